@@ -1,0 +1,28 @@
+# shellcheck shell=sh
+# Shared by yes-node, yes-deno and yes-bun. It passes on what a runtime's start-up would hide.
+
+# launch ADVICE RUNTIME [ARGUMENT]...
+launch() {
+  advice=$1
+  shift
+  if ! command -v "$1" >/dev/null; then
+    echo "yes-$1: $1 is not on PATH. $advice" >&2
+    exit 127
+  fi
+
+  # A runtime would reopen a closed stdout on /dev/null and write for ever. One that is open for
+  # reading fails the way a closed one does.
+  { true 3>&1; } 2>/dev/null || exec 1</dev/null
+
+  # The runtimes overwrite the signal actions that they inherit.
+  export YES_PORTS_SIGIGN=0
+  if [ -r /proc/self/status ]; then
+    while read -r field value; do
+      [ "$field" = SigIgn: ] && YES_PORTS_SIGIGN=$value && break
+    done </proc/self/status
+  fi
+
+  # Settings meant for the user's own programs could print, preload code or slow the start.
+  unset NODE_OPTIONS NODE_EXTRA_CA_CERTS BUN_OPTIONS
+  exec "$@"
+}

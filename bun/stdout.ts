@@ -1,0 +1,41 @@
+import type { Native, Stdout } from "../shared/host.js";
+import { fsStdout } from "../shared/node-api.js";
+import { writeAll } from "../shared/write-all.js";
+
+const fs: typeof import("node:fs") = require("node:fs");
+const plain = fsStdout(fs, () => require("node:tty").isatty(1));
+
+/**
+ * On a full non-blocking pipe Bun.write spins, and restarts a small block from its first byte.
+ * Anyone who shares the descriptor can make it non-blocking at any time, so open one of our own.
+ */
+function reopenPipe(): number | undefined {
+  if (plain.destination !== "pipe") return undefined;
+  let reader: number | undefined;
+  try {
+    // Opening a named pipe waits for a reader, unless there is one.
+    reader = fs.openSync("/proc/self/fd/1", fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+    return fs.openSync("/proc/self/fd/1", fs.constants.O_WRONLY);
+  } catch {
+    return undefined;
+  } finally {
+    if (reader !== undefined) fs.closeSync(reader);
+  }
+}
+
+function openNative(): Native {
+  const own = reopenPipe();
+  const output = own === undefined ? Bun.stdout : Bun.file(own);
+  return {
+    name: "Bun.write",
+    // Large blocks go to the thread pool, which resumes a short write at the right byte.
+    threaded: own === undefined,
+    async pour(block) {
+      // Bun.write first pads a shorter file with zeros, which an early end would leave in it.
+      if (plain.destination === "file") writeAll(plain.write, block);
+      for (;;) await Bun.write(output, block);
+    },
+  };
+}
+
+export const stdout: Stdout = { ...plain, openNative };

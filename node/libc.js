@@ -1,0 +1,52 @@
+import { createRequire } from "node:module";
+import { bindLibc, LIBRARY, translate } from "../shared/libc.js";
+
+/** @typedef {import("../shared/libc.js").Ffi["open"]} Open */
+
+const require = createRequire(import.meta.url);
+const platform = `${process.platform}-${process.arch}`;
+
+/** @type {Open} */
+function openBuiltin(signatures) {
+  // Loading node:ffi warns that it is experimental, and yes must leave stderr empty.
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  try {
+    const ffi = require("node:ffi");
+    const names = /** @type {const} */ ({ int: "i32", size: "u64", buffer: "pointer" });
+    const { functions } = ffi.dlopen(LIBRARY, {
+      ...translate(signatures, names, (types) => ({ arguments: types, return: "i32" })),
+      __errno_location: { arguments: [], return: "pointer" },
+    });
+    const errno = new Int32Array(ffi.toArrayBuffer(functions.__errno_location(), 4, false));
+    return { functions, errno: () => Number(errno[0]) };
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
+
+/** @type {Open} */
+function openKoffi(signatures) {
+  let koffi;
+  try {
+    koffi = require("koffi");
+  } catch {
+    throw new Error("this Node has no node:ffi, and koffi does not load (npm install)");
+  }
+  const library = koffi.load(LIBRARY);
+  const names = { int: "int", size: "size_t", buffer: "void *" };
+  const functions = translate(signatures, names, (types, name) => library.func(name, "int", types));
+  return { functions, errno: () => koffi.errno() };
+}
+
+/**
+ * @template {import("../shared/libc.js").Signatures} [S={}]
+ * @param {S} [more]
+ */
+export function loadLibc(more) {
+  try {
+    return bindLibc({ name: "node:ffi", platform, open: openBuiltin }, more);
+  } catch {
+    return bindLibc({ name: "koffi", platform, open: openKoffi }, more);
+  }
+}

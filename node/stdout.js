@@ -1,0 +1,53 @@
+import { createRequire } from "node:module";
+import { fsStdout } from "../shared/node-api.js";
+import { writeAll } from "../shared/write-all.js";
+
+const require = createRequire(import.meta.url);
+const fs = require("node:fs");
+const plain = fsStdout(fs, () => require("node:tty").isatty(1));
+
+function stdoutBlocks() {
+  try {
+    const flags = /flags:\s*(\d+)/.exec(fs.readFileSync("/proc/self/fdinfo/1", "latin1"))?.[1];
+    return (Number.parseInt(flags ?? "", 8) & fs.constants.O_NONBLOCK) === 0;
+  } catch {
+    return false;
+  }
+}
+
+/** @returns {NodeJS.WritableStream} */
+function openStream() {
+  const blocked = stdoutBlocks();
+  const handle = Reflect.get(process.stdout, "_handle");
+  // Opening process.stdout made the descriptor non-blocking, for everyone who shares it.
+  if (blocked) handle?.setBlocking(true);
+  if (handle) return process.stdout;
+
+  // On a file or device process.stdout drops the rest of a short write; on others, everything.
+  const { Writable } = require("node:stream");
+  return new Writable({
+    write(chunk, _encoding, done) {
+      try {
+        writeAll(plain.write, chunk);
+      } catch (error) {
+        return done(/** @type {Error} */ (error));
+      }
+      done();
+    },
+  });
+}
+
+/** @param {Uint8Array} block @returns {Promise<never>} */
+function pour(block) {
+  const chunk = Buffer.from(block);
+  const { Readable } = require("node:stream");
+  const lines = new Readable({
+    read() {
+      this.push(chunk);
+    },
+  });
+  return new Promise((_resolve, reject) => lines.pipe(openStream()).on("error", reject));
+}
+
+/** @type {import("../shared/host.js").Stdout} */
+export const stdout = { ...plain, openNative: () => ({ name: "Readable", threaded: false, pour }) };

@@ -1,0 +1,19 @@
+import { createRequire } from "node:module";
+import { main } from "../shared/main.js";
+import { processHost } from "../shared/node-api.js";
+import { loadLibc } from "./libc.js";
+import { stdout } from "./stdout.js";
+
+// Importing a built-in module runs all its lazy getters: `node:fs` would load the streams, and
+// `node:process` would make stdout non-blocking.
+const require = createRequire(import.meta.url);
+
+await main({
+  ...processHost(process, require("node:fs")),
+  runtime: `Node ${process.versions.node}`,
+  dropsDoubleDash: false,
+  encode: (text) => Buffer.from(text),
+  now: () => process.uptime() * 1000,
+  stdout,
+  loadLibc,
+});

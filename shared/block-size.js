@@ -1,0 +1,45 @@
+const KiB = 1024;
+
+/** The most that a Unix socket puts in one buffer: an order-3 page. */
+export const SLOT_BYTES = 32 * KiB;
+
+/** @typedef {{ bytes: number, why: string }} Size */
+
+/**
+ * `./compare.sh sizes` measures the pipe's figure.
+ * @type {Record<import("./host.js").Destination, Size>}
+ */
+const BY_DESTINATION = {
+  pipe: { bytes: 32 * KiB, why: "half a default pipe, so that writer and reader overlap" },
+  unknown: { bytes: 32 * KiB, why: "the size for a pipe, the likeliest destination" },
+  socket: { bytes: 128 * KiB, why: "fits a default socket buffer" },
+  file: { bytes: 256 * KiB, why: "few calls, and still inside the CPU's cache" },
+  device: { bytes: 256 * KiB, why: "few calls, and still inside the CPU's cache" },
+  terminal: { bytes: 4 * KiB, why: "one terminal buffer, so that Ctrl-C shows at once" },
+};
+
+/** @type {Size} */
+const SLOT = { bytes: SLOT_BYTES, why: "the widest pipe slot" };
+/**
+ * At least 512 KiB: whole lines must add up to 256 KiB, below which Bun.write resumes wrongly.
+ * @type {Size}
+ */
+const THREADED = { bytes: 1024 * KiB, why: "large, to spread the cost of a thread hand-off" };
+
+/**
+ * The one sizing rule: as many whole lines as fit the target, and never less than one.
+ * @param {object} output
+ * @param {number} output.lineBytes
+ * @param {"native" | "sync" | "zero-copy"} output.engine
+ * @param {import("./host.js").Destination} output.destination
+ * @param {boolean} [output.threaded] The native primitive hands each write to another thread.
+ * @returns {Size}
+ */
+export function blockSize({ lineBytes, engine, destination, threaded = false }) {
+  const target = engine === "zero-copy" ? SLOT : threaded ? THREADED : BY_DESTINATION[destination];
+  if (lineBytes > target.bytes) return { bytes: lineBytes, why: "one whole line" };
+  return { bytes: wholeLines(target.bytes, lineBytes), why: target.why };
+}
+
+/** @param {number} bytes @param {number} lineBytes */
+export const wholeLines = (bytes, lineBytes) => bytes - (bytes % lineBytes);

@@ -1,0 +1,33 @@
+/** Signals that a caller may have set to be ignored, by their Linux numbers. */
+const NUMBERS = {
+  SIGHUP: 1,
+  SIGINT: 2,
+  SIGQUIT: 3,
+  SIGUSR1: 10,
+  SIGUSR2: 12,
+  SIGPIPE: 13,
+  SIGALRM: 14,
+  SIGTERM: 15,
+  SIGTSTP: 20,
+  SIGXCPU: 24,
+  SIGXFSZ: 25,
+};
+
+/** The runtimes ignore the first two, and Node starts its debugger on the third. */
+const TAKEN_OVER = ["SIGPIPE", "SIGXFSZ", "SIGUSR1"];
+
+/**
+ * Gives signals the actions that a C program would have started with. The runtimes overwrite
+ * what they inherit, so the launcher passes it on as the `SigIgn` mask of /proc/self/status.
+ * @param {import("./host.js").Host} host
+ * @returns {string[]} The signals that stay ignored.
+ */
+export function inheritSignals(host) {
+  const mask = Number.parseInt((host.env("YES_PORTS_SIGIGN") ?? "0").slice(-8), 16);
+  const ignored = Object.entries(NUMBERS)
+    .filter(([, number]) => mask & (1 << (number - 1)))
+    .map(([name]) => name);
+  for (const signal of ignored) host.ignoreSignal(signal);
+  for (const signal of TAKEN_OVER) if (!ignored.includes(signal)) host.restoreSignal(signal);
+  return ignored;
+}

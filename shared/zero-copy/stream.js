@@ -1,0 +1,96 @@
+import { systemError } from "../errors.js";
+import { EAGAIN, EBADF, EINTR, EPIPE, F_GETPIPE_SZ, F_SETPIPE_SZ, POLLOUT } from "../libc.js";
+import { writeAll } from "../write-all.js";
+import { bytesHeld, failure, MAX_INTERRUPTS, uninterrupted } from "./calls.js";
+import { FIRST_PACE, nextPace } from "./pace.js";
+import { openSource } from "./source.js";
+
+/** @typedef {import("../libc.js").Libc} Libc */
+
+const STDOUT = 1;
+/** The default fs.pipe-max-size: the most that an unprivileged process may ask for. */
+const WANTED_CAPACITY = 1024 * 1024;
+
+/**
+ * @param {Libc} libc
+ * @param {() => number} now
+ * @returns {(sent: number) => void} To call when the pipe is full, with the bytes sent since last.
+ */
+function pacer(libc, now) {
+  let pace = FIRST_PACE;
+  let lastStock = 0;
+  let lastTime = now();
+  let slept = 0;
+  return (sent) => {
+    const stock = bytesHeld(libc, STDOUT);
+    const time = now();
+    const elapsed = (time - lastTime) * 1000;
+    pace = nextPace(pace, { stock, taken: lastStock + sent - stock, elapsed, slept });
+    lastStock = stock;
+    lastTime = time;
+    if (pace.nap === 0) return;
+    libc.usleep(pace.nap);
+    slept = (now() - time) * 1000;
+  };
+}
+
+/**
+ * Sets zero-copy up, or throws with the reason and leaves nothing behind.
+ * @param {Libc} libc
+ * @param {Uint8Array} block
+ * @param {number} lineBytes
+ */
+export function openStream(libc, block, lineBytes) {
+  const source = openSource(libc, block, lineBytes);
+  const length = BigInt(source.bytes);
+  const writable = Int32Array.of(STDOUT, POLLOUT);
+
+  /** @returns {number} The bytes sent, or minus errno. */
+  function tee() {
+    for (let retries = 0; ; retries++) {
+      const count = libc.tee(source.fd, STDOUT, length, 0);
+      if (count >= 0) return count;
+      const errno = libc.errno();
+      if ((errno !== EAGAIN && errno !== EINTR) || retries === MAX_INTERRUPTS) return -errno;
+      if (errno === EAGAIN && uninterrupted(libc, () => libc.poll(writable, 1n, -1)) < 0) {
+        return -errno;
+      }
+    }
+  }
+
+  function grow() {
+    if (libc.fcntl(STDOUT, F_GETPIPE_SZ, 0) >= WANTED_CAPACITY) return;
+    libc.fcntl(STDOUT, F_SETPIPE_SZ, WANTED_CAPACITY);
+  }
+
+  return {
+    layout: `${source.bytes} bytes a call, in ${source.wide ? "wide" : "4 KiB"} slots`,
+
+    /**
+     * Streams until tee fails. The output then ends on a whole line, for plain writes to go on.
+     * @param {import("../host.js").Write} write
+     * @param {() => number} now
+     */
+    pour(write, now) {
+      const rest = pacer(libc, now);
+      for (let started = false, sent = 0; ; started = true) {
+        const count = tee();
+        if (count <= 0) {
+          libc.close(source.fd);
+          if (count === -EPIPE || count === -EBADF) throw systemError(-count);
+          return { reason: count ? failure("tee", -count) : "tee: no progress", started };
+        }
+        // Only a pipe that tee is known to work on is worth the user's pipe budget.
+        if (!started) grow();
+        // tee always starts from the front of the source, so a cut line is finished by hand.
+        const cut = count % lineBytes;
+        if (cut > 0) writeAll(write, block.subarray(cut, lineBytes));
+        sent += cut > 0 ? count - cut + lineBytes : count;
+        if (count < source.bytes) {
+          rest(sent);
+          sent = 0;
+        }
+      }
+    },
+  };
+}
