@@ -11,6 +11,7 @@ export const SIGNATURES = /** @type {const} */ ({
   ioctl: ["int", "size", "buffer"],
   pipe2: ["buffer", "int"],
   poll: ["buffer", "size", "int"],
+  prctl: ["int", "size", "size", "size", "size"],
   read: ["int", "buffer", "size"],
   socketpair: ["int", "int", "int", "buffer"],
   splice: ["int", "size", "int", "size", "size", "int"],
@@ -33,6 +34,7 @@ export const SPLICE_F_NONBLOCK = 2;
 export const AF_UNIX = 1;
 export const SOCK_STREAM = 1;
 export const POLLOUT = 4;
+export const PR_SET_TIMERSLACK = 29;
 
 /** @typedef {{ int: number, size: bigint, buffer: Uint8Array | Int32Array }} JsTypes */
 /**

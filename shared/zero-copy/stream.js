@@ -1,5 +1,14 @@
 import { systemError } from "../errors.js";
-import { EAGAIN, EBADF, EINTR, EPIPE, F_GETPIPE_SZ, F_SETPIPE_SZ, POLLOUT } from "../libc.js";
+import {
+  EAGAIN,
+  EBADF,
+  EINTR,
+  EPIPE,
+  F_GETPIPE_SZ,
+  F_SETPIPE_SZ,
+  POLLOUT,
+  PR_SET_TIMERSLACK,
+} from "../libc.js";
 import { writeAll } from "../write-all.js";
 import { bytesHeld, failure, MAX_INTERRUPTS, uninterrupted } from "./calls.js";
 import { FIRST_PACE, nextPace } from "./pace.js";
@@ -17,6 +26,8 @@ const WANTED_CAPACITY = 1024 * 1024;
  * @returns {(sent: number) => void} To call when the pipe is full, with the bytes sent since last.
  */
 function pacer(libc, now) {
+  // By default Linux may add 50 µs to a sleep, and pv can empty the pipe in 120.
+  libc.prctl(PR_SET_TIMERSLACK, 1000n, 0n, 0n, 0n);
   let pace = FIRST_PACE;
   let lastStock = 0;
   let lastTime = now();
