@@ -2,7 +2,7 @@
 # Installs the runtimes named, at the versions pinned in package.json, as .runtimes/NAME/bin.
 # Each has a prefix of its own: as a devDependency, `node` would replace the user's in npm scripts.
 set -eu
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 
 for name; do
   pin=$(node -p 'require("./package.json").config.runtimes[process.argv[1]]' "$name")

@@ -1,0 +1,16 @@
+// Loads the command late, so that missing libraries give advice instead of a stack trace.
+import { BadInput, messageOf } from "./errors.js";
+
+try {
+  const { compare } = await import("./command.js");
+  process.exitCode = await compare(process.argv.slice(2));
+} catch (error) {
+  const advice =
+    Object(error).code === "ERR_MODULE_NOT_FOUND"
+      ? "\nRun ./compare.sh in a checkout, or install with: npm install -g --install-links PATH"
+      : "";
+  console.error(`compare: ${messageOf(error)}${advice}`);
+  process.exitCode = error instanceof BadInput ? 2 : 1;
+}
+// An interrupted sample may still be waiting on a timer: leave once the output is delivered.
+process.stdout.write("", () => process.stderr.write("", () => process.exit()));

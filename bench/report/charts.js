@@ -1,0 +1,152 @@
+import * as Plot from "@observablehq/plot";
+import { parseHTML } from "linkedom";
+import { cleanText, fit, size } from "./text.js";
+
+/** Narrow, so that the text is still readable when a phone scales the chart down. */
+export const CHART_WIDTH = 480;
+const FONT = 13;
+/** A generous width for one character: there is no browser here to measure text. */
+const LETTER = 7;
+const ROW = 19;
+const TOP = 30;
+
+/** Mid-tones that colour-blind readers can tell apart, on white and on black. */
+const PALETTE = ["#3b8fd4", "#e69f00", "#1aa67d", "#cc79a7", "#d55e00", "#8f7ee0"];
+const GREY = "#8a9099";
+
+/** @param {string[]} series "" is drawn grey. */
+function colours(series) {
+  const named = [...new Set(series)].filter(Boolean);
+  return {
+    domain: ["", ...named],
+    range: [GREY, ...named.map((_, i) => PALETTE[i % PALETTE.length])],
+  };
+}
+
+/** @param {string} title @param {number} marginLeft */
+const titleMark = (title, marginLeft) =>
+  Plot.text([fit(cleanText(title), 62)], {
+    frameAnchor: "top-left",
+    dx: 2 - marginLeft,
+    dy: 4 - TOP,
+    fontWeight: "bold",
+  });
+
+/** @param {import("./document.js").Bars} chart @returns {Plot.PlotOptions} */
+function bars({ title, axis, log, bars: source }) {
+  const rows = source.map((bar, row) => ({ ...bar, row, label: fit(cleanText(bar.label), 28) }));
+  const values = rows
+    .flatMap(({ value, range, mark }) => [value, ...(range ?? []), mark])
+    .filter((value) => value !== undefined);
+  const least = log ? 10 ** Math.floor(Math.log10(Math.min(...values, 1)) - 0.1) : 0;
+  const most = Math.max(...values, log ? 1 : 1e-9);
+  const marginLeft = 14 + LETTER * Math.max(...rows.map(({ label }) => label.length), 1);
+  const measured = rows.filter(({ value }) => value !== undefined);
+  const labelled = { y: "row", textAnchor: /** @type {const} */ ("start"), dx: 6 };
+  return {
+    height: TOP + 44 + ROW * rows.length,
+    marginLeft,
+    marginRight: 14 + LETTER * Math.max(...measured.map(({ text }) => text.length), 1),
+    x: {
+      label: axis,
+      domain: [least, most],
+      grid: true,
+      ticks: 3,
+      ...(log && { type: "log", tickFormat: "~g" }),
+    },
+    y: {
+      type: "band",
+      label: null,
+      domain: rows.map(({ row }) => row),
+      tickSize: 0,
+      tickFormat: (row) => rows[row]?.label,
+      padding: 0.2,
+    },
+    color: colours(rows.map(({ series }) => series)),
+    marks: [
+      titleMark(title, marginLeft),
+      Plot.barX(measured, { y: "row", x1: least, x2: "value", fill: "series" }),
+      Plot.ruleY(
+        rows.filter(({ range }) => range),
+        { y: "row", x1: (d) => d.range[0], x2: (d) => d.range[1] },
+      ),
+      Plot.dot(
+        rows.filter(({ mark }) => mark),
+        { y: "row", x: "mark", symbol: "diamond", r: 3, fill: "currentColor" },
+      ),
+      Plot.text(rows, {
+        ...labelled,
+        x: (d) => Math.max(d.value ?? least, d.range?.[1] ?? least, d.mark ?? least),
+        text: (d) => fit(cleanText(d.text), 30),
+      }),
+    ],
+  };
+}
+
+/** @param {import("./document.js").Lines} chart @returns {Plot.PlotOptions} */
+function lines({ title, x, y, logX, shade, points }) {
+  const names = [...new Set(points.map(({ series }) => series))];
+  const marginLeft = 48;
+  const place = { x: "x", y: "y", stroke: "series" };
+  return {
+    height: 230,
+    marginLeft,
+    marginRight: 96,
+    x: { label: x, ticks: 5, ...(logX && { type: "log", base: 4, tickFormat: size }) },
+    y: {
+      label: y,
+      labelAnchor: "center",
+      labelArrow: "none",
+      grid: true,
+      zero: true,
+      ticks: 4,
+      tickFormat: "~g",
+    },
+    color: colours(names),
+    marks: [
+      titleMark(title, marginLeft),
+      shade &&
+        Plot.rect([shade], { x1: (d) => d[0], x2: (d) => d[1], fill: GREY, fillOpacity: 0.2 }),
+      Plot.line(points, { ...place, strokeWidth: 2 }),
+      Plot.dot(
+        points.filter(({ ringed }) => ringed),
+        { ...place, r: 7, strokeWidth: 2 },
+      ),
+      // Plot's own legend is HTML, which an SVG file cannot hold.
+      ...names.map((name, i) =>
+        Plot.text([name], {
+          frameAnchor: "top-right",
+          textAnchor: "start",
+          dx: 12,
+          dy: i * ROW,
+          text: () => fit(cleanText(name), 11),
+          fill: () => name,
+          fontWeight: "bold",
+        }),
+      ),
+    ],
+  };
+}
+
+/**
+ * @param {import("./document.js").Chart} chart
+ * @returns {{ svg: string, height: number }} Drawn in currentColor, to suit any background.
+ */
+export function drawChart(chart) {
+  const options = chart.kind === "bars" ? bars(chart) : lines(chart);
+  const plot = Plot.plot({
+    document: parseHTML("<html></html>").document,
+    width: CHART_WIDTH,
+    marginTop: TOP,
+    marginBottom: 44,
+    ...options,
+    x: { labelAnchor: "center", labelArrow: "none", labelOffset: 38, ...options.x },
+  });
+  plot.querySelector("style")?.remove();
+  plot.setAttribute("font-size", `${FONT}`);
+  plot.setAttribute("role", "img");
+  const label = plot.ownerDocument.createElement("desc");
+  label.textContent = cleanText(chart.title);
+  plot.prepend(label);
+  return { svg: plot.outerHTML, height: Number(options.height) };
+}

@@ -1,0 +1,64 @@
+// What a benchmark has to say, in no particular format. Every string in it is plain text.
+
+/** @typedef {{ title: string, align?: "right" }} Column */
+/**
+ * A row's `note` stands in place of the cells that it lacks. `bar` is from 0 to 1.
+ * @typedef {{ cells: string[], bar?: number, note?: string } | { group: string }} Row
+ * @typedef {{ kind: "table", columns: Column[], rows: Row[] }} Table
+ */
+/**
+ * `range` draws a whisker, and `mark` a diamond to compare with.
+ * @typedef {{ label: string, series: string, text: string, value?: number | undefined,
+ *   range?: [number, number] | undefined, mark?: number | undefined }} Bar
+ * @typedef {{ kind: "bars", title: string, axis: string, log?: boolean, bars: Bar[] }} Bars
+ */
+/**
+ * @typedef {{ series: string, x: number, y: number, ringed?: boolean }} Point
+ * @typedef {{ kind: "lines", title: string, x: string, y: string, logX?: boolean,
+ *   shade?: [number, number] | undefined, points: Point[] }} Lines
+ */
+/** @typedef {Bars | Lines} Chart */
+/**
+ * An `appendix` is left out on a terminal.
+ * @typedef {Table | Chart | { kind: "heading" | "text" | "warning", text: string }
+ *   | { kind: "list", items: string[] } | { kind: "appendix", title: string, items: string[] }} Block
+ */
+/**
+ * @typedef {object} Document
+ * @property {string} title
+ * @property {Block[]} blocks
+ * @property {Record<string, string | number | boolean | undefined>[]} records One for each case.
+ */
+
+/** @param {string} text @returns {Block} */
+export const heading = (text) => ({ kind: "heading", text });
+/** @param {string} text @returns {Block} */
+export const paragraph = (text) => ({ kind: "text", text });
+/** @param {string} text @returns {Block} */
+export const warning = (text) => ({ kind: "warning", text });
+/** @param {string[]} items @returns {Block} */
+export const list = (items) => ({ kind: "list", items });
+
+/**
+ * @param {string[]} titles
+ * @param {number} words How many columns, from the left, hold words; the rest hold numbers.
+ * @param {Row[]} rows
+ * @returns {Table}
+ */
+export const table = (titles, words, rows) => ({
+  kind: "table",
+  columns: titles.map((title, i) => (i < words ? { title } : { title, align: "right" })),
+  rows,
+});
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => string} keyOf
+ * @returns {[string, T[]][]} In order of first appearance.
+ */
+export const groupBy = (items, keyOf) =>
+  [...new Set(items.map(keyOf))].map((key) => [key, items.filter((item) => keyOf(item) === key)]);
+
+/** @param {Block} block @returns {block is Chart} */
+export const isChart = (block) => block.kind === "bars" || block.kind === "lines";

@@ -1,0 +1,80 @@
+import { drawChart } from "./charts.js";
+import { escapeMarkup } from "./text.js";
+
+const STYLE = `
+:root { color-scheme: light dark; --text: #1c2128; --page: #fff; --line: #d8dde3; --tint: #f3f5f7; --warn: #fff4d6 }
+@media (prefers-color-scheme: dark) {
+  :root { --text: #e6e9ed; --page: #14181d; --line: #343b44; --tint: #1e242b; --warn: #3d3212 }
+}
+body { margin: 0 auto; padding: 1rem; max-width: 46rem; font: 16px/1.5 system-ui, sans-serif;
+  color: var(--text); background: var(--page); overflow-wrap: break-word }
+h1 { font-size: 1.6rem; line-height: 1.2 }
+h2 { font-size: 1.2rem; margin-top: 2.2rem }
+svg { display: block; width: 100%; max-width: 40rem; height: auto; margin: 1.2rem 0 }
+.scroll { overflow-x: auto }
+table { border-collapse: collapse; width: 100%; font-size: .875rem; font-variant-numeric: tabular-nums }
+th, td { padding: .25rem .5rem; border-bottom: 1px solid var(--line); text-align: left }
+td:first-child { min-width: 7.5em }
+th[colspan] { background: var(--tint) }
+.right { text-align: right; white-space: nowrap }
+.warning { padding: .6rem .8rem; border-radius: .4rem; background: var(--warn) }
+details li { font: .8rem/1.5 ui-monospace, monospace }`;
+
+/** @param {string} tag @param {string} text @param {string} [attributes] */
+const element = (tag, text, attributes = "") =>
+  `<${tag}${attributes}>${escapeMarkup(text)}</${tag}>`;
+
+/** @param {string[]} items */
+const bullets = (items) => `<ul>${items.map((item) => element("li", item)).join("")}</ul>`;
+
+/** @param {import("./document.js").Table} table */
+function drawTable({ columns, rows }) {
+  /** @param {string} tag @param {string[]} cells */
+  const line = (tag, cells) =>
+    cells.map((cell, i) => element(tag, cell, columns[i]?.align ? ' class="right"' : "")).join("");
+  const body = rows.map((row) => {
+    if ("group" in row) return element("th", row.group, ` colspan="${columns.length}"`);
+    const span = ` colspan="${columns.length - row.cells.length}"`;
+    return line("td", row.cells) + (row.note ? element("td", row.note, span) : "");
+  });
+  const all = [
+    line(
+      "th",
+      columns.map(({ title }) => title),
+    ),
+    ...body,
+  ];
+  return `<div class="scroll"><table>${all.map((row) => `<tr>${row}</tr>`).join("\n")}</table></div>`;
+}
+
+/** @param {import("./document.js").Block} block */
+function drawBlock(block) {
+  switch (block.kind) {
+    case "heading":
+      return element("h2", block.text);
+    case "text":
+      return element("p", block.text);
+    case "warning":
+      return element("p", `Warning: ${block.text}`, ' class="warning"');
+    case "list":
+      return bullets(block.items);
+    case "appendix":
+      return `<details>${element("summary", block.title)}${bullets(block.items)}</details>`;
+    case "table":
+      return drawTable(block);
+    default:
+      return drawChart(block).svg;
+  }
+}
+
+/** @param {import("./document.js").Document} document */
+export const toHtml = ({ title, blocks }) => `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+${element("title", title)}
+<style>${STYLE}</style>
+${element("h1", title)}
+${blocks.map(drawBlock).join("\n")}
+</html>
+`;

@@ -1,0 +1,47 @@
+import { markdownTable } from "markdown-table";
+import { cleanText } from "./text.js";
+
+/** @param {string} text Escaped, with what could start a block or turn into a link. */
+const plain = (text) =>
+  cleanText(text)
+    .trim()
+    .replace(/[\\`*_[\]<>|&~$@#]|:(?=\/\/)|(?<=www)\.|^[-+=](?!$)|(?<=^\d+)[.)](?= )/g, "\\$&");
+
+/** @param {string[]} items */
+const bullets = (items) => items.map((item) => `- ${plain(item)}`).join("\n");
+
+/** @param {import("./document.js").Table} table */
+function drawTable({ columns, rows }) {
+  const body = rows.map((row) =>
+    "group" in row
+      ? [`**${plain(row.group)}**`]
+      : [...row.cells, ...(row.note ? [row.note] : [])].map(plain),
+  );
+  return markdownTable([columns.map(({ title }) => plain(title)), ...body], {
+    align: columns.map(({ align }) => (align ? "r" : "l")),
+    alignDelimiters: false,
+  });
+}
+
+/** @param {import("./document.js").Document} document */
+export function toMarkdown({ title, blocks }) {
+  const parts = blocks.flatMap((block) => {
+    switch (block.kind) {
+      case "heading":
+        return `## ${plain(block.text)}`;
+      case "text":
+        return plain(block.text);
+      case "warning":
+        return `> **Warning:** ${plain(block.text)}`;
+      case "list":
+        return bullets(block.items);
+      case "appendix":
+        return `<details><summary>${block.title}</summary>\n\n${bullets(block.items)}\n\n</details>`;
+      case "table":
+        return drawTable(block);
+      default:
+        return [];
+    }
+  });
+  return `${[`# ${plain(title)}`, ...parts].join("\n\n")}\n`;
+}

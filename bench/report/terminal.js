@@ -1,0 +1,113 @@
+import Table from "cli-table3";
+import stringWidth from "string-width";
+import wrapAnsi from "wrap-ansi";
+import { cleanText } from "./text.js";
+
+const WIDTH = 80;
+const GAP = 2;
+const BAR = { least: 6, most: 24 };
+const NO_LINES = Object.fromEntries(
+  "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid"
+    .split(" ")
+    .map((part) => [part, ""]),
+);
+
+/** @param {string} text @param {number} width */
+const wrap = (text, width) => wrapAnsi(cleanText(text), width, { hard: true });
+
+/** @param {number} share @param {number} width */
+export function drawBar(share, width) {
+  const eighths = Math.max(1, Math.round(Math.min(share, 1) * width * 8));
+  return "█".repeat(eighths >> 3) + (" ▏▎▍▌▋▊▉"[eighths % 8] ?? "").trim();
+}
+
+/**
+ * Narrows the widest column until the table fits; the bars get what is left.
+ * @param {import("./document.js").Table} table
+ */
+function layOut({ columns, rows }) {
+  const cells = rows.flatMap((row) => ("cells" in row ? [row.cells] : []));
+  const widths = columns.map(({ title }, i) =>
+    Math.max(
+      ...[title, ...cells.map((row) => row[i] ?? "")].map((text) => stringWidth(cleanText(text))),
+      1,
+    ),
+  );
+  const bars = rows.some((row) => "bar" in row);
+  const spare = () => WIDTH - widths.reduce((sum, width) => sum + width + GAP, bars ? 0 : -GAP);
+  while (spare() < (bars ? BAR.least : 0)) {
+    const widest = Math.max(...widths);
+    widths[widths.indexOf(widest)] = widest - 1;
+  }
+  return { widths, barWidth: bars ? Math.min(spare(), BAR.most) : 0 };
+}
+
+/**
+ * @param {import("./document.js").Table} source
+ * @param {(code: number, text: string) => string} paint
+ */
+function drawTable(source, paint) {
+  const { widths, barWidth } = layOut(source);
+  /** @param {string[]} cells @param {number[]} colWidths @param {string} [extra] Already drawn. */
+  function line(cells, colWidths, extra) {
+    const grid = new Table({
+      chars: { ...NO_LINES, middle: " ".repeat(GAP) },
+      style: { "padding-left": 0, "padding-right": 0, head: [], border: [] },
+      colWidths,
+      colAligns: cells.map((_, i) => source.columns[i]?.align ?? "left"),
+    });
+    grid.push([
+      ...cells.map((cell, i) => wrap(cell, colWidths[i] ?? WIDTH)),
+      ...(extra ? [extra] : []),
+    ]);
+    return grid.toString().replace(/ +$/gm, "");
+  }
+  const rows = source.rows.map((row) => {
+    if ("group" in row) return paint(2, wrap(row.group, WIDTH));
+    if (row.note === undefined) {
+      const bar = row.bar === undefined ? undefined : paint(36, drawBar(row.bar, barWidth));
+      return line(row.cells, bar ? [...widths, barWidth] : widths, bar);
+    }
+    const before = widths.slice(0, row.cells.length);
+    const room = before.reduce((left, width) => left - width - GAP, WIDTH);
+    return line(row.cells, [...before, room], wrap(row.note, room));
+  });
+  return [
+    paint(
+      1,
+      line(
+        source.columns.map(({ title }) => title),
+        widths,
+      ),
+    ),
+    ...rows,
+  ].join("\n");
+}
+
+/**
+ * @param {import("./document.js").Document} document
+ * @param {{ colour: boolean }} style
+ */
+export function toTerminal({ title, blocks }, { colour }) {
+  /** @param {number} code @param {string} text */
+  const paint = (code, text) => (colour ? `\x1b[${code}m${text}\x1b[0m` : text);
+  const parts = blocks.flatMap((block) => {
+    switch (block.kind) {
+      case "heading":
+        return paint(1, wrap(`== ${block.text}`, WIDTH));
+      case "text":
+        return wrap(block.text, WIDTH);
+      case "warning":
+        return paint(33, wrap(`Warning: ${block.text}`, WIDTH));
+      case "list":
+        return block.items
+          .map((item) => `- ${wrap(item, WIDTH - 2).replaceAll("\n", "\n  ")}`)
+          .join("\n");
+      case "table":
+        return drawTable(block, paint);
+      default:
+        return [];
+    }
+  });
+  return `${[paint(1, wrap(title, WIDTH)), ...parts].join("\n\n")}\n`;
+}

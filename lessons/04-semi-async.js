@@ -1,0 +1,9 @@
+// Write until the stream says stop, then give the event loop a turn until it says go.
+const block = Buffer.alloc(4096, "y\n");
+
+function pour() {
+  while (process.stdout.write(block));
+  process.stdout.once("drain", pour);
+}
+
+pour();

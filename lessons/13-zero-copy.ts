@@ -1,0 +1,21 @@
+// Runs on: bun
+// Write the bytes once, into a pipe of our own. tee(2) then hands stdout references to those
+// pages, and copies nothing. Linux only, and stdout must be a pipe.
+import { dlopen } from "bun:ffi";
+import { writeSync } from "node:fs";
+
+const { pipe, tee, fcntl } = dlopen("libc.so.6", {
+  pipe: { args: ["ptr"], returns: "int" },
+  tee: { args: ["int", "int", "usize", "int"], returns: "int" },
+  fcntl: { args: ["int", "int", "int"], returns: "int" },
+}).symbols;
+
+const ends = new Int32Array(2);
+pipe(ends);
+const [source = -1, intoSource = -1] = ends;
+const F_SETPIPE_SZ = 1031;
+fcntl(1, F_SETPIPE_SZ, 1 << 20);
+const size = writeSync(intoSource, Buffer.alloc(65536, "y\n"));
+
+// tee stops only between pages, and a page holds whole lines of "y\n".
+while (tee(source, 1, size, 0) > 0);
