@@ -6,12 +6,13 @@ export const SLOT_BYTES = 32 * KiB;
 /** @typedef {{ bytes: number, why: string }} Size */
 
 /**
- * `./compare.sh sizes` measures the pipe's figure.
+ * `./compare.sh sizes` measures the pipe's figure. Larger blocks fill the pipe and make the two
+ * sides take turns; smaller ones cost more calls, which shows on one core.
  * @type {Record<import("./host.js").Destination, Size>}
  */
 const BY_DESTINATION = {
-  pipe: { bytes: 32 * KiB, why: "half a default pipe, so that writer and reader overlap" },
-  unknown: { bytes: 32 * KiB, why: "the size for a pipe, the likeliest destination" },
+  pipe: { bytes: 16 * KiB, why: "a quarter of a default pipe, so that writer and reader overlap" },
+  unknown: { bytes: 16 * KiB, why: "the size for a pipe, the likeliest destination" },
   socket: { bytes: 128 * KiB, why: "fits a default socket buffer" },
   file: { bytes: 256 * KiB, why: "few calls, and still inside the CPU's cache" },
   device: { bytes: 256 * KiB, why: "few calls, and still inside the CPU's cache" },

@@ -13,9 +13,9 @@ import { writeAll } from "./write-all.js";
 
 /**
  * A reader is hungry once it takes this much in this time. Plain writes need about as long for
- * 64 MiB as zero-copy needs to start; below 256 MiB/s they cost little CPU, and leave no backlog.
+ * 64 MiB as zero-copy needs to start; below 128 MiB/s they cost little CPU, and leave no backlog.
  */
-const HUNGER = { mebibytes: 64, milliseconds: 250 };
+const HUNGER = { mebibytes: 64, milliseconds: 500 };
 
 /**
  * @param {Job} job
@@ -58,14 +58,16 @@ function native(job) {
  * Runs zero-copy for as long as it works. Only a failed write to stdout is thrown.
  * @param {Job} job
  * @param {string} why
+ * @param {{ insist: boolean }} manner To insist is to go ahead even where it may not pay.
  * @returns {Promise<{ reason: string, started: boolean }>} The output ends on a whole line.
  */
-async function tryZeroCopy(job, why) {
+async function tryZeroCopy(job, why, { insist }) {
   const { block, sizing } = sizedBlock(job, "zero-copy");
   let stream;
   try {
     const libc = job.host.loadLibc();
-    const { openStream } = await import("./zero-copy/stream.js");
+    const { openStream, requirePipeBudget } = await import("./zero-copy/stream.js");
+    if (!insist) requirePipeBudget(libc);
     stream = openStream(libc, block, job.line.length);
     job.explain?.(`engine: zero-copy (tee through ${libc.name}): ${why}`);
     job.explain?.(`${sizing}; ${stream.layout}`);
@@ -91,7 +93,7 @@ async function zeroCopy(job) {
   if (obstacle) job.host.stdout.write(new Uint8Array(0));
   const { reason, started } = obstacle
     ? { reason: obstacle, started: false }
-    : await tryZeroCopy(job, "as asked");
+    : await tryZeroCopy(job, "as asked", { insist: true });
   if (!started) throw new Refusal(`cannot use the zero-copy engine: ${reason}`);
   job.tell(`zero-copy stopped (${reason}); going on with plain writes`);
   return sync(job, "zero-copy stopped");
@@ -126,7 +128,7 @@ async function auto(job) {
     for (let i = 0; i < blocks; i++) writeAll(stdout.write, block);
   } while (now() - start > HUNGER.milliseconds);
 
-  const { reason } = await tryZeroCopy(job, `the reader took ${hunger}`);
+  const { reason } = await tryZeroCopy(job, `the reader took ${hunger}`, { insist: false });
   return sync(job, `no zero-copy: ${reason}`);
 }
 

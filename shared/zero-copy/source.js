@@ -33,12 +33,22 @@ function openPipe(libc, opened) {
   }
   const [read = -1, write = -1] = ends;
   opened.push(read, write);
-  const capacity = libc.fcntl(write, F_GETPIPE_SZ, 0);
+  libc.fcntl(write, F_SETPIPE_SZ, SOURCE_CAPACITY);
+  return [read, write];
+}
+
+/**
+ * Throws if this user has no room for more pipes: slots would be too few to pay, and others need them.
+ * @param {Libc} libc
+ */
+export function requirePipeBudget(libc) {
+  const ends = new Int32Array(2);
+  if (libc.pipe2(ends, O_CLOEXEC) < 0) return;
+  const capacity = libc.fcntl(Number(ends[0]), F_GETPIPE_SZ, 0);
+  for (const end of ends) libc.close(end);
   if (capacity >= 0 && capacity < DEFAULT_CAPACITY) {
     throw new Error("this user's pipes are over fs.pipe-user-pages-soft");
   }
-  libc.fcntl(write, F_SETPIPE_SZ, SOURCE_CAPACITY);
-  return [read, write];
 }
 
 /**

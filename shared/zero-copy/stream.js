@@ -14,6 +14,8 @@ import { bytesHeld, failure, MAX_INTERRUPTS, uninterrupted } from "./calls.js";
 import { FIRST_PACE, nextPace } from "./pace.js";
 import { openSource } from "./source.js";
 
+export { requirePipeBudget } from "./source.js";
+
 /** @typedef {import("../libc.js").Libc} Libc */
 
 const STDOUT = 1;

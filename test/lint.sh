@@ -1,0 +1,21 @@
+#!/bin/sh
+# Linters on all the code; type checkers on the source, each folder with its own globals only.
+set -eu
+cd "$(dirname "$0")/.."
+test/set-up.sh
+PATH=$PWD/node_modules/.bin:$PWD/.runtimes/deno/bin:$PATH
+
+biome ci --error-on-warnings .
+shellcheck -x .ci/run compare.sh bin/* bench/run/*.sh test/*.sh
+for project in . node bun bench lessons; do
+  echo "tsc $project"
+  tsc -p "$project"
+done
+deno check deno/yes.ts lessons/07-* lessons/08-*
+
+# Deno's std is on JSR, which some networks cannot reach.
+if timeout 30 deno cache --quiet lessons/09-* 2>/dev/null; then
+  deno check lessons/09-*
+else
+  echo "Not type-checked: lessons/09-deno-write-all.ts, because JSR cannot be reached"
+fi

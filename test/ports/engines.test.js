@@ -1,0 +1,119 @@
+// Which engine runs, what --explain says of it, and what auto leaves alone.
+import { readdirSync, readlinkSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+import t from "tap";
+import { memoryOf } from "../../bench/run/usage.js";
+import { textOf } from "../support/lines.js";
+import { MiB, QUIET_DEATH, reading } from "../support/piped.js";
+import { FFI_PORTS, PORTS } from "../support/ports.js";
+import { shell } from "../support/shell.js";
+
+const pipesOf = (pid) =>
+  readdirSync(`/proc/${pid}/fd`).filter((fd) =>
+    /^(pipe|socket)/.test(readlinkSync(`/proc/${pid}/fd/${fd}`)),
+  ).length;
+
+for (const { name, ffi, argv } of FFI_PORTS) {
+  t.test(name, async (t) => {
+    for (const lineBytes of [2, 7, 3001, 32_769, 100_001]) {
+      const writer = reading(t, [...argv, "--explain"], textOf(lineBytes));
+      await writer.takeUntil(/engine: zero-copy/);
+      t.match(writer.stderr(), `engine: zero-copy (tee through ${ffi}): the reader took 64 MiB`);
+      const before = await writer.take(0);
+      t.equal(
+        await writer.take(100 * MiB),
+        before + 100 * MiB,
+        `exact across the change, lines of ${lineBytes}`,
+      );
+      t.equal(writer.capacity(), MiB);
+      t.notOk(writer.isNonBlocking());
+      t.equal((await writer.leave()).status, "SIGPIPE");
+    }
+
+    await t.test("a slow reader, then a fast one, then a stalled one", async (t) => {
+      const writer = reading(t, argv, "abcdef");
+      await writer.take(MiB);
+      await writer.untilFull();
+      const descriptors = pipesOf(writer.pid);
+      for (let i = 0; i < 70; i++) await Promise.all([writer.take(MiB), delay(15)]);
+      t.equal(writer.capacity(), 65536, "the pipe has not grown");
+      t.equal(pipesOf(writer.pid), descriptors, "nothing is set up");
+      t.notOk(writer.hasLoaded("koffi"));
+
+      for (let i = 0; i < 100 && writer.capacity() < MiB; i++) await writer.take(130 * MiB);
+      t.equal(pipesOf(writer.pid), descriptors + 1, "only the source stays open");
+      t.ok((await writer.stalledCpu()) < 0.1, "no CPU while stalled");
+      t.ok(writer.held() <= 8 * MiB, "the backlog is as documented");
+      t.same(await writer.leave(), QUIET_DEATH);
+    });
+
+    await t.test("a brief reader", async (t) => {
+      const writer = reading(t, argv, "abcdef");
+      await writer.take(50 * MiB);
+      t.equal(writer.capacity(), 65536);
+    });
+
+    await t.test("a reader that shrinks the pipe", async (t) => {
+      const writer = reading(t, [...argv, "--engine=zero-copy"], textOf(3001));
+      await writer.take(20 * MiB);
+      process.kill(writer.pid, "SIGSTOP");
+      await delay(50);
+      await writer.take(writer.held());
+      t.equal(writer.resize(4096), 4096);
+      process.kill(writer.pid, "SIGCONT");
+      const before = await writer.take(0);
+      t.equal(await writer.take(20 * MiB), before + 20 * MiB);
+    });
+
+    await t.test("readers that splice, and flat memory", async (t) => {
+      const writer = reading(
+        t,
+        ["bash", "-c", '"$@" | pv -q | pv -q', "-", ...argv, "--engine=zero-copy"],
+        textOf(3001),
+      );
+      await writer.take(200 * MiB);
+      const early = memoryOf(writer.pid).now;
+      t.equal(await writer.take(1000 * MiB), 1200 * MiB);
+      t.ok(memoryOf(writer.pid).now - early < 25 * MiB);
+    });
+  });
+}
+
+const REASONS = {
+  "node without FFI": "no node:ffi, and koffi",
+  "deno without FFI": "Deno needs --allow-ffi",
+};
+for (const { name, argv } of PORTS.filter(({ ffi }) => !ffi)) {
+  t.test(name, async (t) => {
+    const explained = await shell('"$@" --explain | head -1', argv);
+    t.match(explained.stderr, /engine: sync .*: no zero-copy/);
+    t.match(explained.stderr, REASONS[name]);
+    t.match(explained.stderr, "block: 16384 bytes");
+
+    const named = reading(t, [...argv, "--engine=zero-copy"], "y");
+    t.equal(await named.take(1), 0, "a named engine never falls back");
+    t.match(await named.leave(), { status: 1, stderr: REASONS[name] });
+
+    const hungry = reading(t, argv, "abcdef");
+    t.equal(await hungry.take(400 * MiB), 400 * MiB);
+    t.same(await hungry.leave(), QUIET_DEATH);
+  });
+}
+
+t.test("--explain names each primitive, and leaves a shared stderr blocking", async (t) => {
+  const primitives = { node: "Readable", deno: "Deno.stdout.write", bun: "Bun.write" };
+  for (const { name, argv } of PORTS) {
+    const { stderr } = await shell('"$@" --engine native --explain | head -1', argv);
+    t.match(stderr, `engine: native (${primitives[name.split(" ")[0]]})`);
+    const { stdout } = await shell(
+      '{ "$@" --explain --nonsense 2>&1; grep flags /proc/self/fdinfo/1; } | tail -1',
+      argv,
+    );
+    t.equal(Number.parseInt(stdout.slice(6), 8) & 0o4000, 0);
+    t.equal(
+      (await shell('"$@" --explain 2>/dev/full | head -1', argv)).stdout,
+      "y\n",
+      "a dead stderr is no obstacle",
+    );
+  }
+});

@@ -1,0 +1,120 @@
+// System calls that fail, through strace on the real runtimes and through a faulty libc.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import t from "tap";
+import { checker, seeded, textOf } from "../support/lines.js";
+import { MiB, reading } from "../support/piped.js";
+import { FFI_PORTS, WRITERS } from "../support/ports.js";
+import { NODE26, ROOT, scratch } from "../support/project.js";
+import { shell, until } from "../support/shell.js";
+
+const text = textOf(3001);
+const log = join(scratch(), "trace");
+const strace = (call, ...more) => [
+  "strace",
+  "-f",
+  "--seccomp-bpf",
+  "-qq",
+  "-o",
+  log,
+  `-etrace=${call}`,
+  ...more,
+];
+const injected = () => readFileSync(log, "utf8").includes("INJECTED");
+
+/** The runtimes make some of these calls for themselves: fail only those from set-up on. */
+async function fromSetUp(argv, call, pattern) {
+  await shell('"$@" --engine=zero-copy | head -1', [...strace(call), ...argv]);
+  const lines = readFileSync(log, "utf8")
+    .split("\n")
+    .filter((line) => line.includes(`${call}(`));
+  const first = lines.findLast((line) => pattern.test(line));
+  const thread = lines.filter((line) => line.split(" ")[0] === first.split(" ")[0]);
+  return `when=${thread.findIndex((line) => pattern.test(line)) + 1}+`;
+}
+
+for (const { name, argv } of FFI_PORTS) {
+  t.test(`${name}: auto goes on in silence`, async (t) => {
+    const resizing = await fromSetUp(argv, "fcntl", /F_SETPIPE_SZ/);
+    const pairing = name.startsWith("deno") ? ":when=2+" : "";
+    for (const fault of [
+      "tee:error=ENOSYS",
+      "tee:error=EPERM:when=30+",
+      "tee:error=EINTR:when=3+2",
+      "splice:error=EPERM",
+      "splice:error=ENOMEM:when=3",
+      `socketpair:error=ENOSYS${pairing}`,
+      `fcntl:error=EPERM:${resizing}`,
+    ]) {
+      const writer = reading(
+        t,
+        [...strace(fault.split(":")[0], `-einject=${fault}`), ...argv],
+        text,
+      );
+      await until(async () => (await writer.take(130 * MiB)) && injected(), fault);
+      const before = await writer.take(0);
+      t.equal(await writer.take(40 * MiB), before + 40 * MiB, fault);
+      t.equal(writer.stderr(), "");
+      await writer.leave();
+    }
+  });
+
+  t.test(`${name}: zero-copy by name is never silent`, async (t) => {
+    const named = [...argv, "--engine=zero-copy"];
+    const never = reading(t, [...strace("tee", "-einject=tee:error=ENOSYS"), ...named], text);
+    t.equal(await never.take(1), 0);
+    t.same(await never.leave(), {
+      status: 1,
+      stderr: "yes: cannot use the zero-copy engine: tee: Function not implemented\n",
+    });
+
+    const later = reading(
+      t,
+      [...strace("tee", "-einject=tee:error=EPERM:when=15+"), ...named],
+      text,
+    );
+    t.equal(await later.take(80 * MiB), 80 * MiB);
+    t.match((await later.leave()).stderr, "zero-copy stopped (tee: Operation not permitted)");
+  });
+
+  t.test(`${name}: no descriptors left for set-up`, async (t) => {
+    const writer = reading(t, [...argv, "--explain"], text);
+    await writer.untilFull();
+    await shell('prlimit --pid "$1" --nofile=3:3', [writer.pid]);
+    await writer.takeUntil(/no zero-copy/);
+    const before = await writer.take(0);
+    t.equal(await writer.take(MiB), before + MiB);
+    t.match(writer.stderr(), "no zero-copy");
+  });
+}
+
+t.test("a failed or interrupted write, in mid-stream", async (t) => {
+  for (const { name, argv } of WRITERS.filter((writer) => writer.engine !== "zero-copy")) {
+    const file = join(scratch(), "out");
+    for (const [fault, ending] of [
+      ["EIO:when=3+", { status: 1, stderr: "yes: standard output: Input/output error\n" }],
+      ["EDQUOT:when=3+", { status: 1, stderr: "yes: standard output: Disk quota exceeded\n" }],
+      ["EINTR:when=2+2", { status: "SIGXFSZ", stderr: "" }],
+    ]) {
+      const traced = [
+        ...strace("write", "-P", file, `-einject=write:error=${fault}`),
+        ...argv,
+        text,
+      ];
+      const { status, stderr } = await shell(`ulimit -f 60000; exec "$@" >${file}`, traced);
+      t.same({ status, stderr }, ending, `${name}: ${fault}`);
+      t.ok(checker(text)(readFileSync(file)) > 0);
+    }
+  }
+});
+
+t.test("any call of the zero-copy path may fail, be interrupted or come up short", async (t) => {
+  const port = join(ROOT, "test/fixtures/faulty-zero-copy.js");
+  for (let seed = 0; seed < 80; seed++) {
+    const lineBytes = seeded(seed).pick([1, 7, 3001, 4097, 20_001, 32_768, 32_769, 100_001]);
+    const writer = reading(t, [NODE26, port, `${seed}`], textOf(lineBytes));
+    t.equal(await writer.take(12 * MiB), 12 * MiB, `seed ${seed}, lines of ${lineBytes}`);
+    t.equal(writer.stderr(), "");
+    await writer.leave();
+  }
+});

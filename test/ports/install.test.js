@@ -1,0 +1,172 @@
+// The package as a user gets it: from a tarball, from git, and compiled by Bun.
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import t from "tap";
+import { MiB, QUIET_DEATH, reading } from "../support/piped.js";
+import { BUN, NODE20, ROOT, scratch } from "../support/project.js";
+import { shell } from "../support/shell.js";
+
+const work = scratch();
+const failure = (cause) => ({ status: 1, stdout: "", stderr: `yes: ${cause}\n` });
+
+// A folder full of settings that are meant for some other program.
+const cwd = join(work, "someone's project");
+mkdirSync(cwd);
+writeFileSync(join(cwd, "noise.js"), 'console.log("noise")');
+writeFileSync(join(cwd, "bunfig.toml"), 'preload = ["./noise.js"]');
+writeFileSync(join(cwd, ".env"), "POSIXLY_CORRECT=1");
+writeFileSync(join(cwd, "deno.json"), "{ broken");
+writeFileSync(join(cwd, "package.json"), "{ broken");
+
+async function must(script, argv, options) {
+  const result = await shell(script, argv, { seconds: 600, ...options });
+  if (result.status !== 0) throw new Error(`${script}: ${result.stderr}`);
+  return result.stdout.trim();
+}
+
+async function behavesAsYes(t, yes, options) {
+  const writer = reading(t, [yes, "--explain"], "abcdef", options);
+  await writer.takeUntil(/engine: zero-copy/);
+  t.match(writer.stderr(), "engine: zero-copy");
+  await writer.leave();
+  const first = async (words) =>
+    (await shell(`"$1" ${words} | head -1`, [yes], { ...options, encoding: "latin1" })).stdout;
+  t.equal(await first("-- --help"), "--help\n");
+  t.equal(await first("-- --"), "--\n");
+  t.equal(await first("$'\\xff\\xfe' '' 'a b'"), "\xff\xfe  a b\n");
+  t.match(await first("a --version"), /^yes \(yes-ports\)/);
+  t.match(await shell('"$1" --env-file=x', [yes], options), {
+    status: 1,
+    stderr: "unrecognized option '--env-file=x'",
+  });
+  t.same(
+    await shell('"$1" >/dev/full', [yes], options),
+    failure("standard output: No space left on device"),
+  );
+  t.same(await reading(t, [yes], "y", options).leave(), QUIET_DEATH);
+}
+
+async function seesWhatRuntimesHide(t, yes) {
+  t.same(await shell('"$1" --help >&-', [yes]), failure("write error: Bad file descriptor"));
+  t.equal((await shell('"$1" <&- 2>&- | head -1', [yes])).stdout, "y\n");
+  const env = { NODE_OPTIONS: "--require ./noise.js", BUN_OPTIONS: "--preload ./noise.js" };
+  t.equal((await shell('"$1" | head -1', [yes], { cwd, env })).stdout, "y\n");
+
+  for (const engine of ["auto", "native", "sync", "zero-copy"]) {
+    const argv = [yes, `--engine=${engine}`];
+    t.same(
+      await shell('"$@" >&-', argv),
+      failure("standard output: Bad file descriptor"),
+      `${engine}: closed stdout`,
+    );
+
+    const writer = reading(t, argv, "abcdef", { before: "trap '' PIPE HUP INT TERM USR1" });
+    await writer.untilFull();
+    for (const signal of ["SIGHUP", "SIGINT", "SIGTERM", "SIGUSR1", "SIGPIPE"])
+      process.kill(writer.pid, signal);
+    t.equal(await writer.take(20 * MiB), 20 * MiB, "ignored signals stay ignored");
+    t.same(await writer.leave(), { status: 1, stderr: "yes: standard output: Broken pipe\n" });
+
+    if (engine === "zero-copy") continue;
+    const limited = await shell(`trap '' XFSZ; ulimit -f 2000; "$@" >out`, argv, { cwd: work });
+    t.same(limited, failure("standard output: File too large"));
+  }
+
+  const writer = reading(t, [yes], "y");
+  await writer.untilFull();
+  t.match(
+    await must('cat "/proc/$1/cmdline"', [writer.pid]),
+    /^(node|deno|bun)\0/,
+    "the launcher execs",
+  );
+}
+
+const tarball = join(
+  work,
+  await must('npm pack --silent --pack-destination "$1"', [work], { cwd: ROOT }),
+);
+
+t.test("the tarball holds only what runs", async (t) => {
+  const files = (await must('tar -tzf "$1"', [tarball])).split("\n");
+  const wanted =
+    /^package\/((bin\/.*|(node|deno|bun|shared|bench|lessons)\/.*(?<!\.d)\.[jt]s)|package.json|deno.json|README.md|LICENSE)$/;
+  t.same(
+    files.filter((file) => !wanted.test(file)),
+    [],
+  );
+});
+
+// A repository of the work tree as it is, so that uncommitted changes are tested too.
+const repository = join(work, "repository");
+await must(
+  `mkdir "$1" && git ls-files -coz --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -xC "$1" && cd "$1" &&
+  git init -q && git add -A && git -c user.name=test -c user.email=test@example.com commit -qm test`,
+  [repository],
+  { cwd: ROOT },
+);
+
+for (const [source, spec] of Object.entries({ tarball, git: `git+file://${repository}` })) {
+  t.test(`npm i -g from ${source}`, async (t) => {
+    const prefix = join(work, `${source} prefix`);
+    await must('npm i -g --prefer-offline --prefix "$1" "$2"', [prefix, spec], { cwd: work });
+    const bin = join(prefix, "bin");
+    t.same(readdirSync(bin).sort(), ["yes-bun", "yes-compare", "yes-deno", "yes-node"]);
+    const listing = () => must('find "$1" -printf "%p %T@\\n" | sort | cksum', [prefix]);
+    const before = await listing();
+
+    for (const runtime of ["node", "deno", "bun"]) {
+      const yes = join(bin, `yes-${runtime}`);
+      await t.test(runtime, async (t) => {
+        await behavesAsYes(t, yes, { cwd });
+        if (source === "tarball") await seesWhatRuntimesHide(t, yes);
+        const missing = await shell('PATH=/nowhere "$1"', [yes]);
+        t.match(missing, {
+          status: 127,
+          stderr: new RegExp(`^yes-${runtime}: ${runtime} is not on PATH. Get it`),
+        });
+
+        const link = join(scratch(), "yes");
+        symlinkSync(yes, link);
+        t.equal((await shell('"$1" | head -1', [link])).stdout, "y\n", "linked under another name");
+      });
+    }
+
+    const onlyNode = scratch();
+    symlinkSync(NODE20, join(onlyNode, "node"));
+    const compare = (path, words) =>
+      shell(`PATH=${path} "$1" ${words}`, [join(bin, "yes-compare")], { cwd });
+    const bare = await compare(onlyNode, "--quick --rounds 1 --only auto --html out.html");
+    t.match(bare, {
+      status: 0,
+      stdout: /node auto +[~*]*\d.*deno auto +skipped: deno is not installed.*bun auto +skipped/s,
+    });
+    t.match(bare.stdout, /pv is not installed.*apt.install.pv.*Through built-in/s);
+    t.match(await compare("$PATH", "--quick --rounds 1 --only deno"), {
+      status: 0,
+      stdout: /deno zero-copy +[~*]*\d/,
+    });
+    t.match(await compare("$PATH", "ladder --quick --rounds 1 --only 07"), {
+      status: 0,
+      stdout: /deno +[~*]*\d/,
+    });
+    t.match(await compare("$PATH", "sizes --quick --only 'deno sync'"), {
+      status: 0,
+      stdout: "picked",
+    });
+    t.equal(await listing(), before, "nothing was written into the installation");
+  });
+}
+
+t.test("bun build --compile", async (t) => {
+  const binary = join(work, "standalone");
+  await must('"$1" build --compile "$2" --outfile "$3"', [BUN, join(ROOT, "bun/yes.ts"), binary], {
+    cwd: work,
+  });
+  await behavesAsYes(t, binary, { cwd: work });
+  for (const engine of ["native", "sync", "zero-copy"]) {
+    const writer = reading(t, [binary, `--engine=${engine}`], "abcdef", { nonBlocking: true });
+    await writer.untilFull();
+    t.equal(await writer.take(20 * MiB), 20 * MiB);
+    t.same(await writer.leave(), QUIET_DEATH);
+  }
+});

@@ -1,0 +1,25 @@
+import t from "tap";
+import { reading } from "../support/piped.js";
+import { WRITERS } from "../support/ports.js";
+import { launch, until } from "../support/shell.js";
+
+t.jobs = 2;
+for (const { name, engine, argv } of WRITERS) {
+  t.test(name, async (t) => {
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGPIPE"]) {
+      const writer = reading(t, argv, "abcdef");
+      await writer.untilFull();
+      process.kill(writer.pid, signal);
+      t.same(
+        await writer.ended,
+        { status: signal, stdout: "", stderr: "" },
+        `${signal}, while blocked`,
+      );
+    }
+    if (engine === "zero-copy") return;
+    const busy = launch('exec "$@" --explain >/dev/null', argv);
+    await until(() => busy.stderr.includes("block:"), "the first write");
+    busy.child.kill("SIGINT");
+    t.equal((await busy.ended).status, "SIGINT", "SIGINT, while never blocked");
+  });
+}

@@ -1,0 +1,106 @@
+import { closeSync, readFileSync, readSync } from "node:fs";
+import { setTimeout as delay, setImmediate } from "node:timers/promises";
+import { capacityOf, openPipe } from "../../bench/run/pipe.js";
+import { libc } from "../../bench/run/system-calls.js";
+import { cpuOf } from "../../bench/run/usage.js";
+import { F_SETPIPE_SZ, O_NONBLOCK, POLLOUT } from "../../shared/libc.js";
+import { bytesHeld } from "../../shared/zero-copy/calls.js";
+import { checker } from "./lines.js";
+import { launch, until } from "./shell.js";
+
+export const MiB = 2 ** 20;
+const F_GETFL = 3;
+const F_SETFL = 4;
+const POLLIN = 1;
+const buffer = Buffer.alloc(256 * 1024);
+
+/**
+ * Runs a writer into a real pipe, and is its reader. Every byte read is checked against `text`.
+ * This process keeps the write end too, as a later command of a script would.
+ */
+export function piped(
+  argv,
+  text,
+  { nonBlocking, capacity, before = "", args = [text], ...options } = {},
+) {
+  const { read, write } = openPipe();
+  const setNonBlocking = () => libc.fcntl(write, F_SETFL, O_NONBLOCK);
+  const resize = (bytes) => libc.fcntl(write, F_SETPIPE_SZ, bytes);
+  if (nonBlocking) setNonBlocking();
+  if (capacity) resize(capacity);
+  // As descriptor 3, because libuv would make descriptor 1 blocking.
+  const run = launch(`${before}\nexec "$@" >&3 3>&-`, [...argv, ...args], {
+    stdio: ["ignore", "ignore", "pipe", write],
+    ...options,
+  });
+  const { child } = run;
+  const check = checker(text);
+  const over = () => child.exitCode !== null || child.signalCode !== null;
+  let open = true;
+  let total = 0;
+
+  /** Reads about this much more, or to the writer's end. Returns the total so far. */
+  async function take(bytes, chunk = buffer.length) {
+    const goal = total + bytes;
+    for (let reads = 1; total < goal; reads++) {
+      const ended = over();
+      const ready = libc.poll(Int32Array.of(read, POLLIN), 1n, 20) > 0;
+      if (ready)
+        total = check(buffer.subarray(0, readSync(read, buffer, 0, Math.min(chunk, goal - total))));
+      else if (ended) break;
+      if (!ready || reads % 1024 === 0) await setImmediate();
+    }
+    return total;
+  }
+
+  const full = () => libc.poll(Int32Array.of(write, POLLOUT), 1n, 0) === 0;
+  const untilFull = () => until(() => full() || over(), "a full pipe");
+
+  /** Closes the read end, and resolves to how the writer ended. */
+  async function leave() {
+    if (open) closeSync(read);
+    open = false;
+    const { status, stderr } = await run.ended;
+    return { status, stderr };
+  }
+
+  return {
+    pid: child.pid,
+    take,
+    untilFull,
+    leave,
+    resize,
+    setNonBlocking,
+    ended: run.ended,
+    stderr: () => run.stderr,
+    capacity: () => capacityOf(write),
+    held: () => bytesHeld(libc, read),
+    isNonBlocking: () => (libc.fcntl(write, F_GETFL, 0) & O_NONBLOCK) !== 0,
+    hasLoaded: (name) => readFileSync(`/proc/${child.pid}/maps`, "utf8").includes(name),
+    /** Reads as fast as it can until stderr matches. */
+    takeUntil: (pattern) =>
+      until(async () => (await take(160 * MiB)) && (pattern.test(run.stderr) || over()), pattern),
+    /** The share of a core that the writer uses while the reader is stalled. */
+    async stalledCpu() {
+      await untilFull();
+      await delay(200);
+      const start = cpuOf(child.pid);
+      await delay(500);
+      return (cpuOf(child.pid) - start) / 0.5;
+    },
+    async close() {
+      run.stop();
+      await leave();
+      closeSync(write);
+    },
+  };
+}
+
+/** `piped`, closed when the tap test ends. */
+export function reading(t, ...args) {
+  const writer = piped(...args);
+  t.teardown(writer.close);
+  return writer;
+}
+
+export const QUIET_DEATH = { status: "SIGPIPE", stderr: "" };

@@ -1,0 +1,29 @@
+import { join } from "node:path";
+import { BUN, copyOf, DENO, NODE20, NODE26, ROOT } from "./project.js";
+
+const bare = copyOf("node", "deno", "bun", "shared");
+
+/** Every way that a port runs. All but koffi's run from a copy with no package installed. */
+export const PORTS = [
+  { name: "node with node:ffi", ffi: "node:ffi", argv: [NODE26, "--", join(bare, "node/yes.js")] },
+  { name: "node with koffi", ffi: "koffi", argv: [NODE20, "--", join(ROOT, "node/yes.js")] },
+  { name: "node without FFI", argv: [NODE20, "--", join(bare, "node/yes.js")] },
+  {
+    name: "deno with FFI",
+    ffi: "Deno.dlopen",
+    argv: [DENO, "run", "--allow-ffi", join(bare, "deno/yes.ts")],
+  },
+  { name: "deno without FFI", argv: [DENO, "run", join(bare, "deno/yes.ts")] },
+  { name: "bun", ffi: "bun:ffi", argv: [BUN, "run", join(bare, "bun/yes.ts")] },
+];
+
+export const FFI_PORTS = PORTS.filter(({ ffi }) => ffi);
+
+export const WRITERS = PORTS.flatMap((port) =>
+  ["auto", "native", "sync", ...(port.ffi ? ["zero-copy"] : [])].map((engine) => ({
+    name: `${port.name}, ${engine}`,
+    port,
+    engine,
+    argv: engine === "auto" ? port.argv : [...port.argv, `--engine=${engine}`],
+  })),
+);

@@ -1,0 +1,41 @@
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+const pinned = (name, program) => join(ROOT, ".runtimes", name, "bin", program);
+export const NODE20 = pinned("node20", "node");
+export const NODE26 = pinned("node26", "node");
+export const DENO = pinned("deno", "deno");
+export const BUN = pinned("bun", "bun");
+
+const { NODE_OPTIONS, NODE_EXTRA_CA_CERTS, POSIXLY_CORRECT, ...inherited } = process.env;
+export const ENV = {
+  ...inherited,
+  LC_ALL: "C",
+  NO_COLOR: "1",
+  PATH: [dirname(BUN), dirname(DENO), process.env.PATH].join(":"),
+};
+
+const folders = [];
+process.on("exit", () => {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+});
+// So that Ctrl-C runs the clean-up too.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(130));
+
+export function scratch(parent = tmpdir()) {
+  folders.push(mkdtempSync(join(parent, "yes-test-")));
+  return folders.at(-1);
+}
+
+/** Part of the project, away from node_modules. */
+export function copyOf(...paths) {
+  const folder = scratch();
+  for (const path of ["package.json", ...paths]) {
+    cpSync(join(ROOT, path), join(folder, path), { recursive: true });
+  }
+  return folder;
+}
