@@ -6,7 +6,7 @@ import { stdout } from "./stdout.ts";
 await main({
   ...processHost(process, require("node:fs")),
   runtime: `Bun ${Bun.version}`,
-  dropsDoubleDash: true,
+  drops: "a leading --",
   encode: (text) => Buffer.from(text),
   now: () => performance.now(),
   stdout,

@@ -8,7 +8,7 @@ const encoder = new TextEncoder();
 await main({
   runtime: `Deno ${Deno.version.deno}`,
   args: Deno.args,
-  dropsDoubleDash: false,
+  drops: "a final CR",
   readCommandLine,
   env,
   encode: (text) => encoder.encode(text),
@@ -25,5 +25,9 @@ await main({
   stdout,
   writeStderr: (bytes) => Deno.stderr.writeSync(bytes),
   loadLibc,
-  exit: Deno.exit,
+  exit(status) {
+    // Deno flushes its line buffer as it exits, and that write must not change the status.
+    if (status !== 0) Deno.addSignalListener("SIGPIPE", nothing);
+    return Deno.exit(status);
+  },
 });

@@ -11,7 +11,7 @@ const require = createRequire(import.meta.url);
 await main({
   ...processHost(process, require("node:fs")),
   runtime: `Node ${process.versions.node}`,
-  dropsDoubleDash: false,
+  drops: "nothing",
   encode: (text) => Buffer.from(text),
   now: () => process.uptime() * 1000,
   stdout,

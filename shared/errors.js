@@ -55,9 +55,10 @@ export const systemError = (errno) =>
  * @returns {string | undefined} Such as "EAGAIN".
  */
 export function codeOf(error) {
-  const { code, errno } = Object(error);
-  // libuv has no name for some errors, EDQUOT among them, but still gives the number.
-  return code in SYSTEM_ERRORS ? code : nameOf(-errno);
+  const { code, errno, message } = Object(error);
+  if (code in SYSTEM_ERRORS) return code;
+  // libuv has no name for EDQUOT, nor Deno for EINTR, but both still give the number.
+  return nameOf(-errno || Number(/\(os error (\d+)\)/.exec(message)?.[1]));
 }
 
 /**

@@ -28,7 +28,7 @@
  * @typedef {object} Host
  * @property {string} runtime Name and version.
  * @property {string[]} args As the runtime decoded them.
- * @property {boolean} dropsDoubleDash The runtime swallows a leading `--`.
+ * @property {"nothing" | "a leading --" | "a final CR"} drops What the runtime takes out of `args`.
  * @property {() => Uint8Array} readCommandLine /proc/self/cmdline; throws with the reason.
  * @property {(name: string) => string | undefined} env
  * @property {(text: string) => Uint8Array} encode UTF-8.

@@ -13,6 +13,7 @@ import { destinationOf } from "./destination.js";
 /**
  * @typedef {object} Fs
  * @property {(fd: number, bytes: Uint8Array) => number} writeSync
+ * @property {(fd: number) => void} closeSync
  * @property {(fd: number) => { mode: number }} fstatSync
  * @property {(path: string) => Uint8Array} readFileSync
  */
@@ -39,7 +40,17 @@ export function processHost(process, fs) {
     signalDelay: 0,
     // Touching process.stderr would make a pipe non-blocking for everyone who shares it.
     writeStderr: (bytes) => fs.writeSync(2, bytes),
-    exit: (status) => process.exit(status),
+    exit(status) {
+      // Node 20 aborts if it cannot restore a terminal that has gone, but skips a closed descriptor.
+      for (const fd of [0, 1, 2]) {
+        try {
+          fs.closeSync(fd);
+        } catch {
+          // The exit status is already decided.
+        }
+      }
+      return process.exit(status);
+    },
   };
 }
 

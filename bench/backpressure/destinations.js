@@ -23,7 +23,7 @@ const buffer = Buffer.alloc(256 * 1024);
  */
 
 /** @param {Libc} libc @returns {{ read: number, write: number }} */
-function openTerminal(libc) {
+export function openTerminal(libc) {
   const flags = constants.O_RDWR | constants.O_NOCTTY;
   const read = openSync("/dev/ptmx", flags);
   const name = Buffer.alloc(128);

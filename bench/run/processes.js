@@ -67,7 +67,7 @@ export function scratchFolder(parent = tmpdir()) {
  * @typedef {object} Launch
  * @property {number | "pipe"} [stdin]
  * @property {number | "pipe"} [stdout]
- * @property {Record<string, string>} [env]
+ * @property {NodeJS.ProcessEnv} [env]
  * @property {string | undefined} [cpu] To pin to.
  * @property {{ bytes: number, everyMs: number }} [cap] On resident memory.
  */

@@ -81,7 +81,10 @@ async function findDefault(kind) {
   const path = kind === "node" ? process.execPath : (onPath(kind)[0] ?? pinned);
   let missing = `${kind} is not installed (npm install -g ${kind})`;
   if (path === pinned && process.env.YES_PORTS_INSTALL_RUNTIMES) {
-    const installer = new Child([join(ROOT, "bench/run/install-runtime.sh"), kind]);
+    // The whole environment: npm may need its certificate settings.
+    const installer = new Child([join(ROOT, "bench/run/install-runtime.sh"), kind], {
+      env: process.env,
+    });
     installer.process.stderr?.pipe(process.stderr, { end: false });
     const stop = () => installer.kill();
     interruption().addEventListener("abort", stop);

@@ -89,6 +89,7 @@ function operandsFor(lineBytes) {
   return operands;
 }
 
+const BYTES = Array.from({ length: 255 }, (_, i) => String.fromCharCode(i + 1));
 const CASES = [
   [],
   [""],
@@ -101,6 +102,12 @@ const CASES = [
   ["--env-file=x"],
   ["\xff\xfe"],
   ["--", "\xff", ""],
+  ["a\r", "\r", "\r\r"],
+  ["--help\r"],
+  ["--\r"],
+  // Each byte alone, first and last: a runtime may trim or expand any of them.
+  ["--", ...BYTES.flatMap((byte) => [byte, `${byte}a`, `a${byte}`])],
+  ["--", ...BYTES.slice(0, 127).flatMap((byte) => [byte, `${byte}a`, `a${byte}`])],
   Array(20_000).fill("x"),
   // The kernel's limit on all arguments is 2 MiB, environment included.
   [...operandsFor(2_040_000), "\xff"],
@@ -129,7 +136,10 @@ for (const [index, args] of CASES.entries()) {
         const engine = engines[(index + i) % engines.length];
         // With no option before it, a leading -- is the one that Bun drops.
         const ours = engine === "auto" || args[0] === "--" ? argv : [...argv, `--engine=${engine}`];
-        if (name !== "deno without FFI" || (!damaged && !env)) {
+        if (
+          name !== "deno without FFI" ||
+          (!damaged && !env && !args.some((arg) => arg.endsWith("\r")))
+        ) {
           t.same(await outcome(ours, args, { env }), expected, `${name}, ${engine}`);
         } else if (damaged) {
           t.match(

@@ -5,13 +5,17 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
-import { shellWords } from "../../bench/run/rounds.js";
+import { openTerminal } from "../../bench/backpressure/destinations.js";
+import { libc } from "../../bench/run/system-calls.js";
 import { checker, textOf } from "../support/lines.js";
+import { reading } from "../support/piped.js";
 import { FFI_PORTS, WRITERS } from "../support/ports.js";
 import { scratch } from "../support/project.js";
 import { launch, shell } from "../support/shell.js";
 
 const text = textOf(3001);
+// The file size limit would apply to Deno's cache too.
+const env = { DENO_DIR: "/dev/null" };
 const failure = (cause) => ({ status: 1, stdout: "", stderr: `yes: standard output: ${cause}\n` });
 
 async function socketPair(address) {
@@ -48,7 +52,7 @@ for (const { name, port, engine, argv } of WRITERS) {
     if (engine === "zero-copy") return;
 
     writeFileSync(file, "old\n");
-    const appended = await shell('ulimit -f 3000; exec "$@" >>out', [...argv, text], { cwd });
+    const appended = await shell('ulimit -f 3000; exec "$@" >>out', [...argv, text], { cwd, env });
     t.same(appended, { status: "SIGXFSZ", stdout: "", stderr: "" }, "dies at the file size limit");
     t.equal(readFileSync(file).toString("utf8", 0, 4), "old\n", "appends");
     t.equal(
@@ -57,15 +61,13 @@ for (const { name, port, engine, argv } of WRITERS) {
       "up to the last byte allowed",
     );
 
-    await shell('ulimit -f 100; exec "$@" >out', [...argv, text], { cwd });
+    await shell('ulimit -f 100; exec "$@" >out', [...argv, text], { cwd, env });
     t.equal(checker(text)(readFileSync(file)), 100 * 1024, "a limit inside the first block");
 
-    // Each writer gets its own terminal from script(1), which ends when its own reader does.
-    const command = `stty -opost; exec ${shellWords([...argv, "abcdef"])}`;
-    const terminal = await shell('script -qec "$1" /dev/null | head -c 300000', [command], {
-      env: { SHELL: "/bin/sh" },
-    });
-    t.equal(checker("abcdef")(Buffer.from(terminal.stdout)), 300_000, "a terminal");
+    const terminal = reading(t, argv, "abcdef", { ends: openTerminal(libc) });
+    t.equal(await terminal.take(300_000), 300_000, "a terminal");
+    const hungUp = await terminal.leave();
+    t.same(hungUp, { status: 1, stderr: failure("Input/output error").stderr }, "and its closing");
 
     for (const [kind, address, fd] of [
       ["a Unix socket", join(cwd, "socket"), 1],

@@ -23,27 +23,29 @@ const strace = (call, ...more) => [
 const injected = () => readFileSync(log, "utf8").includes("INJECTED");
 
 /** The runtimes make some of these calls for themselves: fail only those from set-up on. */
-async function fromSetUp(argv, call, pattern) {
+async function fromSetUp(argv, call, pattern, search = "findIndex") {
   await shell('"$@" --engine=zero-copy | head -1', [...strace(call), ...argv]);
   const lines = readFileSync(log, "utf8")
     .split("\n")
     .filter((line) => line.includes(`${call}(`));
-  const first = lines.findLast((line) => pattern.test(line));
-  const thread = lines.filter((line) => line.split(" ")[0] === first.split(" ")[0]);
-  return `when=${thread.findIndex((line) => pattern.test(line)) + 1}+`;
+  const ours = lines.findLast((line) => pattern.test(line));
+  const thread = lines.filter((line) => line.split(" ")[0] === ours.split(" ")[0]);
+  return `when=${thread[search]((line) => pattern.test(line)) + 1}+`;
 }
 
 for (const { name, argv } of FFI_PORTS) {
   t.test(`${name}: auto goes on in silence`, async (t) => {
+    // The first run fills Deno's cache, with calls that later runs do not make.
+    await shell('"$@" --engine=zero-copy | head -1', argv);
     const resizing = await fromSetUp(argv, "fcntl", /F_SETPIPE_SZ/);
-    const pairing = name.startsWith("deno") ? ":when=2+" : "";
+    const pairing = await fromSetUp(argv, "socketpair", /AF_UNIX/, "findLastIndex");
     for (const fault of [
       "tee:error=ENOSYS",
       "tee:error=EPERM:when=30+",
       "tee:error=EINTR:when=3+2",
       "splice:error=EPERM",
       "splice:error=ENOMEM:when=3",
-      `socketpair:error=ENOSYS${pairing}`,
+      `socketpair:error=ENOSYS:${pairing}`,
       `fcntl:error=EPERM:${resizing}`,
     ]) {
       const writer = reading(

@@ -19,7 +19,7 @@ writeFileSync(join(cwd, "deno.json"), "{ broken");
 writeFileSync(join(cwd, "package.json"), "{ broken");
 
 async function must(script, argv, options) {
-  const result = await shell(script, argv, { seconds: 600, ...options });
+  const result = await shell(script, argv, { seconds: 600, env: process.env, ...options });
   if (result.status !== 0) throw new Error(`${script}: ${result.stderr}`);
   return result.stdout.trim();
 }
@@ -49,6 +49,10 @@ async function behavesAsYes(t, yes, options) {
 async function seesWhatRuntimesHide(t, yes) {
   t.same(await shell('"$1" --help >&-', [yes]), failure("write error: Bad file descriptor"));
   t.equal((await shell('"$1" <&- 2>&- | head -1', [yes])).stdout, "y\n");
+  const limited = await shell('ulimit -f 1; "$1" | head -1', [yes], {
+    env: { DENO_DIR: scratch() },
+  });
+  t.equal(limited.stdout, "y\n", "a file size limit does not touch a pipe");
   const env = { NODE_OPTIONS: "--require ./noise.js", BUN_OPTIONS: "--preload ./noise.js" };
   t.equal((await shell('"$1" | head -1', [yes], { cwd, env })).stdout, "y\n");
 

@@ -21,9 +21,9 @@ const buffer = Buffer.alloc(256 * 1024);
 export function piped(
   argv,
   text,
-  { nonBlocking, capacity, before = "", args = [text], ...options } = {},
+  { nonBlocking, capacity, ends = openPipe(), before = "", args = [text], ...options } = {},
 ) {
-  const { read, write } = openPipe();
+  const { read, write } = ends;
   const setNonBlocking = () => libc.fcntl(write, F_SETFL, O_NONBLOCK);
   const resize = (bytes) => libc.fcntl(write, F_SETPIPE_SZ, bytes);
   if (nonBlocking) setNonBlocking();
