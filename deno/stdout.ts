@@ -1,7 +1,8 @@
 import { destinationOf } from "../shared/destination.js";
 import { codeOf, describe, systemError } from "../shared/errors.js";
-import type { Stdout, Write } from "../shared/host.js";
-import type { Libc } from "../shared/libc.js";
+import type { Blocks, Stdout, Write } from "../shared/host.js";
+import { hungerMeter } from "../shared/hunger.js";
+import { growStdout, type Libc } from "../shared/libc.js";
 import { waitToRetry } from "../shared/write-all.js";
 import { libc } from "./libc.ts";
 
@@ -49,15 +50,20 @@ function ffiWriter({ write, errno }: Libc): Write {
   };
 }
 
-async function pour(block: Uint8Array): Promise<never> {
-  noteLineLength(block);
-  for (let sent = 0, attempt = 0; ; ) {
-    try {
-      sent = (sent + (await Deno.stdout.write(block.subarray(sent)))) % block.length;
-      attempt = 0;
-    } catch (error) {
-      waitToRetry(finalIfInexact(error), attempt++);
+async function pour(next: Blocks): Promise<never> {
+  const hungry = hungerMeter(() => performance.now());
+  for (;;) {
+    const block = noteLineLength(next());
+    for (let sent = 0, attempt = 0; sent < block.length; ) {
+      try {
+        sent += await Deno.stdout.write(block.subarray(sent));
+        attempt = 0;
+      } catch (error) {
+        waitToRetry(finalIfInexact(error), attempt++);
+      }
     }
+    // A thread hand-off needs large blocks, and those need a large pipe to overlap with the reader.
+    if (libc && hungry(block.length)) growStdout(libc);
   }
 }
 

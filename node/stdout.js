@@ -37,13 +37,12 @@ function openStream() {
   });
 }
 
-/** @param {Uint8Array} block @returns {Promise<never>} */
-function pour(block) {
-  const chunk = Buffer.from(block);
+/** @param {import("../shared/host.js").Blocks} next @returns {Promise<never>} */
+function pour(next) {
   const { Readable } = require("node:stream");
   const lines = new Readable({
     read() {
-      this.push(chunk);
+      this.push(next());
     },
   });
   return new Promise((_resolve, reject) => lines.pipe(openStream()).on("error", reject));

@@ -3,16 +3,23 @@ const KiB = 1024;
 /** The most that a Unix socket puts in one buffer: an order-3 page. */
 export const SLOT_BYTES = 32 * KiB;
 
-/** @typedef {{ bytes: number, why: string }} Size */
+/** @typedef {{ bytes: number, why: string, rivals?: number[] }} Size `rivals` are raced against `bytes`. */
 
 /**
- * `./compare.sh sizes` measures the pipe's figure. Larger blocks fill the pipe and make the two
- * sides take turns; smaller ones cost more calls, which shows on one core.
- * @type {Record<import("./host.js").Destination, Size>}
+ * `./compare.sh sizes` shows the trade. Large blocks fill a default pipe and make the two sides
+ * take turns; small ones cost more calls, which shows on one core.
+ * @type {Size}
  */
+const PIPE = {
+  bytes: 8 * KiB,
+  why: "small, so that writer and reader overlap",
+  rivals: [4 * KiB, 16 * KiB, 32 * KiB, 64 * KiB],
+};
+
+/** @type {Record<import("./host.js").Destination, Size>} */
 const BY_DESTINATION = {
-  pipe: { bytes: 16 * KiB, why: "a quarter of a default pipe, so that writer and reader overlap" },
-  unknown: { bytes: 16 * KiB, why: "the size for a pipe, the likeliest destination" },
+  pipe: PIPE,
+  unknown: PIPE,
   socket: { bytes: 128 * KiB, why: "fits a default socket buffer" },
   file: { bytes: 256 * KiB, why: "few calls, and still inside the CPU's cache" },
   device: { bytes: 256 * KiB, why: "few calls, and still inside the CPU's cache" },
@@ -34,12 +41,16 @@ const THREADED = { bytes: 1024 * KiB, why: "large, to spread the cost of a threa
  * @param {"native" | "sync" | "zero-copy"} output.engine
  * @param {import("./host.js").Destination} output.destination
  * @param {boolean} [output.threaded] The native primitive hands each write to another thread.
- * @returns {Size}
+ * @returns {Required<Size>}
  */
 export function blockSize({ lineBytes, engine, destination, threaded = false }) {
   const target = engine === "zero-copy" ? SLOT : threaded ? THREADED : BY_DESTINATION[destination];
-  if (lineBytes > target.bytes) return { bytes: lineBytes, why: "one whole line" };
-  return { bytes: wholeLines(target.bytes, lineBytes), why: target.why };
+  const [bytes = lineBytes, ...rivals] = new Set(
+    [target.bytes, ...(target.rivals ?? [])].map(
+      (most) => wholeLines(most, lineBytes) || lineBytes,
+    ),
+  );
+  return { bytes, rivals, why: lineBytes > target.bytes ? "one whole line" : target.why };
 }
 
 /** @param {number} bytes @param {number} lineBytes */

@@ -1,6 +1,8 @@
 import { makeBlock } from "./block.js";
 import { blockSize } from "./block-size.js";
+import { tunedBlocks } from "./block-tuner.js";
 import { describe, Refusal } from "./errors.js";
+import { HUNGER, hungerMeter } from "./hunger.js";
 import { writeAll } from "./write-all.js";
 
 /**
@@ -12,46 +14,50 @@ import { writeAll } from "./write-all.js";
  */
 
 /**
- * A reader is hungry once it takes this much in this time. Plain writes need about as long for
- * 64 MiB as zero-copy needs to start; below 128 MiB/s they cost little CPU, and leave no backlog.
- */
-const HUNGER = { mebibytes: 64, milliseconds: 500 };
-
-/**
  * @param {Job} job
- * @param {"native" | "sync" | "zero-copy"} engine
+ * @param {"native" | "sync"} engine
  * @param {boolean} [threaded]
  */
-function sizedBlock({ host, line }, engine, threaded) {
+function blocksFor({ host, line, explain }, engine, threaded) {
   const { destination } = host.stdout;
-  const { bytes, why } = blockSize({ lineBytes: line.length, engine, destination, threaded });
-  return { block: makeBlock(line, bytes), sizing: `block: ${bytes} bytes: ${why}` };
+  const { bytes, rivals, why } = blockSize({
+    lineBytes: line.length,
+    engine,
+    destination,
+    threaded,
+  });
+  explain?.(`block: ${bytes} bytes${rivals.length > 0 ? " at first" : ""}: ${why}`);
+  const sizes = [bytes, ...rivals];
+  const largest = makeBlock(line, Math.max(...sizes));
+  return tunedBlocks(
+    sizes.map((size) => largest.subarray(0, size)),
+    host.now,
+    (block) =>
+      explain?.(`block: ${block.length} bytes: the fastest of ${sizes.length} sizes tried`),
+  );
 }
 
 /** @param {Job} job @param {string} why */
 function startSync(job, why) {
-  const { block, sizing } = sizedBlock(job, "sync");
   job.explain?.(`engine: sync (${job.host.stdout.writeName}): ${why}`);
-  job.explain?.(sizing);
-  return block;
+  return blocksFor(job, "sync");
 }
 
 /** @param {Job} job @param {string} why @returns {never} */
 function sync(job, why) {
-  const block = startSync(job, why);
-  for (;;) writeAll(job.host.stdout.write, block);
+  const next = startSync(job, why);
+  for (;;) writeAll(job.host.stdout.write, next());
 }
 
 /** @param {Job} job */
 function native(job) {
   const { stdout } = job.host;
   const { name, threaded, pour } = stdout.openNative();
-  const { block, sizing } = sizedBlock(job, "native", threaded);
   job.explain?.(`engine: native (${name}): as asked`);
-  job.explain?.(sizing);
+  const next = blocksFor(job, "native", threaded);
   // Each primitive hides some dead outputs, so one line tests the descriptor first.
   writeAll(stdout.write, job.line);
-  return pour(block);
+  return pour(next);
 }
 
 /**
@@ -62,15 +68,16 @@ function native(job) {
  * @returns {Promise<{ reason: string, started: boolean }>} The output ends on a whole line.
  */
 async function tryZeroCopy(job, why, { insist }) {
-  const { block, sizing } = sizedBlock(job, "zero-copy");
+  const lineBytes = job.line.length;
+  const size = blockSize({ lineBytes, engine: "zero-copy", destination: "pipe" });
   let stream;
   try {
     const libc = job.host.loadLibc();
     const { openStream, requirePipeBudget } = await import("./zero-copy/stream.js");
     if (!insist) requirePipeBudget(libc);
-    stream = openStream(libc, block, job.line.length);
+    stream = openStream(libc, makeBlock(job.line, size.bytes), lineBytes);
     job.explain?.(`engine: zero-copy (tee through ${libc.name}): ${why}`);
-    job.explain?.(`${sizing}; ${stream.layout}`);
+    job.explain?.(`block: ${size.bytes} bytes: ${size.why}; ${stream.layout}`);
   } catch (error) {
     return { reason: describe(error), started: false };
   }
@@ -118,17 +125,15 @@ async function auto(job) {
   const obstacle = wrongDestination(job) ?? (job.explain && missingFfi(job));
   if (obstacle) return sync(job, obstacle);
 
-  const { stdout, now } = job.host;
-  const hunger = `${HUNGER.mebibytes} MiB within ${HUNGER.milliseconds} ms`;
-  const block = startSync(job, `zero-copy waits for a reader that takes ${hunger}`);
-  const blocks = Math.ceil((HUNGER.mebibytes * 2 ** 20) / block.length);
-  let start;
+  const next = startSync(job, `zero-copy waits for a reader that takes ${HUNGER}`);
+  const hungry = hungerMeter(job.host.now);
+  let block;
   do {
-    start = now();
-    for (let i = 0; i < blocks; i++) writeAll(stdout.write, block);
-  } while (now() - start > HUNGER.milliseconds);
+    block = next();
+    writeAll(job.host.stdout.write, block);
+  } while (!hungry(block.length));
 
-  const { reason } = await tryZeroCopy(job, `the reader took ${hunger}`, { insist: false });
+  const { reason } = await tryZeroCopy(job, `the reader took ${HUNGER}`, { insist: false });
   return sync(job, `no zero-copy: ${reason}`);
 }
 

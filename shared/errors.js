@@ -67,5 +67,5 @@ export function codeOf(error) {
  */
 export function describe(error) {
   const known = SYSTEM_ERRORS[codeOf(error) ?? ""];
-  return known?.[1] ?? String(Object(error).message).replace(/ \(os error \d+\)|\n.*/s, "");
+  return known?.[1] ?? String(Object(error).message).replace(/( \(os error \d+\)|\n).*/s, "");
 }

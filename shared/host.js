@@ -9,11 +9,16 @@
  */
 
 /**
+ * Gives the next block, of whole lines. Ask when the last one has been written: that times it.
+ * @typedef {() => Uint8Array} Blocks
+ */
+
+/**
  * The runtime's own stdout primitive.
  * @typedef {object} Native
  * @property {string} name
  * @property {boolean} threaded Each write is handed to another thread.
- * @property {(block: Uint8Array) => Promise<never>} pour Repeats the block until a write fails.
+ * @property {(next: Blocks) => Promise<never>} pour Writes blocks until a write fails.
  */
 
 /**

@@ -95,3 +95,15 @@ export function bindLibc({ name, platform, open }, more) {
   if (libc.close(-1) !== -1 || libc.errno() !== EBADF) throw new Error(`${name} does not work`);
   return libc;
 }
+
+/** The default fs.pipe-max-size: the most that an unprivileged process may ask for. */
+const WANTED_CAPACITY = 1024 * 1024;
+
+/**
+ * Asks for a larger pipe, and accepts a refusal.
+ * @param {Libc} libc
+ */
+export function growStdout(libc) {
+  if (libc.fcntl(1, F_GETPIPE_SZ, 0) < WANTED_CAPACITY)
+    libc.fcntl(1, F_SETPIPE_SZ, WANTED_CAPACITY);
+}

@@ -1,6 +1,7 @@
 // The three experiments. Each verdict comes from what the program did, never from its name.
-import { figure, size } from "../report/text.js";
+
 import { MEMORY_CAP } from "../run/processes.js";
+import { figure, size } from "../text.js";
 import { Session } from "./session.js";
 
 const MiB = 2 ** 20;

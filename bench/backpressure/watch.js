@@ -3,9 +3,9 @@ import { basename } from "node:path";
 import { BadInput } from "../errors.js";
 import { table } from "../report/document.js";
 import { drawBar, toTerminal } from "../report/terminal.js";
-import { size } from "../report/text.js";
 import { findLessons } from "../run/lessons.js";
 import { MEMORY_CAP } from "../run/processes.js";
+import { size } from "../text.js";
 import { leave, stallAndResume } from "./experiments.js";
 
 /** A short first read: the lessons that eat memory must live to see the stall. */

@@ -1,5 +1,4 @@
 import { Outcome } from "../errors.js";
-import { size } from "../report/text.js";
 import { checkBytes } from "../run/first-bytes.js";
 import { findLessons, prepareLesson } from "../run/lessons.js";
 import { MEMORY_CAP } from "../run/processes.js";
@@ -7,6 +6,7 @@ import { findGnuYes, findRuntimes, recorded, runtimesFor, versionsOf } from "../
 import { findReader } from "../run/readers.js";
 import { select, trial } from "../run/rounds.js";
 import { OverCap, sampleThroughput, settingsOf } from "../run/throughput.js";
+import { size } from "../text.js";
 
 /** Lessons have no engine to change to, so a pipeful shows their bytes. */
 const CHECKED_BYTES = 16384;

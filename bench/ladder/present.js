@@ -1,7 +1,7 @@
 import { groupBy, list, paragraph, table } from "../report/document.js";
 import { frame, identity, whyNoFigure } from "../report/frame.js";
-import { figure, interval, times } from "../report/text.js";
 import { READER_BOUND_NOTE, READERS, summarise } from "../report/throughput.js";
+import { figure, interval, times } from "../text.js";
 
 /**
  * Ratios to GNU yes (8.01 GiB/s) in Schahriar SaffarShargh's "How fast is yes in Node?" (2017,

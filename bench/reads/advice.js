@@ -1,6 +1,6 @@
 // Conclusions, drawn from this run's figures alone.
 import { groupBy, heading, paragraph, table } from "../report/document.js";
-import { figure, interval } from "../report/text.js";
+import { figure, interval } from "../text.js";
 import { CONCLUSIONS } from "./article.js";
 import { fastest, singleProcess, versus } from "./summary.js";
 

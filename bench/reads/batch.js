@@ -1,7 +1,7 @@
 import { max, sum } from "simple-statistics";
 import { messageOf, Outcome } from "../errors.js";
-import { size as sizeText } from "../report/text.js";
 import { diskReadsOf } from "../run/usage.js";
+import { size as sizeText } from "../text.js";
 import { converse } from "./dialogue.js";
 import { evict } from "./files.js";
 

@@ -1,7 +1,7 @@
 import { groupBy, heading, list, paragraph, table } from "../report/document.js";
 import { frame, identity, whyNoFigure } from "../report/frame.js";
-import { figure } from "../report/text.js";
 import { medianOf } from "../statistics.js";
+import { figure } from "../text.js";
 import { advice } from "./advice.js";
 import { articlePercent } from "./article.js";
 import { fastest, singleProcess, summarise, versus } from "./summary.js";
@@ -60,15 +60,15 @@ function workload(title, results) {
       label: `${runtime} ${one.name}`,
       series: runtime,
       value: rate && rate / 1000,
-      text: rate ? `${figure(stallMs)} ms` : identity(one).state,
+      text: rate ? `${figure(rate / 1000)} (${figure(stallMs)} ms)` : identity(one).state,
     })),
   );
   return [
     heading(`Reading ${title}`),
     {
       kind: "bars",
-      title: `Reading ${title}, and the longest stall`,
-      axis: "thousand reads a second",
+      title: `Reading ${title}`,
+      axis: "thousand reads a second (longest stall)",
       bars,
     },
     table(["", "reads/s", "of best", "article", "CPU", "stall ms"], 1, rows),

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
-import { cleanText, fit, size } from "./text.js";
+import { cleanText, fit, size } from "../text.js";
 
 /** Narrow, so that the text is still readable when a phone scales the chart down. */
 export const CHART_WIDTH = 480;
@@ -100,14 +100,15 @@ function lines({ title, x, y, logX, shade, points }) {
       grid: true,
       zero: true,
       ticks: 4,
-      tickFormat: "~g",
+      tickFormat: String,
     },
     color: colours(names),
     marks: [
       titleMark(title, marginLeft),
       shade &&
         Plot.rect([shade], { x1: (d) => d[0], x2: (d) => d[1], fill: GREY, fillOpacity: 0.2 }),
-      Plot.line(points, { ...place, strokeWidth: 2 }),
+      // The first line is the wider, so that it still shows where a later one lies on it.
+      Plot.line(points, { ...place, strokeWidth: (d) => (d.series === names[0] ? 4 : 2) }),
       Plot.dot(
         points.filter(({ ringed }) => ringed),
         { ...place, r: 7, strokeWidth: 2 },

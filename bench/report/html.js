@@ -1,5 +1,5 @@
+import { escapeMarkup } from "../text.js";
 import { drawChart } from "./charts.js";
-import { escapeMarkup } from "./text.js";
 
 const STYLE = `
 :root { color-scheme: light dark; --text: #1c2128; --page: #fff; --line: #d8dde3; --tint: #f3f5f7; --warn: #fff4d6 }
@@ -18,7 +18,13 @@ td:first-child { min-width: 7.5em }
 th[colspan] { background: var(--tint) }
 .right { text-align: right; white-space: nowrap }
 .warning { padding: .6rem .8rem; border-radius: .4rem; background: var(--warn) }
-details li { font: .8rem/1.5 ui-monospace, monospace }`;
+details li { font: .8rem/1.5 ui-monospace, monospace }
+@media (max-width: 30rem) {
+  body { padding: .5rem }
+  table { font-size: .75rem }
+  th, td { padding: .25rem .2rem }
+  th.right { white-space: normal }
+}`;
 
 /** @param {string} tag @param {string} text @param {string} [attributes] */
 const element = (tag, text, attributes = "") =>

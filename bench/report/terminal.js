@@ -1,7 +1,7 @@
 import Table from "cli-table3";
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
-import { cleanText } from "./text.js";
+import { cleanText } from "../text.js";
 
 const WIDTH = 80;
 const GAP = 2;

@@ -1,7 +1,7 @@
 // The figures drawn from throughput samples, for the shootout, the size sweep and the ladder.
 import { isNoisy, medianOf, ratioOf } from "../statistics.js";
+import { figure } from "../text.js";
 import { identity } from "./frame.js";
-import { figure } from "./text.js";
 
 /** @typedef {import("../results.js").Throughput} Throughput */
 /** @typedef {import("../results.js").Case<Throughput>} Case */

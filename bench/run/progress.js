@@ -1,4 +1,4 @@
-import { cleanText, fit } from "../report/text.js";
+import { cleanText, fit } from "../text.js";
 
 const BAR = 20;
 /** Without a terminal, a line for each tenth of the run. */

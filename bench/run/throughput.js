@@ -83,11 +83,13 @@ async function measureWindow(writer, reader, duration) {
 }
 
 /**
- * One sample: a fresh writer and reader, joined by a fresh pipe.
+ * A fresh writer and reader, joined by a fresh pipe, for as long as `use` takes.
+ * @template T
  * @param {string[]} argv
  * @param {Setting} setting
+ * @param {(writer: Child, reader: Child, pipe: number) => Promise<T>} use
  */
-export async function sampleThroughput(argv, { reader, duration, pin, cap = LOOSE_CAP }) {
+export async function withPipeline(argv, { reader, pin, cap = LOOSE_CAP }, use) {
   const pipe = openPipe();
   const sink = openSync("/dev/null", "w");
   const consumer = new Child(reader.argv, { stdin: pipe.read, stdout: sink, cpu: pin?.reader });
@@ -95,18 +97,28 @@ export async function sampleThroughput(argv, { reader, duration, pin, cap = LOOS
   closeSync(pipe.write);
   closeSync(sink);
   try {
-    const window = measureWindow(writer, consumer, duration);
-    const sample = await within(window, duration + PATIENCE, `hung: no output for ${PATIENCE} s`);
-    if (writer.process.exitCode !== null || writer.process.signalCode || writer.capped) {
-      await writer.exited;
-      throw earlyEnd(writer);
-    }
-    return { ...sample, pipeBytes: capacityOf(pipe.read) };
+    return await use(writer, consumer, pipe.read);
   } finally {
     await Promise.all([writer.stop(), consumer.stop()]);
     closeSync(pipe.read);
   }
 }
+
+/** @param {string[]} argv @param {Setting} setting */
+export const sampleThroughput = (argv, setting) =>
+  withPipeline(argv, setting, async (writer, reader, pipe) => {
+    const window = measureWindow(writer, reader, setting.duration);
+    const sample = await within(
+      window,
+      setting.duration + PATIENCE,
+      `hung: no output for ${PATIENCE} s`,
+    );
+    if (writer.process.exitCode !== null || writer.process.signalCode || writer.capped) {
+      await writer.exited;
+      throw earlyEnd(writer);
+    }
+    return { ...sample, pipeBytes: capacityOf(pipe) };
+  });
 
 /** @param {{ duration: number, pin: Setting["pin"] }} setting */
 export const settingsOf = ({ duration, pin }) => ({

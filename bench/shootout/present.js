@@ -1,8 +1,8 @@
 import { groupBy, heading, list, paragraph, table } from "../report/document.js";
 import { frame, identity, whyNoFigure } from "../report/frame.js";
-import { figure, interval, times } from "../report/text.js";
 import { READER_BOUND_NOTE, READERS, summarise } from "../report/throughput.js";
 import { medianOf } from "../statistics.js";
+import { figure, interval, times } from "../text.js";
 
 /** @typedef {import("../results.js").Throughput} Throughput */
 /** @typedef {import("../results.js").StartUp} StartUp */

@@ -1,9 +1,6 @@
-import { closeSync } from "node:fs";
 import { wholeLines } from "../../shared/block-size.js";
-import { size } from "../report/text.js";
 import { checkBytes } from "../run/first-bytes.js";
-import { openPipe } from "../run/pipe.js";
-import { Child, within } from "../run/processes.js";
+import { within } from "../run/processes.js";
 import {
   findRuntimes,
   portCommand,
@@ -14,24 +11,27 @@ import {
 } from "../run/programs.js";
 import { findReader } from "../run/readers.js";
 import { select, trial } from "../run/rounds.js";
-import { PATIENCE, sampleThroughput, settingsOf } from "../run/throughput.js";
+import { PATIENCE, sampleThroughput, settingsOf, withPipeline } from "../run/throughput.js";
+import { size } from "../text.js";
 
 const TARGETS = [4, 8, 16, 32, 64, 128, 256, 1024, 4096].map((KiB) => KiB * 1024);
-const QUICK_TARGETS = [4, 16, 32, 64, 256, 1024].map((KiB) => KiB * 1024);
+const QUICK_TARGETS = [4, 8, 16, 32, 64, 1024].map((KiB) => KiB * 1024);
 
 /**
- * Asks the port itself, so that the mark on the chart cannot drift from the product.
+ * Asks the port itself, under the same reader, so that the mark cannot drift from the product.
  * @param {string[]} argv
+ * @param {import("../run/throughput.js").Setting} setting
  * @returns {Promise<number | undefined>}
  */
-async function pickedSize(argv) {
-  const pipe = openPipe();
-  // With no reader, the port explains itself and dies at its first write.
-  closeSync(pipe.read);
-  const port = new Child(argv, { stdout: pipe.write });
-  closeSync(pipe.write);
-  await within(port.exited, PATIENCE, "").catch(() => port.stop());
-  return Number(/block: (\d+) bytes/.exec(port.stderr)?.[1]) || undefined;
+function pickedSize(argv, setting) {
+  return withPipeline(argv, setting, (port) => {
+    const pick = () => Number(/block: (\d+) bytes:/.exec(port.stderr)?.[1]) || undefined;
+    const said = new Promise((done) => {
+      port.process.stderr?.on("data", () => pick() && done(undefined));
+      port.exited.then(done);
+    });
+    return within(said, PATIENCE, "").then(pick, pick);
+  });
 }
 
 /**
@@ -41,6 +41,7 @@ async function pickedSize(argv) {
 export async function plan(options) {
   const { quick, pin, line = "y", duration = 0.2 } = options;
   const { reader, software, notes } = await findReader(options);
+  const setting = { reader, duration, pin };
   const runtimes = await findRuntimes(options.runtime);
   const lineBytes = Buffer.byteLength(line) + 1;
   const sweeps = runtimes.flatMap((runtime) =>
@@ -56,7 +57,7 @@ export async function plan(options) {
     const missing = runtime.missing ?? reader.missing;
     const picked = missing
       ? undefined
-      : await pickedSize(portCommand(runtime, engine, ["--explain", "--", line]));
+      : await pickedSize(portCommand(runtime, engine, ["--explain", "--", line]), setting);
     const sizes = (quick ? QUICK_TARGETS : TARGETS).map(
       (target) => wholeLines(target, lineBytes) || lineBytes,
     );
@@ -77,7 +78,7 @@ export async function plan(options) {
           },
           {
             check: () => checkBytes(argv, line, { bytes: 3 * bytes }),
-            sample: () => sampleThroughput(argv, { reader, duration, pin }),
+            sample: () => sampleThroughput(argv, setting),
           },
         ),
       );

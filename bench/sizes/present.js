@@ -1,7 +1,7 @@
 import { groupBy, heading, paragraph, table } from "../report/document.js";
 import { frame, whyNoFigure } from "../report/frame.js";
-import { interval, times } from "../report/text.js";
 import { READER_BOUND_NOTE, READERS, summarise } from "../report/throughput.js";
+import { interval, times } from "../text.js";
 
 /** @typedef {ReturnType<typeof summarise>} Summary */
 
@@ -63,7 +63,7 @@ export function present(run) {
     })),
     blocks: [
       paragraph(
-        `Each port's own stdout code writes blocks of each size into a default pipe. ${READERS[`${run.settings.reader}`] ?? ""}`,
+        `Each port's own stdout code writes blocks of each size into a default pipe. The size picked is the one that the port itself settled on, in one run with the same reader. ${READERS[`${run.settings.reader}`] ?? ""}`,
       ),
       ...groupBy(summaries, (one) => one.case.runtime).flatMap(([runtime, members]) =>
         sweep(runtime, members),

@@ -7,5 +7,5 @@ const [module = "", engine, bytes, text] = process.argv.slice(2);
 const { stdout } = await import(`../../${module}`);
 const block = makeBlock(makeLine([new TextEncoder().encode(text)]), Number(bytes));
 
-if (engine === "native") await stdout.openNative().pour(block);
+if (engine === "native") await stdout.openNative().pour(() => block);
 for (;;) writeAll(stdout.write, block);

@@ -1,14 +1,5 @@
 import { systemError } from "../errors.js";
-import {
-  EAGAIN,
-  EBADF,
-  EINTR,
-  EPIPE,
-  F_GETPIPE_SZ,
-  F_SETPIPE_SZ,
-  POLLOUT,
-  PR_SET_TIMERSLACK,
-} from "../libc.js";
+import { EAGAIN, EBADF, EINTR, EPIPE, growStdout, POLLOUT, PR_SET_TIMERSLACK } from "../libc.js";
 import { writeAll } from "../write-all.js";
 import { bytesHeld, failure, MAX_INTERRUPTS, uninterrupted } from "./calls.js";
 import { FIRST_PACE, nextPace } from "./pace.js";
@@ -19,8 +10,6 @@ export { requirePipeBudget } from "./source.js";
 /** @typedef {import("../libc.js").Libc} Libc */
 
 const STDOUT = 1;
-/** The default fs.pipe-max-size: the most that an unprivileged process may ask for. */
-const WANTED_CAPACITY = 1024 * 1024;
 
 /**
  * @param {Libc} libc
@@ -71,11 +60,6 @@ export function openStream(libc, block, lineBytes) {
     }
   }
 
-  function grow() {
-    if (libc.fcntl(STDOUT, F_GETPIPE_SZ, 0) >= WANTED_CAPACITY) return;
-    libc.fcntl(STDOUT, F_SETPIPE_SZ, WANTED_CAPACITY);
-  }
-
   return {
     layout: `${source.bytes} bytes a call, in ${source.wide ? "wide" : "4 KiB"} slots`,
 
@@ -94,7 +78,7 @@ export function openStream(libc, block, lineBytes) {
           return { reason: count ? failure("tee", -count) : "tee: no progress", started };
         }
         // Only a pipe that tee is known to work on is worth the user's pipe budget.
-        if (!started) grow();
+        if (!started) growStdout(libc);
         // tee always starts from the front of the source, so a cut line is finished by hand.
         const cut = count % lineBytes;
         if (cut > 0) writeAll(write, block.subarray(cut, lineBytes));

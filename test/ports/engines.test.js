@@ -88,7 +88,7 @@ for (const { name, argv } of PORTS.filter(({ ffi }) => !ffi)) {
     const explained = await shell('"$@" --explain | head -1', argv);
     t.match(explained.stderr, /engine: sync .*: no zero-copy/);
     t.match(explained.stderr, REASONS[name]);
-    t.match(explained.stderr, "block: 16384 bytes");
+    t.match(explained.stderr, "block: 8192 bytes at first");
 
     const named = reading(t, [...argv, "--engine=zero-copy"], "y");
     t.equal(await named.take(1), 0, "a named engine never falls back");
@@ -99,6 +99,15 @@ for (const { name, argv } of PORTS.filter(({ ffi }) => !ffi)) {
     t.same(await hungry.leave(), QUIET_DEATH);
   });
 }
+
+t.test("Deno.stdout.write gets a larger pipe, for a hungry reader only", async (t) => {
+  const { argv } = PORTS.find(({ name }) => name === "deno with FFI");
+  const writer = reading(t, [...argv, "--engine=native"], "abcdef");
+  for (let i = 0; i < 70; i++) await Promise.all([writer.take(MiB), delay(15)]);
+  t.equal(writer.capacity(), 65536);
+  for (let i = 0; i < 100 && writer.capacity() < MiB; i++) await writer.take(130 * MiB);
+  t.equal(writer.capacity(), MiB);
+});
 
 t.test("--explain names each primitive, and leaves a shared stderr blocking", async (t) => {
   const primitives = { node: "Readable", deno: "Deno.stdout.write", bun: "Bun.write" };

@@ -21,15 +21,16 @@ async function crowd(...args) {
   const script = 'ulimit -n "$(ulimit -Hn)"; exec ./node.exe test/fixtures/crowd.js "$@"';
   const { status, stdout, stderr } = await shell(script, args, { cwd, env, seconds: 600, ...user });
   if (status !== 0) throw new Error(stderr);
-  return JSON.parse(stdout);
+  return { ...JSON.parse(stdout), stderr };
 }
 
 t.test("forty on zero-copy leave new pipes at their default size", async (t) => {
-  const { exact, zeroCopy, newPipe, reserved } = await crowd("40", "auto");
-  t.same({ exact, zeroCopy, newPipe }, { exact: 40, zeroCopy: 40, newPipe: 65_536 });
+  const { exact, zeroCopy, newPipe, reserved, stderr } = await crowd("40", "auto");
+  t.same({ exact, zeroCopy, newPipe }, { exact: 40, zeroCopy: 40, newPipe: 65_536 }, stderr);
   t.ok(reserved < USUAL_BUDGET * 0.9, `they reserve ${reserved} bytes`);
 });
 
 t.test("two hundred all give exact bytes", async (t) => {
-  t.match(await crowd("200", "mixed"), { exact: 200 });
+  const { exact, stderr } = await crowd("200", "mixed");
+  t.equal(exact, 200, stderr);
 });

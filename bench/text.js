@@ -37,8 +37,8 @@ export function size(bytes) {
   return `${Number((bytes / 1024 ** power).toPrecision(4).slice(0, 4))} ${["bytes", "KiB", "MiB", "GiB"][power]}`;
 }
 
-/** @param {import("../statistics.js").Ratio | undefined} ratio */
+/** @param {import("./statistics.js").Ratio | undefined} ratio */
 export const times = (ratio) => (ratio ? `${ratio.tie ? "tie " : ""}${figure(ratio.value)}x` : "-");
 
-/** @param {import("../statistics.js").Ratio | undefined} ratio */
+/** @param {import("./statistics.js").Ratio | undefined} ratio */
 export const interval = (ratio) => ratio?.interval?.map(figure).join("-") ?? "-";

@@ -1,0 +1,195 @@
+import { symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { csvParse } from "d3-dsv";
+import t from "tap";
+import { BRIEF, compare, onTerminal, startCompare } from "../support/compare.js";
+import { ENV, NODE26, scratch } from "../support/project.js";
+import { shell, until } from "../support/shell.js";
+
+const add = (writers) =>
+  Object.entries(writers).map(([name, command]) => `--add=${name}=${command}`);
+
+t.test("every runtime and engine, through every reader", async (t) => {
+  const run = await compare([
+    ...BRIEF,
+    "--reader=pv,pv-C,drain",
+    "--line=-it's",
+    "--json=r.json",
+    "--csv=r.csv",
+  ]);
+  t.equal(run.status, 0);
+  const results = run.json("r.json");
+  t.match(results, {
+    format: "yes-ports-results",
+    version: 1,
+    complete: true,
+    baseline: "GNU yes",
+    settings: { "bytes a line": 6 },
+  });
+  t.same(
+    results.software.map(({ name }) => name),
+    ["GNU yes", "node", "deno", "bun", "pv"],
+  );
+  t.notMatch(
+    run.read("r.json"),
+    /[" ]\/(?!dev\/null)\w+\//,
+    "no folder of this machine is recorded",
+  );
+  const rows = csvParse(run.read("r.csv"));
+  t.equal(rows.length, 13 * 3);
+  for (const column of ["gib_per_second", "cpu_ms_per_gib", "peak_mib", "first_byte_ms"]) {
+    t.same(
+      rows.filter((row) => !(row[column] > 0)),
+      [],
+      column,
+    );
+  }
+  for (const { name, pipe_bytes } of rows.filter(({ group }) => group === "zero-copy")) {
+    t.equal(pipe_bytes, "1048576", name);
+  }
+  t.match(run.stderr, /^(Measuring: .*\n)+$/, "plain progress lines");
+  t.equal((await compare(["report", "r.json"], { cwd: run.cwd })).stdout, run.stdout);
+});
+
+t.test("a writer of known speed measures as that, with its slow start left out", async (t) => {
+  const writers = add({ metered: "sleep 0.5; yes | pv -q -L 100m" });
+  const run = await compare([
+    ...writers,
+    "--only=metered",
+    "--reader=pv",
+    "--rounds=1",
+    "--duration=2",
+    "--csv=r.csv",
+  ]);
+  const row = csvParse(run.read("r.csv")).find(({ name }) => name === "metered");
+  t.ok(row.gib_per_second * 1024 > 50 && row.gib_per_second * 1024 < 150, row.gib_per_second);
+  t.ok(row.first_byte_ms >= 500);
+  t.equal(row.reader_bound, "false");
+});
+
+t.test("a bad contender is never a number, and the rest go on", async (t) => {
+  const writers = add({
+    "x missing": "no-such-writer",
+    "x wrong": "yes n",
+    "x late": "yes | head -c 100000; yes n",
+    "x crashed": "echo Error: boom >&2; kill -SEGV $$",
+    "x short": "echo y",
+    "x hung": "sleep 100",
+    "x flaky": "test -e ran && exit 3; touch ran; yes",
+    "x good": "yes",
+  });
+  const run = await compare([
+    ...BRIEF,
+    ...writers,
+    "--only=x ,gone",
+    "--runtime=gone=/nowhere",
+    "--csv=r.csv",
+  ]);
+  t.equal(run.status, 1);
+  const rows = Object.fromEntries(
+    csvParse(run.read("r.csv")).map((row) => [
+      row.name,
+      `${row.state} [${row.gib_per_second}] ${row.reason}`,
+    ]),
+  );
+  t.match(rows, {
+    "x missing": /^skipped \[\] no-such-writer: not found/,
+    "gone auto": /^skipped \[\] \/nowhere is not there/,
+    "x wrong": /^failed \[\] wrong output at byte 0$/,
+    "x late": /^failed \[\] wrong output at byte 100000$/,
+    "x crashed": /^failed \[\] .*SIGSEGV: Error: boom/,
+    "x short": /^failed \[\] ended early/,
+    "x hung": /^failed \[\] hung/,
+    "x flaky": /^failed \[\] .*status 3/,
+    "x good": /^ok \[\d/,
+  });
+  t.match(run.stdout, /x wrong +failed: wrong output/);
+  t.equal(
+    (await compare([...BRIEF, writers[0], "--only=missing"])).status,
+    0,
+    "a skip is no failure",
+  );
+});
+
+t.test("the baseline is found by what it is", async (t) => {
+  const folder = scratch();
+  const gnu = (await shell("command -v yes")).stdout.trim();
+  writeFileSync(join(folder, "yes"), `#!/bin/sh\nexec ${gnu}\n`, { mode: 0o755 });
+  const baseline = async (PATH) =>
+    (
+      await compare([...BRIEF, "--only=yes", "--json=r.json"], {
+        env: { PATH },
+        script: 'exec "$@"',
+      })
+    ).json("r.json").baseline;
+  symlinkSync((await shell("command -v bash")).stdout.trim(), join(folder, "bash"));
+  symlinkSync((await shell("command -v rm")).stdout.trim(), join(folder, "rm"));
+  t.equal(await baseline(`${folder}:${ENV.PATH}`), "GNU yes", "behind an impostor");
+  t.equal(await baseline(folder), "yes (not GNU)");
+  symlinkSync(gnu, join(folder, "gyes"));
+  t.equal(await baseline(folder), "GNU yes", "as gyes");
+});
+
+t.test("another runtime, pinned, against another baseline", async (t) => {
+  const pinned = add({ pinned: "grep -q 'Cpus_allowed_list:.0$' /proc/self/status && yes" });
+  const run = await compare([
+    ...BRIEF,
+    ...pinned,
+    `--runtime=next=${NODE26}`,
+    "--only=next sync",
+    "--baseline=pinned",
+    "--pin=0",
+  ]);
+  t.match(run, { status: 0, stdout: /pinned .* baseline.*next sync +[~*]*\d.*next \(node 26/s });
+});
+
+t.test("on a terminal", async (t) => {
+  const args = [...BRIEF, "--only=bun sync"];
+  const coloured = await onTerminal(args, { NO_COLOR: "" });
+  t.match(coloured.stdout, /█+░+ \d+\/\d+, \d:\d\d left/);
+  t.ok(coloured.stdout.includes("\x1b[1m"));
+  t.notOk((await onTerminal(args)).stdout.includes("\x1b[0m"), "NO_COLOR");
+});
+
+for (const signal of ["SIGINT", "SIGKILL"]) {
+  t.test(`${signal} leaves no process behind`, async (t) => {
+    const run = startCompare([
+      "--rounds=20",
+      "--duration=0.1",
+      "--reader=pv",
+      ...add({ tree: "yes | cat" }),
+      "--only=tree",
+      "--json=r.json",
+    ]);
+    await until(() => run.stderr.split("Measuring").length > 3, "some samples");
+    t.ok(run.leftovers().length > 0);
+    run.child.kill(signal);
+    const { status, stdout } = await run.ended;
+    await t.resolves(until(() => run.leftovers().length === 0, "the clean-up", 5));
+    if (signal === "SIGKILL") return;
+    t.same([status, run.json("r.json").complete], [130, false]);
+    t.match(stdout, /interrupted.*tree +[~*]*\d/s, "and keeps the finished samples");
+  });
+}
+
+t.test("sizes marks the size that each port picks", async (t) => {
+  const run = await compare([
+    "sizes",
+    ...BRIEF,
+    "--only=native,node sync",
+    "--line=abcdef",
+    "--csv=r.csv",
+  ]);
+  const rows = csvParse(run.read("r.csv"));
+  t.same(
+    rows.filter(({ state }) => state !== "ok"),
+    [],
+  );
+  t.match(
+    rows
+      .filter(({ picked }) => picked === "true")
+      .map((row) => `${row.name} ${row.block_bytes}`)
+      .join(),
+    /^node native \d{4,5},node sync \d{4,5},deno native 1048572,bun native \d{4,5}$/,
+  );
+});

@@ -1,0 +1,78 @@
+import t from "tap";
+import { makeBlock, makeLine } from "../../shared/block.js";
+import { blockSize } from "../../shared/block-size.js";
+import { tunedBlocks } from "../../shared/block-tuner.js";
+import { seeded } from "../support/lines.js";
+
+const random = seeded(2);
+const bytesOf = (length) => Uint8Array.from({ length }, () => random.int(0, 255));
+
+t.test("a block is as many whole lines as fit the target, and at least one", async (t) => {
+  const wrong = [];
+  for (let i = 0; i < 5000; i++) {
+    const output = {
+      engine: random.pick(["native", "sync", "zero-copy"]),
+      destination: random.pick(["pipe", "file", "terminal", "socket", "device", "unknown"]),
+      threaded: random.next() < 0.3,
+    };
+    const target = blockSize({ ...output, lineBytes: 1 }).bytes;
+    const lineBytes = random.pick([
+      Math.ceil(2 ** (random.next() * 21)),
+      target + random.int(-1, 1),
+    ]);
+    const { bytes, rivals } = blockSize({ ...output, lineBytes });
+    if (rivals.some((size) => size === 0 || size % lineBytes !== 0))
+      wrong.push({ lineBytes, rivals });
+    const fits = bytes <= Math.max(target, lineBytes) && bytes + lineBytes > target;
+    // Bun.write resumes wrongly below 256 KiB.
+    const safe = !output.threaded || output.engine === "zero-copy" || bytes >= 256 * 1024;
+    if (bytes === 0 || bytes % lineBytes !== 0 || !fits || !safe)
+      wrong.push({ ...output, lineBytes, bytes });
+  }
+  t.same(wrong, []);
+});
+
+t.test("a block repeats the operands, joined by spaces", async (t) => {
+  t.equal(Buffer.from(makeLine([])).toString(), "y\n");
+  for (let i = 0; i < 100; i++) {
+    const operands = Array.from({ length: random.int(1, 5) }, () =>
+      bytesOf(random.pick([0, 1, 6, 300])),
+    );
+    const line = `${operands.map((operand) => Buffer.from(operand).toString("latin1")).join(" ")}\n`;
+    const count = random.int(1, 70);
+    const block = makeBlock(makeLine(operands), line.length * count);
+    t.equal(Buffer.from(block).toString("latin1"), line.repeat(count));
+  }
+});
+
+t.test("the tuner finds the fastest size through hiccups, and follows a change", async (t) => {
+  const blocks = [8, 4, 16, 32, 64].map((KiB) => new Uint8Array(KiB * 1024));
+  for (let i = 0; i < 10; i++) {
+    let clock = 0;
+    const told = [];
+    const next = tunedBlocks(
+      blocks,
+      () => clock,
+      (block) => told.push(block),
+    );
+    /** The share of the bytes that went in the fastest block. */
+    function write(total, fastest) {
+      let good = 0;
+      for (let sent = 0; sent < total; ) {
+        const block = next();
+        clock += block.length * (block === fastest ? 1 : 1.5) + (random.next() < 1e-4 ? 1e9 : 0);
+        sent += block.length;
+        if (block === fastest) good += block.length;
+      }
+      return good / total;
+    }
+    const [first, second] = [random.pick(blocks), random.pick(blocks)];
+    t.ok(write(2 ** 31, first) > 0.9);
+    t.same(
+      told.map(({ length }) => length),
+      [first.length],
+    );
+    write(2 ** 31, second);
+    t.ok(write(2 ** 31, second) > 0.95);
+  }
+});
