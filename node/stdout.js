@@ -40,9 +40,14 @@ function openStream() {
 /** @param {import("../shared/host.js").Blocks} next @returns {Promise<never>} */
 function pour(next) {
   const { Readable } = require("node:stream");
+  // Given anything but a Buffer, push() makes a new one each time.
+  /** @type {Map<Uint8Array, Buffer>} */
+  const buffers = new Map();
   const lines = new Readable({
     read() {
-      this.push(next());
+      const block = next();
+      if (!buffers.has(block)) buffers.set(block, Buffer.from(block));
+      this.push(buffers.get(block));
     },
   });
   return new Promise((_resolve, reject) => lines.pipe(openStream()).on("error", reject));

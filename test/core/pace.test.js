@@ -32,7 +32,7 @@ t.test("no pipe size, reader speed or timer starves the reader", async (t) => {
       slot,
       rate,
       lateness: () => late * (0.5 + random.next()),
-      cycles: 20_000,
+      cycles: 5000 + (500 * stock) / slot,
     });
     if (fed < 0.9) starved.push({ stock, rate, late, fed });
   }

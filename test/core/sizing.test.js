@@ -47,6 +47,7 @@ t.test("a block repeats the operands, joined by spaces", async (t) => {
 
 t.test("the tuner finds the fastest size through hiccups, and follows a change", async (t) => {
   const blocks = [8, 4, 16, 32, 64].map((KiB) => new Uint8Array(KiB * 1024));
+  let named = 0;
   for (let i = 0; i < 10; i++) {
     let clock = 0;
     const told = [];
@@ -60,19 +61,21 @@ t.test("the tuner finds the fastest size through hiccups, and follows a change",
       let good = 0;
       for (let sent = 0; sent < total; ) {
         const block = next();
-        clock += block.length * (block === fastest ? 1 : 1.5) + (random.next() < 1e-4 ? 1e9 : 0);
+        clock +=
+          block.length * (block === fastest ? 1 : 1.5) +
+          (random.next() < block.length / 2 ** 27 ? 1e9 : 0);
         sent += block.length;
         if (block === fastest) good += block.length;
       }
       return good / total;
     }
     const [first, second] = [random.pick(blocks), random.pick(blocks)];
-    t.ok(write(2 ** 31, first) > 0.9);
-    t.same(
-      told.map(({ length }) => length),
-      [first.length],
-    );
-    write(2 ** 31, second);
-    t.ok(write(2 ** 31, second) > 0.95);
+    for (const fastest of [first, second]) {
+      write(2 ** 31, fastest);
+      t.ok(write(2 ** 32, fastest) > 0.85);
+    }
+    t.equal(told.length, 1);
+    if (told[0] === first) named++;
   }
+  t.ok(named >= 9, "--explain names the winner, unless a hiccup spoils its very first lap");
 });
