@@ -4,8 +4,12 @@
 
 /** Thirty pipefuls: long enough for writer and reader to settle into a rhythm. */
 const LAP_BYTES = 2 * 2 ** 20;
-/** A loser's cost fades by this factor a lap, until it is tried again. Each loser costs about 0.5%. */
-const FADE = 0.998;
+/**
+ * A loser's cost fades by this factor a lap, until it is tried again: quickly at first, when a cold
+ * JIT spoils laps, and in the end so slowly that each loser costs about 0.5%.
+ * @param {number} lap
+ */
+const fade = (lap) => Math.min(lap / (lap + 2), 0.998);
 /** No size is thought worse than this many times the last, so that a pause condemns none. */
 const WORST_RIVAL = 5;
 /** Weight of the newest lap. With SLOWEST_LAP: one hiccup deposes no clear winner, a few do. */
@@ -34,7 +38,7 @@ function* schedule(blocks, now, settled) {
     if (lap - size.lastLap > sizes.length) size.cost = cost;
     else size.cost += (Math.min(cost, SLOWEST_LAP * size.cost) - size.cost) * SMOOTHING;
     for (const rival of sizes) {
-      if (rival !== size) rival.cost = Math.min(rival.cost, WORST_RIVAL * size.cost) * FADE;
+      if (rival !== size) rival.cost = Math.min(rival.cost, WORST_RIVAL * size.cost) * fade(lap);
     }
     size.laps++;
     size.lastLap = lap;
