@@ -19,8 +19,8 @@
  * @property {number} slept How long the last nap really took.
  */
 
-/** The part of the stock that a nap may use; the rest covers a late wake-up and the refill. */
-const SPENT = 0.6;
+/** The part of the stock that a nap may use. From 0.85 up, the rest no longer covers the refill. */
+const SPENT = 0.75;
 /**
  * 4 GB/s, beyond what plain writes reach. No nap outlasts the stock at this rate, so a reader
  * that stalls and then gulps is still fed faster than by plain writes.
