@@ -6,7 +6,7 @@ import { Session } from "./session.js";
 
 const MiB = 2 ** 20;
 /** Seconds allowed for start-up and for filling the output: Deno's console.log can need over one. */
-const FILL_PATIENCE = 5;
+export const FILL_PATIENCE = 5;
 /** Seconds for a program that has noticed its reader's leaving to end. */
 const LEAVE_PATIENCE = 0.6;
 /** A program silent for this long, with a reader waiting, has hung. */

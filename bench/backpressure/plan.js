@@ -128,7 +128,11 @@ export async function plan(options) {
 
   let trials = [];
   if (lesson) {
-    const show = openDisplay(`${lesson.name}: the reader reads, stalls, resumes and leaves`, stall);
+    const show = openDisplay(
+      `${lesson.name}: the reader reads, stalls, resumes and leaves`,
+      runtimes.map(({ name }) => name),
+      stall,
+    );
     for (const runtime of runtimesFor(lesson, runtimes)) {
       const { argv, missing } = await prepareLesson(lesson, runtime, WITNESSED);
       trials.push(

@@ -6,7 +6,7 @@ import { drawBar, toTerminal } from "../report/terminal.js";
 import { findLessons } from "../run/lessons.js";
 import { MEMORY_CAP } from "../run/processes.js";
 import { size } from "../text.js";
-import { leave, stallAndResume } from "./experiments.js";
+import { FILL_PATIENCE, leave, stallAndResume } from "./experiments.js";
 
 /** A short first read: the lessons that eat memory must live to see the stall. */
 const BEFORE = 0.3;
@@ -43,8 +43,12 @@ function column({ child, history, manner, now, output }) {
   };
 }
 
-/** @param {string} title @param {number} seconds Of the stall, and of the reading after it. */
-export function openDisplay(title, seconds) {
+/**
+ * @param {string} title
+ * @param {string[]} order The runtimes' names, from left to right.
+ * @param {number} seconds Of the stall, and of the reading after it.
+ */
+export function openDisplay(title, order, seconds) {
   const { stdout } = process;
   const live = stdout.isTTY && process.env.TERM !== "dumb";
   /** @type {Map<string, import("./session.js").Session>} */
@@ -52,11 +56,12 @@ export function openDisplay(title, seconds) {
   let drawn = { at: 0, lines: 0 };
 
   function draw() {
-    const columns = [...sessions.values()].map(column);
+    const shown = [...sessions].sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));
+    const columns = shown.map(([, session]) => column(session));
     const rows = Object.keys(columns[0] ?? {}).map((key) => ({
       cells: [key, ...columns.map((one) => Reflect.get(one, key))],
     }));
-    const blocks = [table(["", ...sessions.keys()], 1, rows)];
+    const blocks = [table(["", ...shown.map(([name]) => name)], 1, rows)];
     const frame = `${toTerminal({ title, blocks, records: [] }, { colour: live && !process.env.NO_COLOR })}\n`;
     stdout.write(live && drawn.lines > 0 ? `\x1b[${drawn.lines}F\x1b[J${frame}` : frame);
     drawn = { at: performance.now(), lines: frame.split("\n").length - 1 };
@@ -68,6 +73,10 @@ export function openDisplay(title, seconds) {
     session.onStep = () => {
       if (performance.now() - drawn.at > REDRAW_MS[live ? "terminal" : "plain"]) draw();
     };
+    // Start-up times differ, and the columns should move in step.
+    await session.spend("read", FILL_PATIENCE, () =>
+      [...sessions.values()].every(({ now, child }) => now.delivered > 0 || child.ended),
+    );
     const finding = await stallAndResume(session, {
       before: BEFORE,
       stall: seconds,

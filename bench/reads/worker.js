@@ -44,8 +44,9 @@ async function measure() {
   let turn = start;
   let stallMs = 0;
   function tick() {
-    stallMs = Math.max(stallMs, performance.now() - turn);
-    turn = performance.now();
+    const now = performance.now();
+    stallMs = Math.max(stallMs, now - turn);
+    turn = now;
   }
   const timer = setInterval(tick, 1);
   await run?.(paths, use);
@@ -65,3 +66,5 @@ async function measure() {
 say(await measure().catch((error) => ({ error: `${error.code ?? ""} ${error.message}`.trim() })));
 // Stays until it is stopped, so that its disk reads can be looked up.
 awaitGo();
+// A failed batch may have left its timer running.
+process.exit(0);

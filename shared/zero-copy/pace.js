@@ -33,7 +33,7 @@ const SHORTEST_NAP = 10;
 /** Weight of the newest nap in `lateness`: one pre-empted wake-up must not end the pacing. */
 const SMOOTHING = 1 / 16;
 /** Lateness fades while there are no naps, so that pacing is tried again after a busy spell. */
-const FADE = 0.998;
+const FADE = 0.999;
 
 /** @type {Pace} */
 export const FIRST_PACE = { nap: 0, rate: 0, lateness: 20, taken: 0, elapsed: 0 };

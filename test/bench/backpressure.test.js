@@ -81,7 +81,7 @@ t.test("the matrix", async (t) => {
 });
 
 t.test("--watch shows the runtimes side by side", async (t) => {
-  const args = ["backpressure", "--watch=4", "--quick"];
+  const args = ["backpressure", "--watch=4", "--duration=2"];
   t.match(await compare(args), {
     status: 0,
     stdout: /node +deno +bun\nreader +STALLED +STALLED +STALLED/,

@@ -131,7 +131,7 @@ t.test("the baseline is found by what it is", async (t) => {
 });
 
 t.test("another runtime, pinned, against another baseline", async (t) => {
-  const pinned = add({ pinned: "grep -q 'Cpus_allowed_list:.0$' /proc/self/status && yes" });
+  const pinned = add({ pinned: "grep Cpus_allowed_list /proc/self/status >cpus; yes" });
   const run = await compare([
     ...BRIEF,
     ...pinned,
@@ -141,6 +141,7 @@ t.test("another runtime, pinned, against another baseline", async (t) => {
     "--pin=0",
   ]);
   t.match(run, { status: 0, stdout: /pinned .* baseline.*next sync +[~*]*\d.*next \(node 26/s });
+  t.equal(run.read("cpus"), "Cpus_allowed_list:\t0\n");
 });
 
 t.test("on a terminal", async (t) => {
