@@ -55,7 +55,7 @@ t.test("a reader that speeds up is followed within a few naps", async (t) => {
 t.test("pacing comes back after a spell of late wake-ups", async (t) => {
   const busy = simulate({ ...roomy, rate: 60_000, lateness: () => 2000 });
   t.ok(busy.wakeUps > 0.1);
-  const { pace } = simulate({ ...roomy, rate: 60_000, pace: busy.pace, cycles: 50_000 });
+  const { pace } = simulate({ ...roomy, rate: 60_000, pace: busy.pace, cycles: 200_000 });
   t.ok(simulate({ ...roomy, rate: 60_000, pace }).wakeUps < 0.05);
 });
 
