@@ -16,7 +16,7 @@ const WORST_RIVAL = 5;
 const SMOOTHING = 1 / 4;
 const SLOWEST_LAP = 2;
 /** Laps before --explain names the size that has won the most. */
-const SETTLED_AFTER = 256;
+const SETTLED_AFTER = 1000;
 
 /**
  * @param {Uint8Array[]} blocks

@@ -45,7 +45,7 @@ export function frame(run, { title, blocks, records, noisy = 0 }) {
     load.stolen > STOLEN &&
       `The hypervisor took ${percent(load.stolen)} of the CPU time. A quieter host gives narrower intervals.`,
     noisy > 0 &&
-      `${noisy} of the results varied a lot between rounds, and are marked ~. More --rounds or --pin may help.`,
+      `${noisy} of the results varied a lot between rounds, and are marked ~. More --rounds may help.`,
   ].filter((text) => text !== false);
 
   const commands = groupBy(cases, ({ command }) => command).map(

@@ -19,15 +19,17 @@
  * @property {number} slept How long the last nap really took.
  */
 
-/** The part of the stock that a nap may use. From 0.85 up, the rest no longer covers the refill. */
-const SPENT = 0.75;
+/** The part of the stock that a nap may use. More saves wake-ups, but starves the reader at times. */
+const SPENT = 0.85;
+/** A starved reader falls asleep and then looks slow, so its rate is raised by this on trust. */
+const STARVED = 1.05;
 /**
  * 4 GB/s, beyond what plain writes reach. No nap outlasts the stock at this rate, so a reader
  * that stalls and then gulps is still fed faster than by plain writes.
  */
 export const FLOOR_RATE = 4000;
 /** A faster reader is believed at once, a slower one by this factor a time: it may have hiccuped. */
-const SLOWING = 0.97;
+const SLOWING = 0.98;
 /** A shorter nap costs more in timer work than the wake-ups that it saves. */
 const SHORTEST_NAP = 10;
 /** Weight of the newest nap in `lateness`: one pre-empted wake-up must not end the pacing. */
@@ -51,9 +53,9 @@ export function nextPace(pace, cycle) {
   if (pace.nap > 0) {
     const late = Math.min(Math.max(slept - pace.nap, 0), 4 * lateness + SHORTEST_NAP);
     lateness += (late - lateness) * SMOOTHING;
+    if (cycle.taken >= stock) rate *= STARVED;
   }
-  // One read says nothing of a reader's rate: judge it over a good part of the stock. A nap that
-  // starved the reader shows as a whole stock taken, so the rate rises and the next nap is shorter.
+  // One read says nothing of a reader's rate: judge it over a good part of the stock.
   if (taken >= stock / 2 || elapsed >= stock / FLOOR_RATE) {
     rate = Math.max(taken / Math.max(elapsed, 1), rate * SLOWING, FLOOR_RATE);
     if (pace.nap === 0 && lateness > FIRST_PACE.lateness) lateness *= FADE;

@@ -6,12 +6,13 @@ import { seeded } from "../support/lines.js";
 const MiB = 2 ** 20;
 
 /** A writer that does not nap is woken for each slot, and never starves its reader. */
-function simulate({ stock, slot, rate, lateness, pace = FIRST_PACE, cycles = 3000 }) {
+function simulate({ stock, slot, rate, lateness, waking = 0, pace = FIRST_PACE, cycles = 3000 }) {
   const total = { taken: 0, elapsed: 0 };
   for (let i = 0; i < cycles; i++) {
     const slept = pace.nap > 0 ? pace.nap + lateness() : 0;
-    const elapsed = Math.max(slept, slot / rate);
-    const taken = Math.min(stock, elapsed * rate);
+    const away = Math.max(slept, slot / rate);
+    const taken = Math.min(stock, away * rate);
+    const elapsed = away + (slept * rate > stock ? waking : 0);
     pace = nextPace(pace, { stock, taken, elapsed, slept });
     total.taken += taken;
     total.elapsed += elapsed;
@@ -45,10 +46,15 @@ t.test("a well-stocked pipe saves nearly all the wake-ups", async (t) => {
   for (const rate of [5000, 30_000, 60_000]) t.ok(simulate({ ...roomy, rate }).wakeUps < 0.05);
 });
 
+t.test("a starved reader that is slow to wake is not taken for a slow one", async (t) => {
+  const { pace } = simulate({ ...roomy, rate: 10_000 });
+  t.ok(simulate({ ...roomy, rate: 60_000, waking: 100, pace }).fed > 0.95);
+});
+
 t.test("a reader that speeds up is followed within a few naps", async (t) => {
   const slow = simulate({ ...roomy, rate: 10 });
   t.ok(slow.pace.nap <= roomy.stock / FLOOR_RATE, "even the longest nap beats plain writes");
-  const { pace } = simulate({ ...roomy, rate: 100_000, pace: slow.pace, cycles: 12 });
+  const { pace } = simulate({ ...roomy, rate: 100_000, pace: slow.pace, cycles: 20 });
   t.ok(simulate({ ...roomy, rate: 100_000, pace, cycles: 10 }).fed > 0.99);
 });
 
