@@ -4,6 +4,7 @@ import { writeAll } from "../write-all.js";
 import { bytesHeld, failure, MAX_INTERRUPTS, uninterrupted } from "./calls.js";
 import { FIRST_PACE, nextPace } from "./pace.js";
 import { openSource } from "./source.js";
+import { spinner } from "./spin.js";
 
 export { requirePipeBudget } from "./source.js";
 
@@ -37,6 +38,33 @@ function pacer(libc, now) {
 }
 
 /**
+ * @param {Libc} libc
+ * @param {{ fd: number, bytes: number }} source
+ * @param {() => number} now
+ * @returns {() => number} Waits for room in stdout. Gives the bytes sent, or minus errno.
+ */
+function sender(libc, source, now) {
+  const length = BigInt(source.bytes);
+  const writable = Int32Array.of(STDOUT, POLLOUT);
+  const spin = spinner(now);
+  let result = 0;
+  /** False if stdout was full. */
+  function attempt() {
+    result = libc.tee(source.fd, STDOUT, length, 0);
+    if (result < 0) result = -libc.errno();
+    return result !== -EAGAIN;
+  }
+  return () => {
+    if (!attempt()) spin(attempt);
+    for (let i = 0; (result === -EAGAIN || result === -EINTR) && i < MAX_INTERRUPTS; i++) {
+      if (result === -EAGAIN && uninterrupted(libc, () => libc.poll(writable, 1n, -1)) < 0) break;
+      attempt();
+    }
+    return result;
+  };
+}
+
+/**
  * Sets zero-copy up, or throws with the reason and leaves nothing behind.
  * @param {Libc} libc
  * @param {Uint8Array} block
@@ -44,21 +72,6 @@ function pacer(libc, now) {
  */
 export function openStream(libc, block, lineBytes) {
   const source = openSource(libc, block, lineBytes);
-  const length = BigInt(source.bytes);
-  const writable = Int32Array.of(STDOUT, POLLOUT);
-
-  /** @returns {number} The bytes sent, or minus errno. */
-  function tee() {
-    for (let retries = 0; ; retries++) {
-      const count = libc.tee(source.fd, STDOUT, length, 0);
-      if (count >= 0) return count;
-      const errno = libc.errno();
-      if ((errno !== EAGAIN && errno !== EINTR) || retries === MAX_INTERRUPTS) return -errno;
-      if (errno === EAGAIN && uninterrupted(libc, () => libc.poll(writable, 1n, -1)) < 0) {
-        return -errno;
-      }
-    }
-  }
 
   return {
     layout: `${source.bytes} bytes a call, in ${source.wide ? "wide" : "4 KiB"} slots`,
@@ -69,6 +82,7 @@ export function openStream(libc, block, lineBytes) {
      * @param {() => number} now
      */
     pour(write, now) {
+      const tee = sender(libc, source, now);
       const rest = pacer(libc, now);
       for (let started = false, sent = 0; ; started = true) {
         const count = tee();
