@@ -3,12 +3,25 @@ import { processHost } from "../shared/node-api.js";
 import { loadLibc } from "./libc.ts";
 import { stdout } from "./stdout.ts";
 
+/** Left alone, Bun lets 8 MiB of garbage pile up. Collecting more often than this costs speed. */
+const COLLECT_MS = 250;
+let collected = performance.now();
+
+/** The engines never yield to a timer, but they all read the clock. */
+function now(): number {
+  if (performance.now() - collected > COLLECT_MS) {
+    Bun.gc(true);
+    collected = performance.now();
+  }
+  return performance.now();
+}
+
 await main({
   ...processHost(process, require("node:fs")),
   runtime: `Bun ${Bun.version}`,
   drops: "a leading --",
   encode: (text) => Buffer.from(text),
-  now: () => performance.now(),
+  now,
   stdout,
   loadLibc,
 });
