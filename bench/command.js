@@ -8,7 +8,7 @@ import { toTerminal } from "./report/terminal.js";
 import { loadResults, newResults } from "./results.js";
 import { describeMachine, watchLoad } from "./run/machine.js";
 import { interruption, stopAll } from "./run/processes.js";
-import { runRounds } from "./run/rounds.js";
+import { runRounds, select } from "./run/rounds.js";
 
 /** @typedef {import("./results.js").Results} Results */
 
@@ -44,6 +44,26 @@ async function report(results, options) {
 }
 
 /**
+ * Applies --baseline and --only to a saved run.
+ * @param {Results} results
+ * @param {import("./options.js").Options} options
+ * @returns {Results}
+ */
+function narrow(results, { baseline, only }) {
+  if (baseline === undefined && !only) return results;
+  if (results.benchmark !== "shootout") {
+    throw new BadInput(`--baseline and --only need a shootout, and this is ${results.benchmark}`);
+  }
+  if (baseline !== undefined && !results.cases.some(({ name }) => name === baseline)) {
+    throw new BadInput(`--baseline: no contender is named '${baseline}'`);
+  }
+  const kept = baseline ?? results.baseline;
+  const chosen = select(results.cases, only, ({ name }) => name);
+  const cases = results.cases.filter((one) => one.name === kept || chosen.includes(one));
+  return { ...results, baseline: kept, cases };
+}
+
+/**
  * measure -> results -> report.
  * @param {string[]} args
  * @returns {Promise<number>} The exit status.
@@ -60,14 +80,7 @@ export async function compare(args) {
   checkOutputs(options, file ?? options.script);
 
   if (command === "report") {
-    const results = loadResults(String(file));
-    if (options.baseline !== undefined) {
-      const known = results.cases.some(({ name }) => name === options.baseline);
-      if (!known || results.benchmark !== "shootout") {
-        throw new BadInput(`--baseline: no shootout contender is named '${options.baseline}'`);
-      }
-      results.baseline = options.baseline;
-    }
+    const results = narrow(loadResults(String(file)), options);
     return (await report(results, options)) ? 0 : 1;
   }
 

@@ -116,7 +116,7 @@ export const OPTIONS = {
   only: many(
     "TEXT,...",
     words,
-    MEASURING,
+    ALL,
     "keep the cases whose name holds every word of a TEXT, as in 'bun,node sync'",
   ),
   runtime: many(

@@ -123,6 +123,19 @@ t.test("a name stays text", async (t) => {
   }
 });
 
+t.test("--only and --baseline narrow a saved shootout", async (t) => {
+  const run = await report(shootout, ["--only=bun auto", "--baseline=GNU 9.1", "--csv=out.csv"]);
+  const rows = csvParse(run.read("out.csv")).filter(({ condition }) => condition === "pv");
+  t.same(
+    rows.map(({ name }) => name),
+    ["GNU 9.1", "bun auto"],
+  );
+  t.equal(Math.round(rows[1].ratio), 22);
+  t.match(await report(shootout, ["--only=perl"]), { status: 2, stderr: "nothing matches" });
+  const ladder = readFileSync(join(SAVED, "ladder-v1.json"));
+  t.match(await report(ladder, ["--only=bun"]), { status: 2, stderr: "need a shootout" });
+});
+
 t.test("a file that an editor has saved again gives the same report", async (t) => {
   const pretty = `\ufeff${JSON.stringify(JSON.parse(shootout), null, 2).replaceAll("\n", "\r\n")}`;
   const { stdout } = await report(shootout);
