@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { BadInput, causeOf, messageOf } from "./errors.js";
+import { cleanText } from "./text.js";
 
 const FORMAT = "yes-ports-results";
 /** A change that old files do not fit needs a new version here, and a migration in loadResults. */
@@ -62,7 +63,7 @@ const header = z.looseObject({
   format: z.literal(FORMAT),
   version: z.literal(VERSION),
   args: z.array(z.string()),
-  started: z.iso.datetime(),
+  started: z.iso.datetime({ offset: true }),
   complete: z.boolean(),
   machine: z.looseObject({
     system: z.string(),
@@ -166,7 +167,7 @@ export function loadResults(path) {
   try {
     data = JSON.parse(decode(bytes));
   } catch (error) {
-    throw new BadInput(`${path} is not JSON, or is cut short: ${messageOf(error)}`);
+    throw new BadInput(`${path} is not JSON, or is cut short: ${cleanText(messageOf(error))}`);
   }
   if (data?.format !== FORMAT) throw new BadInput(`${path} is not a results file from --json`);
   if (data.version > VERSION) {

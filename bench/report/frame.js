@@ -69,7 +69,7 @@ export function frame(run, { title, blocks, records, noisy = 0 }) {
           Object.entries(run.settings)
             .map(([name, value]) => `${name}: ${value}`)
             .join("; "),
-          `Started ${run.started.slice(0, 16).replace("T", " ")} UTC`,
+          `Started ${new Date(run.started).toISOString().slice(0, 16).replace("T", " ")} UTC`,
         ].filter(Boolean),
       ),
       { kind: "appendix", title: "Commands", items: [...commands, ...readers] },

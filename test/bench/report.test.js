@@ -143,10 +143,16 @@ t.test("a file that an editor has saved again gives the same report", async (t) 
     t.equal((await report(Buffer.from(pretty, encoding))).stdout, stdout);
 });
 
+t.test("a start time in another zone is shown in UTC", async (t) => {
+  const results = { ...JSON.parse(shootout), started: "2027-01-01T03:00:00+05:30" };
+  t.match((await report(JSON.stringify(results))).stdout, "Started 2026-12-31 21:30 UTC");
+});
+
 t.test("a damaged file gets its cause", async (t) => {
   for (const [content, cause] of [
     ["", "in.json is empty"],
     [shootout.slice(0, 999), "is not JSON, or is cut short"],
+    ["```json\n{}", /^compare: in.json is not JSON[^\n]*\n$/],
     ["null", "is not a results file"],
     [
       shootout.replace('"version":1', '"version":2'),
