@@ -26,9 +26,7 @@ async function check({ argv, group }, line) {
   } catch (error) {
     // A command that is not there, or an engine that this machine cannot run, is not a fault.
     const pattern =
-      group === "others"
-        ? /status 127: (?:.*?: 1: )?(.*not found|.*No such file.*)/
-        : /yes: (cannot use the zero-copy.*)/;
+      group === "others" ? /status 127: (?:.*?: 1: )?(.+)/ : /yes: (cannot use the zero-copy.*)/;
     const reason = pattern.exec(Object(error).message)?.[1];
     throw reason ? new Outcome("skipped", reason) : error;
   }

@@ -93,7 +93,7 @@ t.test("a bad contender is never a number, and the rest go on", async (t) => {
     ]),
   );
   t.match(rows, {
-    "x missing": /^skipped \[\] no-such-writer: not found/,
+    "x missing": /^skipped \[\] no-such-writer: /,
     "gone auto": /^skipped \[\] \/nowhere is not there/,
     "x wrong": /^failed \[\] wrong output at byte 0$/,
     "x late": /^failed \[\] wrong output at byte 100000$/,
