@@ -9,11 +9,11 @@ let collected = performance.now();
 
 /** The engines never yield to a timer, but they all read the clock. */
 function now(): number {
-  if (performance.now() - collected > COLLECT_MS) {
-    Bun.gc(true);
-    collected = performance.now();
-  }
-  return performance.now();
+  const time = performance.now();
+  if (time - collected <= COLLECT_MS) return time;
+  Bun.gc(true);
+  collected = performance.now();
+  return collected;
 }
 
 await main({
