@@ -8,7 +8,7 @@ import { toTerminal } from "./report/terminal.js";
 import { loadResults, newResults } from "./results.js";
 import { describeMachine, watchLoad } from "./run/machine.js";
 import { interruption, stopAll } from "./run/processes.js";
-import { runRounds, select } from "./run/rounds.js";
+import { runRounds, selectContenders } from "./run/rounds.js";
 
 /** @typedef {import("./results.js").Results} Results */
 
@@ -49,18 +49,13 @@ async function report(results, options) {
  * @param {import("./options.js").Options} options
  * @returns {Results}
  */
-function narrow(results, { baseline, only }) {
-  if (baseline === undefined && !only) return results;
+function narrow(results, options) {
+  if (options.baseline === undefined && !options.only) return results;
   if (results.benchmark !== "shootout") {
     throw new BadInput(`--baseline and --only need a shootout, and this is ${results.benchmark}`);
   }
-  if (baseline !== undefined && !results.cases.some(({ name }) => name === baseline)) {
-    throw new BadInput(`--baseline: no contender is named '${baseline}'`);
-  }
-  const kept = baseline ?? results.baseline;
-  const chosen = select(results.cases, only, ({ name }) => name);
-  const cases = results.cases.filter((one) => one.name === kept || chosen.includes(one));
-  return { ...results, baseline: kept, cases };
+  const { baseline, kept } = selectContenders(results.cases, options, results.baseline);
+  return { ...results, baseline, cases: kept };
 }
 
 /**

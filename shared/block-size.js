@@ -46,12 +46,13 @@ const THREADED = { bytes: 1024 * KiB, why: "large, to spread the cost of a threa
 export function blockSize({ lineBytes, engine, destination, threaded = false }) {
   const target = engine === "zero-copy" ? SLOT : threaded ? THREADED : BY_DESTINATION[destination];
   const [bytes = lineBytes, ...rivals] = new Set(
-    [target.bytes, ...(target.rivals ?? [])].map(
-      (most) => wholeLines(most, lineBytes) || lineBytes,
-    ),
+    [target.bytes, ...(target.rivals ?? [])].map((most) => fitLines(most, lineBytes)),
   );
   return { bytes, rivals, why: lineBytes > target.bytes ? "one whole line" : target.why };
 }
 
 /** @param {number} bytes @param {number} lineBytes */
 export const wholeLines = (bytes, lineBytes) => bytes - (bytes % lineBytes);
+
+/** @param {number} target @param {number} lineBytes Whole lines, and never less than one. */
+export const fitLines = (target, lineBytes) => wholeLines(target, lineBytes) || lineBytes;

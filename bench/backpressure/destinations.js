@@ -1,10 +1,8 @@
 // Where the program under test writes, and this process's end of it.
 import { closeSync, constants, fstatSync, openSync, readSync, rmSync } from "node:fs";
 import { codeOf } from "../../shared/errors.js";
-import { O_NONBLOCK, POLLOUT } from "../../shared/libc.js";
-import { openPipe } from "../run/pipe.js";
+import { isFull, makeNonBlocking, openPipe } from "../run/pipe.js";
 
-const F_SETFL = 4;
 /** Most that one `take` reads, so that a fast writer cannot keep the probe from its other duties. */
 const GULP = 4 * 2 ** 20;
 const buffer = Buffer.alloc(256 * 1024);
@@ -39,9 +37,9 @@ export function openTerminal(libc) {
   return { read, write };
 }
 
-/** @param {Libc} libc @param {{ read: number, write: number }} ends @returns {Destination} */
-function channel(libc, { read, write }) {
-  libc.fcntl(read, F_SETFL, O_NONBLOCK);
+/** @param {{ read: number, write: number }} ends @returns {Destination} */
+function channel({ read, write }) {
+  makeNonBlocking(read);
   let open = true;
   function leave() {
     if (open) closeSync(read);
@@ -59,7 +57,7 @@ function channel(libc, { read, write }) {
       }
       return taken;
     },
-    isFull: () => libc.poll(Int32Array.of(write, POLLOUT), 1n, 0) === 0,
+    isFull: () => isFull(write),
     leave,
     get gone() {
       return !open;
@@ -92,5 +90,5 @@ function file(path) {
 /** @param {Kind} kind @param {Libc} libc @param {string} path For a file. */
 export function openDestination(kind, libc, path) {
   if (kind === "file") return file(path);
-  return channel(libc, kind === "pipe" ? openPipe() : openTerminal(libc));
+  return channel(kind === "pipe" ? openPipe() : openTerminal(libc));
 }

@@ -73,11 +73,7 @@ export async function plan(options) {
     trials,
     rounds: options.rounds ?? (quick ? 3 : 5),
     baseline: gnu.name,
-    software: [
-      ...(gnu.missing ? [] : [{ name: gnu.name, version: gnu.version }]),
-      ...versionsOf(runtimes),
-      ...software,
-    ],
+    software: [...versionsOf([gnu, ...runtimes]), ...software],
     settings: {
       reader: reader.name,
       ...settingsOf({ duration, pin }),

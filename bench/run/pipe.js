@@ -1,9 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { closeSync, constants, openSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { F_GETPIPE_SZ, O_CLOEXEC } from "../../shared/libc.js";
+import { F_GETPIPE_SZ, O_CLOEXEC, O_NONBLOCK, POLLOUT } from "../../shared/libc.js";
 import { scratchFolder } from "./processes.js";
 import { libc } from "./system-calls.js";
+
+const F_SETFL = 4;
 
 /** @type {string | undefined} */
 let folder;
@@ -31,6 +33,12 @@ export function capacityOf(fd) {
   const bytes = libc?.fcntl(fd, F_GETPIPE_SZ, 0) ?? -1;
   return bytes > 0 ? bytes : null;
 }
+
+/** @param {number} fd */
+export const makeNonBlocking = (fd) => libc?.fcntl(fd, F_SETFL, O_NONBLOCK);
+
+/** @param {number} fd The write end. */
+export const isFull = (fd) => libc?.poll(Int32Array.of(fd, POLLOUT), 1n, 0) === 0;
 
 export function defaultCapacity() {
   const { read, write } = openPipe();

@@ -130,11 +130,11 @@ export function refuseTwins(names, option) {
   if (twin !== undefined) throw new BadInput(`${option}: the name '${twin}' is taken`);
 }
 
-/** @param {Runtime[]} runtimes */
-export const versionsOf = (runtimes) =>
-  runtimes
+/** @param {{ name: string, kind?: string, version: string, missing?: string }[]} programs */
+export const versionsOf = (programs) =>
+  programs
     .filter(({ missing }) => !missing)
-    .map(({ name, kind, version }) => ({
+    .map(({ name, kind = name, version }) => ({
       name,
       version: name === kind ? version : `(${kind} ${version})`,
     }));

@@ -74,6 +74,24 @@ export function select(items, only, nameOf) {
 }
 
 /**
+ * Applies --baseline and --only to a shootout, planned or saved. The baseline is always kept.
+ * @template {{ name: string }} T
+ * @template {string | null} Usual
+ * @param {T[]} all
+ * @param {import("../options.js").Options} options
+ * @param {Usual} usual The baseline without --baseline.
+ * @returns {{ baseline: string | Usual, kept: T[] }}
+ */
+export function selectContenders(all, { baseline: asked, only }, usual) {
+  if (asked !== undefined && !all.some(({ name }) => name === asked)) {
+    throw new BadInput(`--baseline: no contender is named '${asked}'`);
+  }
+  const baseline = asked === undefined ? usual : asked;
+  const chosen = select(all, only, ({ name }) => name);
+  return { baseline, kept: all.filter((one) => one.name === baseline || chosen.includes(one)) };
+}
+
+/**
  * Fills in the plan's cases. After an interruption they hold the samples that had finished.
  * @param {Plan} plan
  * @param {AbortSignal} signal

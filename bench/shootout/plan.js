@@ -1,4 +1,4 @@
-import { BadInput, Outcome } from "../errors.js";
+import { Outcome } from "../errors.js";
 import { checkBytes, sampleStartUp } from "../run/first-bytes.js";
 import {
   findGnuYes,
@@ -9,7 +9,7 @@ import {
   versionsOf,
 } from "../run/programs.js";
 import { findReaders } from "../run/readers.js";
-import { select, shellWords, trial } from "../run/rounds.js";
+import { selectContenders, shellWords, trial } from "../run/rounds.js";
 import { sampleThroughput, settingsOf } from "../run/throughput.js";
 
 const ENGINES = /** @type {const} */ (["auto", "zero-copy", "sync", "native"]);
@@ -76,14 +76,9 @@ export async function plan(options) {
     all.map(({ name }) => name),
     "--add",
   );
-  const baseline = options.baseline ?? gnu.name;
-  if (!all.some(({ name }) => name === baseline)) {
-    throw new BadInput(`--baseline: no contender is named '${baseline}'`);
-  }
-  const chosen = select(all, options.only, ({ name }) => name);
-  const contenders = all.filter((one) => one.name === baseline || chosen.includes(one));
+  const { baseline, kept } = selectContenders(all, options, gnu.name);
 
-  const trials = contenders.flatMap((contender) => {
+  const trials = kept.flatMap((contender) => {
     const { argv, ...label } = contender;
     const shared = { contender, check: () => check(contender, line ?? "y") };
     return [
@@ -109,11 +104,7 @@ export async function plan(options) {
     trials,
     rounds: options.rounds ?? (quick ? 3 : 5),
     baseline,
-    software: [
-      ...(gnu.missing ? [] : [{ name: gnu.name, version: gnu.version }]),
-      ...versionsOf(runtimes),
-      ...found.software,
-    ],
+    software: [...versionsOf([gnu, ...runtimes]), ...found.software],
     settings: {
       ...settingsOf({ duration, pin }),
       "bytes a line": Buffer.byteLength(line ?? "y") + 1,

@@ -1,4 +1,4 @@
-import { wholeLines } from "../../shared/block-size.js";
+import { fitLines } from "../../shared/block-size.js";
 import { checkBytes } from "../run/first-bytes.js";
 import { within } from "../run/processes.js";
 import {
@@ -58,9 +58,7 @@ export async function plan(options) {
     const picked = missing
       ? undefined
       : await pickedSize(portCommand(runtime, engine, ["--explain", "--", line]), setting);
-    const sizes = (quick ? QUICK_TARGETS : TARGETS).map(
-      (target) => wholeLines(target, lineBytes) || lineBytes,
-    );
+    const sizes = (quick ? QUICK_TARGETS : TARGETS).map((target) => fitLines(target, lineBytes));
     for (const bytes of [...new Set([...sizes, picked ?? sizes[0] ?? 0])].sort((a, b) => a - b)) {
       const args = [portOf(runtime).replace("yes.", "stdout."), engine, `${bytes}`, line];
       const argv = scriptCommand(runtime, "bench/sizes/writer.js", { args, allow: "read" });

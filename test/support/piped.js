@@ -1,16 +1,15 @@
 import { closeSync, readFileSync, readSync } from "node:fs";
 import { setTimeout as delay, setImmediate } from "node:timers/promises";
-import { capacityOf, openPipe } from "../../bench/run/pipe.js";
+import { capacityOf, isFull, makeNonBlocking, openPipe } from "../../bench/run/pipe.js";
 import { libc } from "../../bench/run/system-calls.js";
 import { cpuOf } from "../../bench/run/usage.js";
-import { F_SETPIPE_SZ, O_NONBLOCK, POLLOUT } from "../../shared/libc.js";
+import { F_SETPIPE_SZ, O_NONBLOCK } from "../../shared/libc.js";
 import { bytesHeld } from "../../shared/zero-copy/calls.js";
 import { checker } from "./lines.js";
 import { launch, until } from "./shell.js";
 
 export const MiB = 2 ** 20;
 const F_GETFL = 3;
-const F_SETFL = 4;
 const POLLIN = 1;
 const buffer = Buffer.alloc(256 * 1024);
 
@@ -24,7 +23,7 @@ export function piped(
   { nonBlocking, capacity, ends = openPipe(), before = "", args = [text], ...options } = {},
 ) {
   const { read, write } = ends;
-  const setNonBlocking = () => libc.fcntl(write, F_SETFL, O_NONBLOCK);
+  const setNonBlocking = () => makeNonBlocking(write);
   const resize = (bytes) => libc.fcntl(write, F_SETPIPE_SZ, bytes);
   if (nonBlocking) setNonBlocking();
   if (capacity) resize(capacity);
@@ -53,8 +52,7 @@ export function piped(
     return total;
   }
 
-  const full = () => libc.poll(Int32Array.of(write, POLLOUT), 1n, 0) === 0;
-  const untilFull = () => until(() => full() || over(), "a full pipe");
+  const untilFull = () => until(() => isFull(write) || over(), "a full pipe");
 
   /** Closes the read end, and resolves to how the writer ended. */
   async function leave() {
