@@ -14,11 +14,15 @@ launch() {
   # reading fails the way a closed one does.
   { true 3>&1; } 2>/dev/null || exec 1</dev/null
 
-  # The runtimes overwrite the signal actions that they inherit.
+  # The runtimes overwrite the signal actions and the mask that they inherit.
   export YES_PORTS_SIGIGN=0
   if [ -r /proc/self/status ]; then
     while read -r field value; do
-      [ "$field" = SigIgn: ] && YES_PORTS_SIGIGN=$value && break
+      case $field in SigBlk: | SigIgn:)
+        # The last seven hex digits: enough for the standard signals, and safe in 32-bit arithmetic.
+        YES_PORTS_SIGIGN=$((YES_PORTS_SIGIGN | 0x${value#"${value%???????}"}))
+        [ "$field" = SigIgn: ] && break
+      esac
     done </proc/self/status
   fi
 

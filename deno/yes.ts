@@ -1,8 +1,8 @@
 import { main } from "../shared/main.js";
 import { env, loadLibc, readCommandLine } from "./libc.ts";
+import { ignoreSignal, restoreSignal, settleSignals } from "./signals.ts";
 import { stdout } from "./stdout.ts";
 
-const nothing = () => {};
 const encoder = new TextEncoder();
 
 await main({
@@ -13,21 +13,15 @@ await main({
   env,
   encode: (text) => encoder.encode(text),
   now: () => performance.now(),
-  // With its last listener gone, Deno acts out a signal's default action on another thread.
-  restoreSignal(signal) {
-    if (signal !== "SIGPIPE") return;
-    Deno.addSignalListener(signal, nothing);
-    Deno.removeSignalListener(signal, nothing);
-  },
-  signalDelay: 5000,
-  // Deno keeps the ignored signals that it inherits.
-  ignoreSignal: nothing,
+  restoreSignal,
+  ignoreSignal,
+  settleSignals,
   stdout,
   writeStderr: (bytes) => Deno.stderr.writeSync(bytes),
   loadLibc,
   exit(status) {
     // Deno flushes its line buffer as it exits, and that write must not change the status.
-    if (status !== 0) Deno.addSignalListener("SIGPIPE", nothing);
+    if (status !== 0) ignoreSignal("SIGPIPE");
     return Deno.exit(status);
   },
 });

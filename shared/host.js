@@ -40,7 +40,7 @@
  * @property {() => number} now Monotonic milliseconds.
  * @property {(signal: string) => void} restoreSignal Gives the signal its default action.
  * @property {(signal: string) => void} ignoreSignal
- * @property {number} signalDelay Milliseconds that a fatal signal may trail the call that raised it.
+ * @property {() => Promise<void> | void} settleSignals Lets a fatal signal, if one was raised, act.
  * @property {Stdout} stdout
  * @property {Write} writeStderr
  * @property {() => import("./libc.js").Libc} loadLibc Throws with the reason.

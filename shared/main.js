@@ -4,7 +4,7 @@ import { runEngine } from "./engines.js";
 import { codeOf, describe, Refusal } from "./errors.js";
 import { rawArguments } from "./raw-arguments.js";
 import { inheritSignals } from "./signals.js";
-import { sleep, writeAll } from "./write-all.js";
+import { writeAll } from "./write-all.js";
 
 /**
  * The whole command: arguments -> line -> engine -> exit status.
@@ -43,7 +43,7 @@ export async function main(host) {
     }
   } catch (error) {
     const signal = { EPIPE: "SIGPIPE", EFBIG: "SIGXFSZ" }[codeOf(error) ?? ""];
-    if (signal && !ignored.includes(signal)) sleep(host.signalDelay);
+    if (signal && !ignored.includes(signal)) await host.settleSignals();
     tell(error instanceof Refusal ? error.message : `${failure}: ${describe(error)}`);
   }
   return host.exit(1);

@@ -24,7 +24,7 @@ const nothing = () => {};
  * @param {Process} process
  * @param {Fs} fs
  * @returns {Pick<import("./host.js").Host, "args" | "readCommandLine" | "env" | "restoreSignal"
- *   | "ignoreSignal" | "signalDelay" | "writeStderr" | "exit">}
+ *   | "ignoreSignal" | "settleSignals" | "writeStderr" | "exit">}
  */
 export function processHost(process, fs) {
   return {
@@ -37,7 +37,8 @@ export function processHost(process, fs) {
       process.off(signal, nothing);
     },
     ignoreSignal: (signal) => process.on(signal, nothing),
-    signalDelay: 0,
+    // The kernel has acted before the failed call returns.
+    settleSignals: nothing,
     // Touching process.stderr would make a pipe non-blocking for everyone who shares it.
     writeStderr: (bytes) => fs.writeSync(2, bytes),
     exit(status) {

@@ -18,12 +18,13 @@ const TAKEN_OVER = ["SIGPIPE", "SIGXFSZ", "SIGUSR1"];
 
 /**
  * Gives signals the actions that a C program would have started with. The runtimes overwrite
- * what they inherit, so the launcher passes it on as the `SigIgn` mask of /proc/self/status.
+ * what they inherit, so the launcher passes on a mask of the signals that were ignored or blocked.
+ * To a program that never unblocks one, the two are the same.
  * @param {import("./host.js").Host} host
  * @returns {string[]} The signals that stay ignored.
  */
 export function inheritSignals(host) {
-  const mask = Number.parseInt((host.env("YES_PORTS_SIGIGN") ?? "0").slice(-8), 16);
+  const mask = Number(host.env("YES_PORTS_SIGIGN") ?? 0);
   const ignored = Object.entries(NUMBERS)
     .filter(([, number]) => mask & (1 << (number - 1)))
     .map(([name]) => name);

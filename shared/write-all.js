@@ -9,7 +9,7 @@ const LONGEST_WAIT_MS = 50;
 const never = new Int32Array(new SharedArrayBuffer(4));
 
 /** @param {number} milliseconds */
-export function sleep(milliseconds) {
+function sleep(milliseconds) {
   Atomics.wait(never, 0, 0, milliseconds);
 }
 

@@ -18,6 +18,13 @@ const text = textOf(3001);
 const env = { DENO_DIR: "/dev/null" };
 const failure = (cause) => ({ status: 1, stdout: "", stderr: `yes: standard output: ${cause}\n` });
 
+/**
+ * GNU yes ends in each of these ways, by where its write is when the peer closes. Linux raises no
+ * SIGPIPE for a write that was already waiting for room in a Unix socket.
+ */
+const SOCKET_ENDINGS =
+  /^(SIGPIPE |1 yes: standard output: (Connection reset by peer|Broken pipe)\n)$/;
+
 async function socketPair(address) {
   const server = createServer({ pauseOnConnect: true }).listen(address);
   await once(server, "listening");
@@ -86,11 +93,7 @@ for (const { name, port, engine, argv } of WRITERS) {
       }
       t.ok(total > 2e7, kind);
       const { status, stderr } = await run.ended;
-      t.match(
-        `${status} ${stderr}`,
-        /^(SIGPIPE |1 yes: standard output: Connection reset by peer\n)$/,
-        "and its end",
-      );
+      t.match(`${status} ${stderr}`, SOCKET_ENDINGS, "and its end");
     }
   });
 }

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { checker, seeded, textOf } from "../support/lines.js";
-import { MiB, reading } from "../support/piped.js";
+import { BROKEN_PIPE, MiB, reading } from "../support/piped.js";
 import { FFI_PORTS, WRITERS } from "../support/ports.js";
 import { NODE26, ROOT, scratch } from "../support/project.js";
 import { shell, until } from "../support/shell.js";
@@ -96,6 +96,9 @@ t.test("a failed or interrupted write, in mid-stream", async (t) => {
     for (const [fault, ending] of [
       ["EIO:when=3+", { status: 1, stderr: "yes: standard output: Input/output error\n" }],
       ["EDQUOT:when=3+", { status: 1, stderr: "yes: standard output: Disk quota exceeded\n" }],
+      // Injected, these two come without their signals.
+      ["EPIPE:when=3+", BROKEN_PIPE],
+      ["EFBIG:when=3+", { status: 1, stderr: "yes: standard output: File too large\n" }],
       ["EINTR:when=2+2", { status: "SIGXFSZ", stderr: "" }],
     ]) {
       const traced = [

@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { MiB, QUIET_DEATH, reading } from "../support/piped.js";
+import { BROKEN_PIPE, MiB, QUIET_DEATH, reading } from "../support/piped.js";
 import { BUN, NODE20, ROOT, scratch } from "../support/project.js";
 import { shell } from "../support/shell.js";
 
@@ -69,11 +69,22 @@ async function seesWhatRuntimesHide(t, yes) {
     for (const signal of ["SIGHUP", "SIGINT", "SIGTERM", "SIGUSR1", "SIGPIPE"])
       process.kill(writer.pid, signal);
     t.equal(await writer.take(20 * MiB), 20 * MiB, "ignored signals stay ignored");
-    t.same(await writer.leave(), { status: 1, stderr: "yes: standard output: Broken pipe\n" });
+    t.same(await writer.leave(), BROKEN_PIPE);
 
     if (engine === "zero-copy") continue;
     const limited = await shell(`trap '' XFSZ; ulimit -f 2000; "$@" >out`, argv, { cwd: work });
     t.same(limited, failure("standard output: File too large"));
+  }
+
+  // One at a time: a runtime's handling of one signal can take over others.
+  for (const manner of ["ignore", "block"]) {
+    for (const signal of ["HUP", "INT", "QUIT", "USR1", "USR2", "PIPE", "ALRM", "TERM", "XCPU"]) {
+      const writer = reading(t, ["env", `--${manner}-signal=${signal}`, yes], "abcdef");
+      await writer.untilFull();
+      process.kill(writer.pid, `SIG${signal}`);
+      t.equal(await writer.take(20 * MiB), 20 * MiB, `${manner} ${signal}`);
+      t.same(await writer.leave(), signal === "PIPE" ? BROKEN_PIPE : QUIET_DEATH);
+    }
   }
 
   const writer = reading(t, [yes], "y");

@@ -1,5 +1,6 @@
+import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
-import { reading } from "../support/piped.js";
+import { BROKEN_PIPE, reading } from "../support/piped.js";
 import { WRITERS } from "../support/ports.js";
 import { launch, until } from "../support/shell.js";
 
@@ -23,3 +24,13 @@ for (const { name, engine, argv } of WRITERS) {
     t.equal((await busy.ended).status, "SIGINT", "SIGINT, while never blocked");
   });
 }
+
+t.test("Deno does not wait for a SIGPIPE that will never come", async (t) => {
+  for (const { name, argv } of WRITERS.filter(({ name }) => name.startsWith("deno"))) {
+    const writer = reading(t, ["env", "--block-signal=PIPE", ...argv], "abcdef");
+    await writer.untilFull();
+    // Short of the port's own last resort, which would end it all the same.
+    const hung = delay(4000, "still waiting", { ref: false });
+    t.same(await Promise.race([writer.leave(), hung]), BROKEN_PIPE, name);
+  }
+});

@@ -102,3 +102,4 @@ export function reading(t, ...args) {
 }
 
 export const QUIET_DEATH = { status: "SIGPIPE", stderr: "" };
+export const BROKEN_PIPE = { status: 1, stderr: "yes: standard output: Broken pipe\n" };
