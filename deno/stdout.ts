@@ -1,4 +1,5 @@
 import { destinationOf } from "../shared/destination.js";
+import { outcomeOf } from "../shared/errno.js";
 import { codeOf, describe, systemError } from "../shared/errors.js";
 import type { Blocks, Stdout, Write } from "../shared/host.js";
 import { hungerMeter } from "../shared/hunger.js";
@@ -42,10 +43,10 @@ function writeSync(bytes: Uint8Array): number {
 }
 
 /** Unlike Deno's own, this write has no buffer, and does not pass off EBADF as success. */
-function ffiWriter({ write, errno }: Libc): Write {
+function ffiWriter(libc: Libc): Write {
   return (bytes) => {
-    const count = write(1, bytes, BigInt(bytes.length));
-    if (count < 0) throw systemError(errno());
+    const count = outcomeOf(libc, () => libc.write(1, bytes, BigInt(bytes.length)));
+    if (count < 0) throw systemError(-count);
     return count;
   };
 }

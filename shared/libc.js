@@ -1,5 +1,7 @@
 // The C functions that the ports call, described once. Each port binds them with its own FFI.
 
+import { EBADF, outcomeOf } from "./errno.js";
+
 export const LIBRARY = "libc.so.6";
 
 /** @typedef {"int" | "size" | "buffer"} CType */
@@ -21,10 +23,6 @@ export const SIGNATURES = /** @type {const} */ ({
 });
 
 // These values hold on x86-64 and arm64; some other architectures number them differently.
-export const EINTR = 4;
-export const EBADF = 9;
-export const EAGAIN = 11;
-export const EPIPE = 32;
 export const O_NONBLOCK = 0o4000;
 export const O_CLOEXEC = 0o2000000;
 export const F_SETPIPE_SZ = 1031;
@@ -43,7 +41,7 @@ export const PR_SET_TIMERSLACK = 29;
  */
 /** @typedef {Record<string, readonly CType[]>} Signatures */
 /**
- * A failed call returns -1; ask `errno` straight after it.
+ * A failed call returns -1. To learn why, make it through `outcomeOf`.
  * @template {Signatures} S
  * @typedef {{ [Name in keyof S]: (...args: Arguments<S[Name]>) => number }
  *   & { name: string, errno: () => number }} Bound
@@ -92,7 +90,9 @@ export function bindLibc({ name, platform, open }, more) {
   const { functions, errno } = open({ ...SIGNATURES, ...more });
   const libc = /** @type {Libc & Bound<S>} */ ({ ...functions, name, errno });
   // FFI interfaces still change between releases: trust only one that passes a known call.
-  if (libc.close(-1) !== -1 || libc.errno() !== EBADF) throw new Error(`${name} does not work`);
+  const works = () => outcomeOf(libc, () => libc.close(-1)) === -EBADF;
+  // Twice, because the first answer may be a false EAGAIN.
+  if (!works() && !works()) throw new Error(`${name} does not work`);
   return libc;
 }
 

@@ -1,6 +1,7 @@
 // Builds the private pipe that tee(2) copies from. Whatever comes up short or fails here, the
 // pipe holds an exact prefix of the output.
 import { SLOT_BYTES, wholeLines } from "../block-size.js";
+import { outcomeOf } from "../errno.js";
 import {
   AF_UNIX,
   F_GETPIPE_SZ,
@@ -10,7 +11,7 @@ import {
   SOCK_STREAM,
   SPLICE_F_NONBLOCK,
 } from "../libc.js";
-import { failure, uninterrupted } from "./calls.js";
+import { failure } from "./calls.js";
 
 /** @typedef {import("../libc.js").Libc} Libc */
 /** @typedef {[read: number, write: number]} Ends */
@@ -28,9 +29,8 @@ const DISTINCT_SLOTS = 8;
 /** @param {Libc} libc @param {number[]} opened @returns {Ends} */
 function openPipe(libc, opened) {
   const ends = new Int32Array(2);
-  if (uninterrupted(libc, () => libc.pipe2(ends, O_NONBLOCK | O_CLOEXEC)) < 0) {
-    throw new Error(failure("pipe2", libc.errno()));
-  }
+  const outcome = outcomeOf(libc, () => libc.pipe2(ends, O_NONBLOCK | O_CLOEXEC));
+  if (outcome < 0) throw new Error(failure("pipe2", -outcome));
   const [read = -1, write = -1] = ends;
   opened.push(read, write);
   libc.fcntl(write, F_SETPIPE_SZ, SOURCE_CAPACITY);
@@ -60,7 +60,7 @@ export function requirePipeBudget(libc) {
 function move(libc, total, step) {
   let done = 0;
   while (done < total) {
-    const count = uninterrupted(libc, () => step(done));
+    const count = outcomeOf(libc, () => step(done));
     if (count <= 0) break;
     done += count;
   }
@@ -78,7 +78,7 @@ function move(libc, total, step) {
 function fillWide(libc, opened, pipe, block, total) {
   const ends = new Int32Array(2);
   const type = SOCK_STREAM | O_NONBLOCK | O_CLOEXEC;
-  if (uninterrupted(libc, () => libc.socketpair(AF_UNIX, type, 0, ends)) < 0) return 0;
+  if (outcomeOf(libc, () => libc.socketpair(AF_UNIX, type, 0, ends)) < 0) return 0;
   const [from = -1, to = -1] = ends;
   opened.push(from, to);
 
@@ -123,7 +123,7 @@ export function openSource(libc, block, lineBytes) {
       const rest = block.subarray((wide + n) % block.length);
       return libc.write(intoSeed, rest, BigInt(rest.length));
     });
-    if (wide + narrow === 0) throw new Error(failure("write", libc.errno()));
+    if (wide + narrow === 0) throw new Error("a new pipe takes no bytes");
 
     const seedBytes = wholeLines(wide + narrow, lineBytes);
     const [source, intoSource] = openPipe(libc, opened);
@@ -131,7 +131,7 @@ export function openSource(libc, block, lineBytes) {
     let copied = 0;
     // tee starts from the front each time, so the first short copy must be the last.
     for (let count = seedBytes; count > 0 && count === seedBytes; copied += Math.max(count, 0)) {
-      count = uninterrupted(libc, copy);
+      count = outcomeOf(libc, copy);
     }
     const bytes = wholeLines(copied, lineBytes);
     fd = bytes > 0 ? source : seed;

@@ -1,7 +1,8 @@
+import { EAGAIN, EBADF, EPIPE, MAX_RETRIES, outcomeOf } from "../errno.js";
 import { systemError } from "../errors.js";
-import { EAGAIN, EBADF, EINTR, EPIPE, growStdout, POLLOUT, PR_SET_TIMERSLACK } from "../libc.js";
+import { growStdout, POLLOUT, PR_SET_TIMERSLACK } from "../libc.js";
 import { writeAll } from "../write-all.js";
-import { bytesHeld, failure, MAX_INTERRUPTS, uninterrupted } from "./calls.js";
+import { bytesHeld, failure } from "./calls.js";
 import { FIRST_PACE, nextPace } from "./pace.js";
 import { openSource } from "./source.js";
 import { spinner } from "./spin.js";
@@ -47,17 +48,18 @@ function sender(libc, source, now) {
   const length = BigInt(source.bytes);
   const writable = Int32Array.of(STDOUT, POLLOUT);
   const spin = spinner(now);
+  const tee = () => libc.tee(source.fd, STDOUT, length, 0);
+  const awaitRoom = () => libc.poll(writable, 1n, -1);
   let result = 0;
   /** False if stdout was full. */
   function attempt() {
-    result = libc.tee(source.fd, STDOUT, length, 0);
-    if (result < 0) result = -libc.errno();
+    result = outcomeOf(libc, tee);
     return result !== -EAGAIN;
   }
   return () => {
     if (!attempt()) spin(attempt);
-    for (let i = 0; (result === -EAGAIN || result === -EINTR) && i < MAX_INTERRUPTS; i++) {
-      if (result === -EAGAIN && uninterrupted(libc, () => libc.poll(writable, 1n, -1)) < 0) break;
+    for (let i = 0; result === -EAGAIN && i < MAX_RETRIES; i++) {
+      if (outcomeOf(libc, awaitRoom) < 0) break;
       attempt();
     }
     return result;

@@ -44,7 +44,7 @@ for (const { name, argv } of FFI_PORTS) {
       "tee:error=EPERM:when=30+",
       "tee:error=EINTR:when=3+2",
       "splice:error=EPERM",
-      "splice:error=ENOMEM:when=3",
+      "splice:error=ENOMEM:when=3..4",
       `socketpair:error=ENOSYS:${pairing}`,
       `fcntl:error=EPERM:${resizing}`,
     ]) {

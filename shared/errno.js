@@ -1,0 +1,45 @@
+// Reads the outcome of a C call. Only koffi saves errno; under the other FFIs the JavaScript engine
+// can overwrite it before it is read. V8 leaves ENOENT there when it first waits for a lock.
+
+// Linux's numbers on x86-64 and arm64.
+export const EINTR = 4;
+const EIO = 5;
+export const EBADF = 9;
+export const EAGAIN = 11;
+const ENOSPC = 28;
+export const EPIPE = 32;
+const FIRST_NETWORK_ERROR = 88;
+const ETIMEDOUT = 110;
+
+/** A sandbox can answer EINTR for ever; no real signal comes this many times in a row. */
+export const MAX_RETRIES = 100;
+
+/**
+ * An engine's own calls (open, mmap, futex) do not give these errors, and a file or socket may
+ * report one only once. A false EAGAIN costs no more than a retry.
+ * @param {number} errno
+ */
+const needsNoProof = (errno) =>
+  errno === EAGAIN ||
+  errno === EPIPE ||
+  errno === EIO ||
+  errno === ENOSPC ||
+  (errno >= FIRST_NETWORK_ERROR && errno !== ETIMEDOUT);
+
+/**
+ * Makes a call again when a signal interrupts it, or until it fails twice for the same reason.
+ * A call that failed has moved no bytes, so this repeats none.
+ * @param {{ errno: () => number }} libc
+ * @param {() => number} call
+ * @returns {number} The result, or minus errno.
+ */
+export function outcomeOf(libc, call) {
+  for (let retries = 0, last = 0; ; retries++) {
+    const result = call();
+    if (result >= 0) return result;
+    const errno = libc.errno();
+    const sure = needsNoProof(errno) || (errno === last && errno !== EINTR);
+    if (sure || retries === MAX_RETRIES) return -errno || result;
+    last = errno;
+  }
+}
