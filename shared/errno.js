@@ -1,15 +1,17 @@
 // Reads the outcome of a C call. Only koffi saves errno; under the other FFIs the JavaScript engine
 // can overwrite it before it is read. V8 leaves ENOENT there when it first waits for a lock.
 
-// Linux's numbers on x86-64 and arm64.
-export const EINTR = 4;
-const EIO = 5;
-export const EBADF = 9;
-export const EAGAIN = 11;
-const ENOSPC = 28;
-export const EPIPE = 32;
+import { numberOf } from "./errors.js";
+
+const EINTR = numberOf("EINTR");
+const EIO = numberOf("EIO");
+export const EBADF = numberOf("EBADF");
+export const EAGAIN = numberOf("EAGAIN");
+const ENOSPC = numberOf("ENOSPC");
+export const EPIPE = numberOf("EPIPE");
+const ETIMEDOUT = numberOf("ETIMEDOUT");
+/** ENOTSOCK, on x86-64 and arm64. */
 const FIRST_NETWORK_ERROR = 88;
-const ETIMEDOUT = 110;
 
 /** A sandbox can answer EINTR for ever; no real signal comes this many times in a row. */
 export const MAX_RETRIES = 100;

@@ -40,6 +40,9 @@ const SYSTEM_ERRORS = {
   EDQUOT: [122, "Disk quota exceeded"],
 };
 
+/** @param {string} code Such as "EAGAIN". */
+export const numberOf = (code) => Number(SYSTEM_ERRORS[code]?.[0]);
+
 /** @param {unknown} errno */
 const nameOf = (errno) => Object.keys(SYSTEM_ERRORS).find((c) => SYSTEM_ERRORS[c]?.[0] === errno);
 
