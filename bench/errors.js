@@ -1,4 +1,4 @@
-import { describe } from "../shared/errors.js";
+import { describe } from "../shared/sys/errors.js";
 
 /** Something the user gave is wrong. The message names it. */
 export class BadInput extends Error {}
@@ -20,3 +20,21 @@ export const causeOf = (error) =>
   ({ EISDIR: "it is a folder", ENOTDIR: "part of the path is not a folder" })[
     String(Object(error).code)
   ] ?? describe(error);
+
+/** @param {string} stderr @returns {string} The line most likely to name the cause. */
+export function errorLine(stderr) {
+  const lines = stderr.split("\n").map((line) => line.trim());
+  const named = lines.find((line) => /^(Uncaught )?(\w*error|E[A-Z]+)\b.*:/i.test(line));
+  return (named ?? lines.findLast(Boolean) ?? "").slice(0, 200);
+}
+
+/** A writer that should go on for ever has ended, or was stopped for its memory. */
+export class EarlyEnd extends Error {
+  /** @param {{ capped: boolean, stderr: string, exitDescription: string, ended?: { status: number | null } | undefined }} writer */
+  constructor(writer) {
+    super(`${writer.capped ? "" : "ended early: "}${writer.exitDescription}`);
+    this.capped = writer.capped;
+    this.status = writer.ended?.status;
+    this.errorLine = errorLine(writer.stderr);
+  }
+}

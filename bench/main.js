@@ -2,7 +2,7 @@
 import { BadInput, messageOf } from "./errors.js";
 
 try {
-  const { compare } = await import("./command.js");
+  const { compare } = await import("./cli/command.js");
   process.exitCode = await compare(process.argv.slice(2));
 } catch (error) {
   const advice =

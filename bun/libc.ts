@@ -1,4 +1,4 @@
-import { bindLibc, type Ffi, LIBRARY, type Libc, translate } from "../shared/libc.js";
+import { bindLibc, type Ffi, LIBRARY, type Libc, translate } from "../shared/sys/libc.js";
 
 const open: Ffi["open"] = (signatures) => {
   const { dlopen, toArrayBuffer }: typeof import("bun:ffi") = require("bun:ffi");

@@ -1,6 +1,6 @@
-import type { Native, Stdout } from "../shared/host.js";
-import { fsStdout } from "../shared/node-api.js";
-import { writeAll } from "../shared/write-all.js";
+import type { Native, Stdout } from "../shared/repeat/job.js";
+import { writeAll } from "../shared/stdout/write-all.js";
+import { fsStdout } from "../shared/yes/node-api.js";
 
 const fs: typeof import("node:fs") = require("node:fs");
 const plain = fsStdout(fs, () => require("node:tty").isatty(1));
@@ -30,7 +30,7 @@ function openNative(): Native {
     name: "Bun.write",
     // Large blocks go to the thread pool, which resumes a short write at the right byte.
     threaded: own === undefined,
-    async pour(next) {
+    async writeForever(next) {
       // Bun.write first pads a shorter file with zeros, which an early end would leave in it.
       if (plain.destination === "file") writeAll(plain.write, next());
       for (;;) await Bun.write(output, next());

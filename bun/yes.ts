@@ -1,5 +1,5 @@
-import { main } from "../shared/main.js";
-import { processHost } from "../shared/node-api.js";
+import { main } from "../shared/yes/main.js";
+import { processHost } from "../shared/yes/node-api.js";
 import { loadLibc } from "./libc.ts";
 import { stdout } from "./stdout.ts";
 
@@ -7,21 +7,20 @@ import { stdout } from "./stdout.ts";
 const COLLECT_MS = 250;
 let collected = performance.now();
 
-/** The engines never yield to a timer, but they all read the clock. */
-function now(): number {
-  const time = performance.now();
-  if (time - collected <= COLLECT_MS) return time;
+function collectGarbage(time: number): boolean {
+  if (time - collected <= COLLECT_MS) return false;
   Bun.gc(true);
   collected = performance.now();
-  return collected;
+  return true;
 }
 
-await main({
-  ...processHost(process, require("node:fs")),
-  runtime: `Bun ${Bun.version}`,
-  drops: "a leading --",
-  encode: (text) => Buffer.from(text),
-  now,
-  stdout,
-  loadLibc,
-});
+await main(
+  {
+    ...processHost(process, require("node:fs")),
+    runtime: `Bun ${Bun.version}`,
+    drops: { leadingDashes: true },
+    encode: (text) => Buffer.from(text),
+    collectGarbage,
+  },
+  { stdout, loadLibc, now: () => performance.now() },
+);

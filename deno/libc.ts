@@ -1,4 +1,4 @@
-import { bindLibc, type Ffi, LIBRARY, translate } from "../shared/libc.js";
+import { bindLibc, type Ffi, LIBRARY, translate } from "../shared/sys/libc.js";
 
 const open: Ffi["open"] = (signatures) => {
   const names = { int: "i32", size: "usize", buffer: "buffer" } as const;

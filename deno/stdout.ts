@@ -1,10 +1,10 @@
-import { destinationOf } from "../shared/destination.js";
-import { outcomeOf } from "../shared/errno.js";
-import { codeOf, describe, systemError } from "../shared/errors.js";
-import type { Blocks, Stdout, Write } from "../shared/host.js";
-import { hungerMeter } from "../shared/hunger.js";
-import { growStdout, type Libc } from "../shared/libc.js";
-import { waitToRetry } from "../shared/write-all.js";
+import { fastReaderDetector } from "../shared/repeat/fast-reader.js";
+import type { NextBlock, Stdout, Write } from "../shared/repeat/job.js";
+import { waitToRetry } from "../shared/stdout/write-all.js";
+import { destinationOf } from "../shared/sys/destination.js";
+import { resultOrErrno } from "../shared/sys/errno.js";
+import { codeOf, describe, systemError } from "../shared/sys/errors.js";
+import { growStdout, type Libc } from "../shared/sys/libc.js";
 import { libc } from "./libc.ts";
 
 /** The size of the line buffer between Deno.stdout and the descriptor. */
@@ -45,14 +45,14 @@ function writeSync(bytes: Uint8Array): number {
 /** Unlike Deno's own, this write has no buffer, and does not pass off EBADF as success. */
 function ffiWriter(libc: Libc): Write {
   return (bytes) => {
-    const count = outcomeOf(libc, () => libc.write(1, bytes, BigInt(bytes.length)));
+    const count = resultOrErrno(libc, () => libc.write(1, bytes, BigInt(bytes.length)));
     if (count < 0) throw systemError(-count);
     return count;
   };
 }
 
-async function pour(next: Blocks): Promise<never> {
-  const hungry = hungerMeter(() => performance.now());
+async function writeForever(next: NextBlock): Promise<never> {
+  const isFast = fastReaderDetector(() => performance.now());
   for (;;) {
     const block = noteLineLength(next());
     for (let sent = 0, attempt = 0; sent < block.length; ) {
@@ -64,7 +64,7 @@ async function pour(next: Blocks): Promise<never> {
       }
     }
     // A thread hand-off needs large blocks, and those need a large pipe to overlap with the reader.
-    if (libc && hungry(block.length)) growStdout(libc);
+    if (libc && isFast(block.length)) growStdout(libc);
   }
 }
 
@@ -72,5 +72,5 @@ export const stdout: Stdout = {
   destination: destinationOf(mode(), () => Deno.stdout.isTerminal()),
   writeName: libc ? "write through Deno.dlopen" : "Deno.stdout.writeSync",
   write: libc ? ffiWriter(libc) : writeSync,
-  openNative: () => ({ name: "Deno.stdout.write", threaded: true, pour }),
+  openNative: () => ({ name: "Deno.stdout.write", threaded: true, writeForever }),
 };

@@ -1,27 +1,27 @@
-import { main } from "../shared/main.js";
+import { main } from "../shared/yes/main.js";
 import { env, loadLibc, readCommandLine } from "./libc.ts";
 import { ignoreSignal, restoreSignal, settleSignals } from "./signals.ts";
 import { stdout } from "./stdout.ts";
 
 const encoder = new TextEncoder();
 
-await main({
-  runtime: `Deno ${Deno.version.deno}`,
-  args: Deno.args,
-  drops: "a final CR",
-  readCommandLine,
-  env,
-  encode: (text) => encoder.encode(text),
-  now: () => performance.now(),
-  restoreSignal,
-  ignoreSignal,
-  settleSignals,
-  stdout,
-  writeStderr: (bytes) => Deno.stderr.writeSync(bytes),
-  loadLibc,
-  exit(status) {
-    // Deno flushes its line buffer as it exits, and that write must not change the status.
-    if (status !== 0) ignoreSignal("SIGPIPE");
-    return Deno.exit(status);
+await main(
+  {
+    runtime: `Deno ${Deno.version.deno}`,
+    args: Deno.args,
+    drops: { finalCarriageReturn: true },
+    readCommandLine,
+    env,
+    encode: (text) => encoder.encode(text),
+    restoreSignal,
+    ignoreSignal,
+    settleSignals,
+    writeStderr: (bytes) => Deno.stderr.writeSync(bytes),
+    exit(status) {
+      // Deno flushes its line buffer as it exits, and that write must not change the status.
+      if (status !== 0) ignoreSignal("SIGPIPE");
+      return Deno.exit(status);
+    },
   },
-});
+  { stdout, loadLibc, now: () => performance.now() },
+);

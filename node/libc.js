@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
-import { bindLibc, LIBRARY, translate } from "../shared/libc.js";
+import { bindLibc, LIBRARY, translate } from "../shared/sys/libc.js";
 
-/** @typedef {import("../shared/libc.js").Ffi["open"]} Open */
+/** @typedef {import("../shared/sys/libc.js").Ffi["open"]} Open */
 
 const require = createRequire(import.meta.url);
 const platform = `${process.platform}-${process.arch}`;
@@ -40,7 +40,7 @@ function openKoffi(signatures) {
 }
 
 /**
- * @template {import("../shared/libc.js").Signatures} [S={}]
+ * @template {import("../shared/sys/libc.js").Signatures} [S={}]
  * @param {S} [more]
  */
 export function loadLibc(more) {

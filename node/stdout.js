@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
-import { fsStdout } from "../shared/node-api.js";
-import { writeAll } from "../shared/write-all.js";
+import { writeAll } from "../shared/stdout/write-all.js";
+import { fsStdout } from "../shared/yes/node-api.js";
 
 const require = createRequire(import.meta.url);
 const fs = require("node:fs");
@@ -37,8 +37,8 @@ function openStream() {
   });
 }
 
-/** @param {import("../shared/host.js").Blocks} next @returns {Promise<never>} */
-function pour(next) {
+/** @param {import("../shared/repeat/job.js").NextBlock} next @returns {Promise<never>} */
+function writeForever(next) {
   const { Readable } = require("node:stream");
   // Given anything but a Buffer, push() makes a new one each time.
   /** @type {Map<Uint8Array, Buffer>} */
@@ -53,5 +53,8 @@ function pour(next) {
   return new Promise((_resolve, reject) => lines.pipe(openStream()).on("error", reject));
 }
 
-/** @type {import("../shared/host.js").Stdout} */
-export const stdout = { ...plain, openNative: () => ({ name: "Readable", threaded: false, pour }) };
+/** @type {import("../shared/repeat/job.js").Stdout} */
+export const stdout = {
+  ...plain,
+  openNative: () => ({ name: "Readable", threaded: false, writeForever }),
+};

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
-import { main } from "../shared/main.js";
-import { processHost } from "../shared/node-api.js";
+import { main } from "../shared/yes/main.js";
+import { processHost } from "../shared/yes/node-api.js";
 import { loadLibc } from "./libc.js";
 import { stdout } from "./stdout.js";
 
@@ -8,12 +8,11 @@ import { stdout } from "./stdout.js";
 // `node:process` would make stdout non-blocking.
 const require = createRequire(import.meta.url);
 
-await main({
-  ...processHost(process, require("node:fs")),
-  runtime: `Node ${process.versions.node}`,
-  drops: "nothing",
-  encode: (text) => Buffer.from(text),
-  now: () => process.uptime() * 1000,
-  stdout,
-  loadLibc,
-});
+await main(
+  {
+    ...processHost(process, require("node:fs")),
+    runtime: `Node ${process.versions.node}`,
+    encode: (text) => Buffer.from(text),
+  },
+  { stdout, loadLibc, now: () => process.uptime() * 1000 },
+);

@@ -2,11 +2,11 @@
 # Linters on all the code; type checkers on the source, each folder with its own globals only.
 set -eu
 cd "$(dirname "$0")/.."
-test/set-up.sh
+test/set-up.sh lint
 PATH=$PWD/node_modules/.bin:$PWD/.runtimes/deno/bin:$PATH
 
 biome ci --error-on-warnings .
-shellcheck -x .ci/run compare.sh bin/* bench/run/*.sh test/*.sh
+shellcheck -x .ci/run compare.sh bin/* bench/harness/*.sh test/*.sh
 for project in . node bun bench lessons; do
   echo "tsc $project"
   tsc -p "$project"

@@ -1,16 +1,26 @@
 #!/bin/sh
-# Installs what the tests and the linters need. A tool that cannot be had is a failure, not a skip.
+# set-up.sh tests|lint: installs what that needs. A tool that cannot be had is a failure, not a skip.
 set -eu
 cd "$(dirname "$0")/.."
 
+if [ "$1" = lint ]; then
+  programs=shellcheck:shellcheck
+  runtimes=deno
+else
+  programs="pv:pv git:git bash:bash ps:procps"
+  # The tests that use these are skipped on other systems.
+  [ "$(uname)" != Linux ] ||
+    programs="$programs strace:strace chromium:chromium script:bsdutils taskset:util-linux"
+  runtimes="bun deno node20 node26"
+fi
+
 missing=
-for need in pv:pv strace:strace shellcheck:shellcheck chromium:chromium git:git \
-  script:bsdutils taskset:util-linux bash:bash; do
+for need in $programs; do
   command -v "${need%:*}" >/dev/null || missing="$missing ${need#*:}"
 done
 if [ -n "$missing" ]; then
   if ! command -v apt-get >/dev/null; then
-    echo "The tests need these programs:$missing" >&2
+    echo "Please install these programs:$missing" >&2
     exit 1
   fi
   echo "Installing with apt-get:$missing" >&2
@@ -25,4 +35,5 @@ if [ -z "$(find node_modules/.package-lock.json -newer package-lock.json 2>/dev/
   [ ! -d node_modules/tap ]; then
   npm ci --include=dev --no-audit --no-fund --loglevel=error
 fi
-bench/run/install-runtime.sh bun deno node20 node26
+# shellcheck disable=SC2086 # a list of names
+bench/harness/install-runtime.sh $runtimes

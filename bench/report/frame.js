@@ -1,7 +1,7 @@
 // What every report has around its own findings: warnings above, and the conditions below.
 
-import { size } from "../text.js";
 import { groupBy, heading, list, warning } from "./document.js";
+import { size } from "./text.js";
 
 /** Shares of the machine's CPU time past which ratios start to wander. */
 const BUSY = 0.15;
@@ -11,7 +11,7 @@ const STOLEN = 0.05;
 const percent = (share) => `${Math.round(share * 100)}%`;
 
 /**
- * @param {import("../results.js").Case} one
+ * @param {import("../results/schema.js").Case} one
  * @returns {string | undefined} What to show in place of numbers.
  */
 export function whyNoFigure({ state, reason, samples }) {
@@ -19,7 +19,7 @@ export function whyNoFigure({ state, reason, samples }) {
   return samples.length === 0 ? "not run" : undefined;
 }
 
-/** @param {import("../results.js").Case} one The columns that start every CSV row. */
+/** @param {import("../results/schema.js").Case} one The columns that start every CSV row. */
 export const identity = ({ name, group, runtime, condition, state, reason, samples }) => ({
   name,
   group,
@@ -31,11 +31,11 @@ export const identity = ({ name, group, runtime, condition, state, reason, sampl
 });
 
 /**
- * @param {import("../results.js").Run} run
- * @param {import("./document.js").Document & { noisy?: number }} findings
+ * @param {import("../results/schema.js").Results} run
+ * @param {import("./document.js").Document & { noisy?: number, readers?: string[] }} findings
  * @returns {import("./document.js").Document}
  */
-export function frame(run, { title, blocks, records, noisy = 0 }) {
+export function frame(run, { title, blocks, records, noisy = 0, readers = [] }) {
   const { machine, load, cases } = run;
   const warnings = [
     !run.complete && "The run was interrupted. These are the samples that had finished.",
@@ -50,9 +50,6 @@ export function frame(run, { title, blocks, records, noisy = 0 }) {
 
   const commands = groupBy(cases, ({ command }) => command).map(
     ([command, [first]]) => `${first?.name}: ${command}`,
-  );
-  const readers = new Set(
-    cases.flatMap(({ facts }) => (facts.reader ? [`reader: ${facts.reader}`] : [])),
   );
   const pipe = machine.pipeBytes ? `, ${size(machine.pipeBytes)} default pipes` : "";
   return {
@@ -72,7 +69,11 @@ export function frame(run, { title, blocks, records, noisy = 0 }) {
           `Started ${new Date(run.started).toISOString().slice(0, 16).replace("T", " ")} UTC`,
         ].filter(Boolean),
       ),
-      { kind: "appendix", title: "Commands", items: [...commands, ...readers] },
+      {
+        kind: "appendix",
+        title: "Commands",
+        items: [...commands, ...new Set(readers.map((reader) => `reader: ${reader}`))],
+      },
     ],
   };
 }

@@ -1,6 +1,6 @@
-import { escapeMarkup } from "../text.js";
 import { CHART_WIDTH, drawChart } from "./charts.js";
 import { isChart } from "./document.js";
+import { escapeMarkup } from "./text.js";
 
 const MARGIN = 12;
 const STYLE = `svg{color:#1c2128}.page{fill:#fff}

@@ -1,16 +1,10 @@
-import Table from "cli-table3";
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
-import { cleanText } from "../text.js";
+import { cleanText } from "./text.js";
 
 const WIDTH = 80;
 const GAP = 2;
 const BAR = { least: 6, most: 24 };
-const NO_LINES = Object.fromEntries(
-  "top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid"
-    .split(" ")
-    .map((part) => [part, ""]),
-);
 
 /** @param {string} text @param {number} width */
 const wrap = (text, width) => wrapAnsi(cleanText(text), width, { hard: true });
@@ -50,17 +44,19 @@ function drawTable(source, paint) {
   const { widths, barWidth } = layOut(source);
   /** @param {string[]} cells @param {number[]} colWidths @param {string} [extra] Already drawn. */
   function line(cells, colWidths, extra) {
-    const grid = new Table({
-      chars: { ...NO_LINES, middle: " ".repeat(GAP) },
-      style: { "padding-left": 0, "padding-right": 0, head: [], border: [] },
-      colWidths,
-      colAligns: cells.map((_, i) => source.columns[i]?.align ?? "left"),
-    });
-    grid.push([
-      ...cells.map((cell, i) => wrap(cell, colWidths[i] ?? WIDTH)),
-      ...(extra ? [extra] : []),
-    ]);
-    return grid.toString().replace(/ +$/gm, "");
+    const columns = cells.map((cell, i) => wrap(cell, colWidths[i] ?? WIDTH).split("\n"));
+    if (extra) columns.push(extra.split("\n"));
+    const height = Math.max(...columns.map((lines) => lines.length));
+    return Array.from({ length: height }, (_, y) =>
+      columns
+        .map((lines, i) => {
+          const text = lines[y] ?? "";
+          const space = " ".repeat(Math.max((colWidths[i] ?? 0) - stringWidth(text), 0));
+          return i < cells.length && source.columns[i]?.align ? space + text : text + space;
+        })
+        .join(" ".repeat(GAP))
+        .trimEnd(),
+    ).join("\n");
   }
   const rows = source.rows.map((row) => {
     if ("group" in row) return paint(2, wrap(row.group, WIDTH));

@@ -1,10 +1,10 @@
 // The figures drawn from throughput samples, for the shootout, the size sweep and the ladder.
-import { isNoisy, medianOf, ratioOf } from "../statistics.js";
-import { figure } from "../text.js";
+import { isNoisy, medianOf, ratioOf } from "../results/statistics.js";
 import { identity } from "./frame.js";
+import { figure } from "./text.js";
 
-/** @typedef {import("../results.js").Throughput} Throughput */
-/** @typedef {import("../results.js").Case<Throughput>} Case */
+/** @typedef {import("../results/schema.js").Throughput} Throughput */
+/** @typedef {import("../results/schema.js").Case<object, Throughput>} Case */
 
 /** @type {Record<string, string>} */
 export const READERS = {
@@ -24,7 +24,7 @@ const speedOf = ({ bytes, seconds }) => bytes / seconds / 2 ** 30;
 /** @param {number | null} value @param {number} unit */
 const per = (value, unit) => (value === null ? null : value / unit);
 
-/** @param {Case} one @param {Case} [baseline] */
+/** @template {Case} C @param {C} one @param {Case} [baseline] */
 export function summarise(one, baseline) {
   const { samples } = one;
   const speeds = samples.map(speedOf);

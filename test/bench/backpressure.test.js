@@ -24,7 +24,7 @@ for (const [program, only, expected, advice] of [
   ["queues", "node", { stall: /^queues \d+.* MiB\/s/ }, /piles up in memory.*lessons\/04/],
   ["queues", "bun", { stall: /^queues/ }, /piles up in memory/],
   ["truncates", "node", { exit: /^loses 960 KiB$/ }, /960 KiB never arrive.*lessons\/04/],
-  ["truncates", "deno", { exit: /^all delivered$/ }, /On deno/],
+  ["truncates", "deno", { exit: /^all delivered$/ }, /On deno Nothing wrong was found/],
   ["hangs", "bun", { stall: /^never fills$/, exit: /^hangs$/ }, /does not exit/],
   [
     "spins",

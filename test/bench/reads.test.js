@@ -2,8 +2,8 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { csvParse } from "d3-dsv";
 import t from "tap";
-import { contentOf } from "../../bench/reads/content.js";
-import { makeFiles } from "../../bench/reads/files.js";
+import { contentOf } from "../../bench/suites/reads/content.js";
+import { makeFiles } from "../../bench/suites/reads/files.js";
 import { compare, startCompare } from "../support/compare.js";
 import { NODE20, ROOT, scratch } from "../support/project.js";
 import { shell, until } from "../support/shell.js";
@@ -93,8 +93,13 @@ t.test("wrong bytes are noticed", async (t) => {
     count: 2,
   });
   const run = async () =>
-    (await shell('echo | "$@" | tail -1', [NODE20, join(ROOT, "bench/reads/worker.js"), job]))
-      .stdout;
+    (
+      await shell('echo | "$@" | tail -1', [
+        NODE20,
+        join(ROOT, "bench/suites/reads/worker.js"),
+        job,
+      ])
+    ).stdout;
   t.match(await run(), '"seconds"');
   for (const content of [
     contentOf(0, 3300),

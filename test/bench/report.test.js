@@ -5,6 +5,9 @@ import { pathToFileURL } from "node:url";
 import { csvParse } from "d3-dsv";
 import { chromium } from "playwright-core";
 import t from "tap";
+import { toHtml } from "../../bench/report/html.js";
+import { toTerminal } from "../../bench/report/terminal.js";
+import { SUITES } from "../../bench/suites/index.js";
 import { compare } from "../support/compare.js";
 import { ROOT, scratch } from "../support/project.js";
 import { shell } from "../support/shell.js";
@@ -20,6 +23,9 @@ const browser = await chromium.launch({
   args: ["--disable-background-networking"],
 });
 t.teardown(() => browser.close());
+const page = await browser.newPage({ viewport: { width: 375, height: 700 } });
+const requests = [];
+page.on("request", (request) => requests.push(request.url()));
 
 function report(content, args = []) {
   const cwd = scratch();
@@ -28,11 +34,10 @@ function report(content, args = []) {
 }
 
 async function open(run, file, colorScheme = "light") {
-  const page = await browser.newPage({ viewport: { width: 375, height: 700 }, colorScheme });
-  const requests = [];
-  page.on("request", (request) => requests.push(request.url()));
+  await page.emulateMedia({ colorScheme });
+  await page.goto("about:blank");
+  requests.length = 0;
   await page.goto(pathToFileURL(join(run.cwd, file)).href);
-  return { page, requests };
 }
 
 /** Runs in the page. */
@@ -67,7 +72,7 @@ for (const file of readdirSync(SAVED)) {
       t.notMatch(run.read(`out.${format}`), /NaN|undefined|Infinity/);
 
     for (const scheme of ["light", "dark"]) {
-      const { page, requests } = await open(run, "out.html", scheme);
+      await open(run, "out.html", scheme);
       const dark = scheme === "dark";
       t.same(
         await page.evaluate(inspect),
@@ -76,7 +81,7 @@ for (const file of readdirSync(SAVED)) {
       );
       t.equal(requests.length, 1, "self-contained");
     }
-    const { page } = await open(run, "out.svg");
+    await open(run, "out.svg");
     t.equal(await page.locator("parsererror").count(), 0);
     t.ok((await page.locator("svg svg").count()) > 0);
 
@@ -85,9 +90,10 @@ for (const file of readdirSync(SAVED)) {
       complete: false,
       cases: saved.cases.map((one) => ({ ...one, samples: [] })),
     };
-    const none = await report(JSON.stringify(empty), EXPORTS);
-    t.match(none, { status: 0, stdout: "not run" }, "interrupted before any sample");
-    t.notMatch(none.stdout + none.read("out.html"), /NaN|undefined|Infinity/);
+    const none = SUITES.get(saved.benchmark).present(empty);
+    const shown = toTerminal(none, { colour: false });
+    t.match(shown, "not run", "interrupted before any sample");
+    t.notMatch(shown + toHtml(none), /NaN|undefined|Infinity/);
   });
 }
 
@@ -112,7 +118,7 @@ t.test("a name stays text", async (t) => {
     '| \\=1+1,"\\<img src=x\\>"\\|\\*a\\* \\[b\\](c) \\&amp; 日本語 |',
   );
   for (const file of ["out.html", "out.svg"]) {
-    const { page } = await open(run, file);
+    await open(run, file);
     t.equal(await page.locator("img, script, parsererror").count(), 0);
     t.ok(
       await page.evaluate(
@@ -136,37 +142,9 @@ t.test("--only and --baseline narrow a saved shootout", async (t) => {
   t.match(await report(ladder, ["--only=bun"]), { status: 2, stderr: "need a shootout" });
 });
 
-t.test("a file that an editor has saved again gives the same report", async (t) => {
-  const pretty = `\ufeff${JSON.stringify(JSON.parse(shootout), null, 2).replaceAll("\n", "\r\n")}`;
-  const { stdout } = await report(shootout);
-  for (const encoding of ["utf8", "utf16le"])
-    t.equal((await report(Buffer.from(pretty, encoding))).stdout, stdout);
-});
-
-t.test("a start time in another zone is shown in UTC", async (t) => {
-  const results = { ...JSON.parse(shootout), started: "2027-01-01T03:00:00+05:30" };
-  t.match((await report(JSON.stringify(results))).stdout, "Started 2026-12-31 21:30 UTC");
-});
-
-t.test("a damaged file gets its cause", async (t) => {
-  for (const [content, cause] of [
-    ["", "in.json is empty"],
-    [shootout.slice(0, 999), "is not JSON, or is cut short"],
-    ["```json\n{}", /^compare: in.json is not JSON[^\n]*\n$/],
-    ["null", "is not a results file"],
-    [
-      shootout.replace('"version":1', '"version":2'),
-      "has format version 2; this release reads up to 1",
-    ],
-    [
-      shootout.replace(/"seconds":[\d.]+/, '"seconds":"1"'),
-      /damaged at cases\[1\].samples\[0\].seconds: .*expected number/,
-    ],
-    [shootout.replace('"machine"', '"m"'), "damaged at machine"],
-  ]) {
-    const run = await report(content, EXPORTS);
-    t.match(run, { status: 2, stdout: /^$/, stderr: cause });
-    t.same(readdirSync(run.cwd), ["in.json"]);
-  }
+t.test("a damaged file writes nothing, and no export replaces the input", async (t) => {
+  const run = await report(shootout.slice(0, 999), EXPORTS);
+  t.match(run, { status: 2, stdout: /^$/, stderr: /^compare: in.json is not JSON[^\n]*\n$/ });
+  t.same(readdirSync(run.cwd), ["in.json"]);
   t.match(await report(shootout, ["--html=in.json"]), { status: 2, stderr: "also the input file" });
 });

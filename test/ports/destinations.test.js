@@ -1,12 +1,12 @@
 // The conformance suite for everything that is not a pipe.
+// Needs Linux: FFI, /dev/full and pseudo-terminals
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
-import { openTerminal } from "../../bench/backpressure/destinations.js";
-import { libc } from "../../bench/run/system-calls.js";
+import { CHANNELS } from "../../bench/harness/channels.js";
 import { checker, textOf } from "../support/lines.js";
 import { reading } from "../support/piped.js";
 import { FFI_PORTS, WRITERS } from "../support/ports.js";
@@ -71,7 +71,7 @@ for (const { name, port, engine, argv } of WRITERS) {
     await shell('ulimit -f 100; exec "$@" >out', [...argv, text], { cwd, env });
     t.equal(checker(text)(readFileSync(file)), 100 * 1024, "a limit inside the first block");
 
-    const terminal = reading(t, argv, "abcdef", { ends: openTerminal(libc) });
+    const terminal = reading(t, argv, "abcdef", { ends: await CHANNELS.terminal() });
     t.equal(await terminal.take(300_000), 300_000, "a terminal");
     const hungUp = await terminal.leave();
     t.same(hungUp, { status: 1, stderr: failure("Input/output error").stderr }, "and its closing");

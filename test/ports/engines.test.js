@@ -1,11 +1,12 @@
 // Which engine runs, what --explain says of it, and what auto leaves alone.
-import { readdirSync, readlinkSync } from "node:fs";
+// Needs Linux: FFI and /proc
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
-import { memoryOf } from "../../bench/run/usage.js";
+import { system } from "../../bench/harness/system/index.js";
 import { textOf } from "../support/lines.js";
 import { MiB, QUIET_DEATH, reading } from "../support/piped.js";
-import { FFI_PORTS, PORTS } from "../support/ports.js";
+import { FFI_PORTS, PORTS, withCountingClock } from "../support/ports.js";
 import { shell } from "../support/shell.js";
 
 const pipesOf = (pid) =>
@@ -16,13 +17,13 @@ const pipesOf = (pid) =>
 for (const { name, ffi, argv } of FFI_PORTS) {
   t.test(name, async (t) => {
     for (const lineBytes of [2, 7, 3001, 32_769, 100_001]) {
-      const writer = reading(t, [...argv, "--explain"], textOf(lineBytes));
+      const writer = reading(t, [...withCountingClock(argv), "--explain"], textOf(lineBytes));
       await writer.takeUntil(/engine: zero-copy/);
       t.match(writer.stderr(), `engine: zero-copy (tee through ${ffi}): the reader took 64 MiB`);
       const before = await writer.take(0);
       t.equal(
-        await writer.take(100 * MiB),
-        before + 100 * MiB,
+        await writer.take(30 * MiB),
+        before + 30 * MiB,
         `exact across the change, lines of ${lineBytes}`,
       );
       t.equal(writer.capacity(), MiB);
@@ -30,7 +31,7 @@ for (const { name, ffi, argv } of FFI_PORTS) {
       t.equal((await writer.leave()).status, "SIGPIPE");
     }
 
-    await t.test("a slow reader, then a fast one, then a stalled one", async (t) => {
+    await t.test("a slow reader", async (t) => {
       const writer = reading(t, argv, "abcdef");
       await writer.take(MiB);
       await writer.untilFull();
@@ -38,9 +39,13 @@ for (const { name, ffi, argv } of FFI_PORTS) {
       for (let i = 0; i < 70; i++) await Promise.all([writer.take(MiB), delay(15)]);
       t.equal(writer.capacity(), 65536, "the pipe has not grown");
       t.equal(pipesOf(writer.pid), descriptors, "nothing is set up");
-      t.notOk(writer.hasLoaded("koffi"));
+    });
 
-      for (let i = 0; i < 100 && writer.capacity() < MiB; i++) await writer.take(130 * MiB);
+    await t.test("a fast reader that stalls", async (t) => {
+      const writer = reading(t, withCountingClock(argv), "abcdef");
+      await writer.untilFull();
+      const descriptors = pipesOf(writer.pid);
+      await writer.take(80 * MiB);
       t.equal(pipesOf(writer.pid), descriptors + 1, "only the source stays open");
       t.ok((await writer.stalledCpu()) < 0.1, "no CPU while stalled");
       t.ok(writer.held() <= 8 * MiB, "the backlog is as documented");
@@ -48,7 +53,7 @@ for (const { name, ffi, argv } of FFI_PORTS) {
     });
 
     await t.test("a brief reader", async (t) => {
-      const writer = reading(t, argv, "abcdef");
+      const writer = reading(t, withCountingClock(argv), "abcdef");
       await writer.take(50 * MiB);
       t.equal(writer.capacity(), 65536);
     });
@@ -72,12 +77,26 @@ for (const { name, ffi, argv } of FFI_PORTS) {
         textOf(3001),
       );
       await writer.take(200 * MiB);
-      const early = memoryOf(writer.pid).now;
+      const pids = system
+        .processes()
+        .filter(({ group }) => group === writer.pid)
+        .map(({ pid }) => pid);
+      const early = system.memoryOf(pids).now;
       t.equal(await writer.take(1000 * MiB), 1200 * MiB);
-      t.ok(memoryOf(writer.pid).now - early < 25 * MiB);
+      t.ok(system.memoryOf(pids).now - early < 25 * MiB);
     });
   });
 }
+
+t.test("FFI is not loaded for a reader that has not proved fast", async (t) => {
+  const { argv } = PORTS.find(({ ffi }) => ffi === "koffi");
+  const writer = reading(t, withCountingClock(argv), "abcdef");
+  const loaded = () => readFileSync(`/proc/${writer.pid}/maps`, "utf8").includes("koffi");
+  await writer.untilFull();
+  t.notOk(loaded());
+  await writer.take(80 * MiB);
+  t.ok(loaded());
+});
 
 const REASONS = {
   "node without FFI": "no node:ffi, and koffi",
@@ -94,19 +113,20 @@ for (const { name, argv } of PORTS.filter(({ ffi }) => !ffi)) {
     t.equal(await named.take(1), 0, "a named engine never falls back");
     t.match(await named.leave(), { status: 1, stderr: REASONS[name] });
 
-    const hungry = reading(t, argv, "abcdef");
-    t.equal(await hungry.take(400 * MiB), 400 * MiB);
-    t.same(await hungry.leave(), QUIET_DEATH);
+    const fast = reading(t, withCountingClock(argv), "abcdef");
+    t.equal(await fast.take(100 * MiB), 100 * MiB);
+    t.same(await fast.leave(), QUIET_DEATH);
   });
 }
 
-t.test("Deno.stdout.write gets a larger pipe, for a hungry reader only", async (t) => {
+t.test("Deno.stdout.write gets a larger pipe, for a fast reader only", async (t) => {
   const { argv } = PORTS.find(({ name }) => name === "deno with FFI");
   const writer = reading(t, [...argv, "--engine=native"], "abcdef");
   for (let i = 0; i < 70; i++) await Promise.all([writer.take(MiB), delay(15)]);
   t.equal(writer.capacity(), 65536);
-  for (let i = 0; i < 100 && writer.capacity() < MiB; i++) await writer.take(130 * MiB);
-  t.equal(writer.capacity(), MiB);
+  const fast = reading(t, [...withCountingClock(argv), "--engine=native"], "abcdef");
+  await fast.take(80 * MiB);
+  t.equal(fast.capacity(), MiB);
 });
 
 t.test("--explain names each primitive, and leaves a shared stderr blocking", async (t) => {

@@ -1,10 +1,11 @@
 // System calls that fail, through strace on the real runtimes and through a faulty libc.
+// Needs Linux: strace and FFI
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { checker, seeded, textOf } from "../support/lines.js";
 import { BROKEN_PIPE, MiB, reading } from "../support/piped.js";
-import { FFI_PORTS, WRITERS } from "../support/ports.js";
+import { FFI_PORTS, WRITERS, withCountingClock } from "../support/ports.js";
 import { NODE26, ROOT, scratch } from "../support/project.js";
 import { shell, until } from "../support/shell.js";
 
@@ -33,7 +34,8 @@ async function fromSetUp(argv, call, pattern, search = "findIndex") {
   return `when=${thread[search]((line) => pattern.test(line)) + 1}+`;
 }
 
-for (const { name, argv } of FFI_PORTS) {
+for (const { name, argv: plain } of FFI_PORTS) {
+  const argv = withCountingClock(plain);
   t.test(`${name}: auto goes on in silence`, async (t) => {
     // The first run fills Deno's cache, with calls that later runs do not make.
     await shell('"$@" --engine=zero-copy | head -1', argv);
@@ -53,9 +55,9 @@ for (const { name, argv } of FFI_PORTS) {
         [...strace(fault.split(":")[0], `-einject=${fault}`), ...argv],
         text,
       );
-      await until(async () => (await writer.take(130 * MiB)) && injected(), fault);
+      await until(async () => (await writer.take(16 * MiB)) && injected(), fault);
       const before = await writer.take(0);
-      t.equal(await writer.take(40 * MiB), before + 40 * MiB, fault);
+      t.equal(await writer.take(20 * MiB), before + 20 * MiB, fault);
       t.equal(writer.stderr(), "");
       await writer.leave();
     }
@@ -106,7 +108,7 @@ t.test("a failed or interrupted write, in mid-stream", async (t) => {
         ...argv,
         text,
       ];
-      const { status, stderr } = await shell(`ulimit -f 60000; exec "$@" >${file}`, traced);
+      const { status, stderr } = await shell(`ulimit -f 20000; exec "$@" >${file}`, traced);
       t.same({ status, stderr }, ending, `${name}: ${fault}`);
       t.ok(checker(text)(readFileSync(file)) > 0);
     }

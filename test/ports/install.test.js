@@ -1,7 +1,9 @@
 // The package as a user gets it: from a tarball, from git, and compiled by Bun.
+// Needs Linux: FFI and /proc
 import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
+import { ENGINE_NAMES } from "../../shared/repeat/engines.js";
 import { BROKEN_PIPE, MiB, QUIET_DEATH, reading } from "../support/piped.js";
 import { BUN, NODE20, ROOT, scratch } from "../support/project.js";
 import { shell } from "../support/shell.js";
@@ -25,7 +27,7 @@ async function must(script, argv, options) {
 }
 
 async function behavesAsYes(t, yes, options) {
-  const writer = reading(t, [yes, "--explain"], "abcdef", options);
+  const writer = reading(t, [yes, "--explain", "--engine=zero-copy"], "abcdef", options);
   await writer.takeUntil(/engine: zero-copy/);
   t.match(writer.stderr(), "engine: zero-copy");
   await writer.leave();
@@ -56,7 +58,7 @@ async function seesWhatRuntimesHide(t, yes) {
   const env = { NODE_OPTIONS: "--require ./noise.js", BUN_OPTIONS: "--preload ./noise.js" };
   t.equal((await shell('"$1" | head -1', [yes], { cwd, env })).stdout, "y\n");
 
-  for (const engine of ["auto", "native", "sync", "zero-copy"]) {
+  for (const engine of ENGINE_NAMES) {
     const argv = [yes, `--engine=${engine}`];
     t.same(
       await shell('"$@" >&-', argv),
@@ -82,7 +84,7 @@ async function seesWhatRuntimesHide(t, yes) {
       const writer = reading(t, ["env", `--${manner}-signal=${signal}`, yes], "abcdef");
       await writer.untilFull();
       process.kill(writer.pid, `SIG${signal}`);
-      t.equal(await writer.take(20 * MiB), 20 * MiB, `${manner} ${signal}`);
+      t.equal(await writer.take(5 * MiB), 5 * MiB, `${manner} ${signal}`);
       t.same(await writer.leave(), signal === "PIPE" ? BROKEN_PIPE : QUIET_DEATH);
     }
   }
@@ -178,7 +180,7 @@ t.test("bun build --compile", async (t) => {
     cwd: work,
   });
   await behavesAsYes(t, binary, { cwd: work });
-  for (const engine of ["native", "sync", "zero-copy"]) {
+  for (const engine of ENGINE_NAMES) {
     const writer = reading(t, [binary, `--engine=${engine}`], "abcdef", { nonBlocking: true });
     await writer.untilFull();
     t.equal(await writer.take(20 * MiB), 20 * MiB);

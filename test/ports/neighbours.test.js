@@ -1,8 +1,9 @@
 // Many ports at once, as an unprivileged user, whose pipes share one budget.
-import { chmodSync, copyFileSync, realpathSync } from "node:fs";
+// Needs Linux: pipe budgets and /proc
+import { chmodSync, copyFileSync, cpSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { BUN, copyOf, DENO, NODE26 } from "../support/project.js";
+import { BUN, copyOf, DENO, NODE26, ROOT } from "../support/project.js";
 import { shell } from "../support/shell.js";
 
 /** The kernel's default for fs.pipe-user-pages-soft. This machine's may be higher. */
@@ -13,6 +14,9 @@ const cwd = copyOf("node", "deno", "bun", "shared", "bench", "test");
 for (const [name, path] of Object.entries({ node: NODE26, deno: DENO, bun: BUN })) {
   copyFileSync(realpathSync(path), join(cwd, `${name}.exe`));
 }
+cpSync(join(ROOT, "node_modules/simple-statistics"), join(cwd, "node_modules/simple-statistics"), {
+  recursive: true,
+});
 chmodSync(cwd, 0o777);
 const user = process.getuid() === 0 ? { uid: 54_321, gid: 54_321 } : {};
 
@@ -31,6 +35,8 @@ t.test("forty on zero-copy leave new pipes at their default size", async (t) => 
 });
 
 t.test("two hundred all give exact bytes", async (t) => {
-  const { exact, stderr } = await crowd("200", "mixed");
+  const { exact, zeroCopy, refused, stderr } = await crowd("200", "mixed");
   t.equal(exact, 200, stderr);
+  t.ok(zeroCopy >= 190, "all that asked for zero-copy have it");
+  t.equal(zeroCopy + refused, 200, "only the pipe budget keeps the others from it");
 });

@@ -1,4 +1,5 @@
 // The conformance suite for pipes: every runtime, with and without FFI, under every engine.
+// Needs Linux: FFI for non-blocking and resized pipes
 import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
 import { textOf } from "../support/lines.js";

@@ -1,3 +1,4 @@
+// Needs Linux: FFI and /proc
 import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
 import { BROKEN_PIPE, reading } from "../support/piped.js";

@@ -1,10 +1,9 @@
-import { closeSync, readFileSync, readSync } from "node:fs";
+import { readSync } from "node:fs";
 import { setTimeout as delay, setImmediate } from "node:timers/promises";
-import { capacityOf, isFull, makeNonBlocking, openPipe } from "../../bench/run/pipe.js";
-import { libc } from "../../bench/run/system-calls.js";
-import { cpuOf } from "../../bench/run/usage.js";
-import { F_SETPIPE_SZ, O_NONBLOCK } from "../../shared/libc.js";
-import { bytesHeld } from "../../shared/zero-copy/calls.js";
+import { isFull, libc } from "../../bench/harness/system/libc.js";
+import { endOf, system } from "../../bench/harness/system/linux.js";
+import { bytesHeld } from "../../shared/repeat/engines/zero-copy/calls.js";
+import { F_SETPIPE_SZ, O_CLOEXEC, O_NONBLOCK } from "../../shared/sys/libc.js";
 import { checker } from "./lines.js";
 import { launch, until } from "./shell.js";
 
@@ -12,6 +11,12 @@ export const MiB = 2 ** 20;
 const F_GETFL = 3;
 const POLLIN = 1;
 const buffer = Buffer.alloc(256 * 1024);
+
+export function openPipe() {
+  const fds = new Int32Array(2);
+  libc.pipe2(fds, O_CLOEXEC);
+  return { read: endOf(fds[0]), write: endOf(fds[1]) };
+}
 
 /**
  * Runs a writer into a real pipe, and is its reader. Every byte read is checked against `text`.
@@ -22,8 +27,8 @@ export function piped(
   text,
   { nonBlocking, capacity, ends = openPipe(), before = "", args = [text], ...options } = {},
 ) {
-  const { read, write } = ends;
-  const setNonBlocking = () => makeNonBlocking(write);
+  const [read, write] = [ends.read.fd, ends.write.fd];
+  const setNonBlocking = ends.write.setNonBlocking;
   const resize = (bytes) => libc.fcntl(write, F_SETPIPE_SZ, bytes);
   if (nonBlocking) setNonBlocking();
   if (capacity) resize(capacity);
@@ -35,7 +40,6 @@ export function piped(
   const { child } = run;
   const check = checker(text);
   const over = () => child.exitCode !== null || child.signalCode !== null;
-  let open = true;
   let total = 0;
 
   /** Reads about this much more, or to the writer's end. Returns the total so far. */
@@ -56,8 +60,7 @@ export function piped(
 
   /** Closes the read end, and resolves to how the writer ended. */
   async function leave() {
-    if (open) closeSync(read);
-    open = false;
+    ends.read.close();
     const { status, stderr } = await run.ended;
     return { status, stderr };
   }
@@ -71,25 +74,24 @@ export function piped(
     setNonBlocking,
     ended: run.ended,
     stderr: () => run.stderr,
-    capacity: () => capacityOf(write),
+    capacity: () => system.capacityOf(write),
     held: () => bytesHeld(libc, read),
     isNonBlocking: () => (libc.fcntl(write, F_GETFL, 0) & O_NONBLOCK) !== 0,
-    hasLoaded: (name) => readFileSync(`/proc/${child.pid}/maps`, "utf8").includes(name),
-    /** Reads as fast as it can until stderr matches. */
+    /** Reads until stderr matches. */
     takeUntil: (pattern) =>
-      until(async () => (await take(160 * MiB)) && (pattern.test(run.stderr) || over()), pattern),
+      until(async () => (await take(16 * MiB)) && (pattern.test(run.stderr) || over()), pattern),
     /** The share of a core that the writer uses while the reader is stalled. */
     async stalledCpu() {
       await untilFull();
       await delay(200);
-      const start = cpuOf(child.pid);
-      await delay(500);
-      return (cpuOf(child.pid) - start) / 0.5;
+      const start = system.cpuOf([child.pid]);
+      await delay(300);
+      return (system.cpuOf([child.pid]) - start) / 0.3;
     },
     async close() {
       run.stop();
       await leave();
-      closeSync(write);
+      ends.write.close();
     },
   };
 }

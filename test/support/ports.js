@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { ENGINE_NAMES, ENGINES } from "../../shared/repeat/engines.js";
 import { BUN, copyOf, DENO, NODE20, NODE26, ROOT } from "./project.js";
 
 const bare = copyOf("node", "deno", "bun", "shared");
@@ -19,8 +20,17 @@ export const PORTS = [
 
 export const FFI_PORTS = PORTS.filter(({ ffi }) => ffi);
 
+export const enginesOf = (port) =>
+  ENGINE_NAMES.filter((name) => port.ffi || ENGINES[name].ffi !== "required");
+
+/** The same command, with a clock by which every reader is fast. */
+export function withCountingClock(argv, clock = join(ROOT, "test/fixtures/counting-clock.js")) {
+  const at = argv[1] === "run" ? 2 : 1;
+  return argv.toSpliced(at, 0, `${at === 2 ? "--preload" : "--import"}=${clock}`);
+}
+
 export const WRITERS = PORTS.flatMap((port) =>
-  ["auto", "native", "sync", ...(port.ffi ? ["zero-copy"] : [])].map((engine) => ({
+  enginesOf(port).map((engine) => ({
     name: `${port.name}, ${engine}`,
     port,
     engine,

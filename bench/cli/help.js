@@ -1,0 +1,27 @@
+import wrapAnsi from "wrap-ansi";
+
+const INDENT = 24;
+
+/** @param {string} term @param {string} text */
+const entry = (term, text) =>
+  `  ${term}`.padEnd(INDENT) +
+  wrapAnsi(text, 80 - INDENT).replaceAll("\n", `\n${" ".repeat(INDENT)}`);
+
+/** @param {string} command @param {Map<string, import("./parse.js").Syntax>} commands */
+export function helpFor(command, commands) {
+  const overview = command === "shootout";
+  const { options = {}, operands } = commands.get(command) ?? {};
+  return [
+    `Usage: ./compare.sh ${overview ? "[COMMAND]" : command} [OPTION]...${operands ? ` ${operands.usage}` : ""}`,
+    "",
+    ...[...commands]
+      .filter(([name]) => overview || name === command)
+      .map(([name, { summary }]) => entry(name, summary)),
+    "",
+    overview ? "Options of the shootout (the other commands have a --help too):" : "Options:",
+    ...Object.entries(options).map(([name, { value, help }]) => entry(`--${name} ${value}`, help)),
+    "",
+    "Status: 0; 1 if a case failed; 2 for bad input; 130 after Ctrl-C.",
+    "",
+  ].join("\n");
+}

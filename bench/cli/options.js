@@ -1,0 +1,80 @@
+// How a command declares an option, and the kinds of value that options take.
+
+/**
+ * @template [T=unknown]
+ * @typedef {object} Option
+ * @property {string} value What --help calls the value; empty for a flag.
+ * @property {(text: string) => T} parse Throws with what it wanted.
+ * @property {string} help
+ * @property {boolean} multiple
+ */
+/** @typedef {Record<string, Option>} OptionTable */
+/** @template {OptionTable} T @typedef {{ [K in keyof T]?: ReturnType<T[K]["parse"]> }} Values */
+
+/**
+ * @template T
+ * @param {string} value @param {(text: string) => T} parse @param {string} help
+ * @returns {Option<T>}
+ */
+export const one = (value, parse, help) => ({ value, parse, help, multiple: false });
+
+/**
+ * An option that may be repeated.
+ * @template T
+ * @param {string} value @param {(text: string) => T | T[]} parse @param {string} help
+ * @returns {Option<T[]>}
+ */
+export const many = (value, parse, help) => ({
+  ...one(value, (text) => /** @type {T[]} */ ([parse(text)].flat()), help),
+  multiple: true,
+});
+
+/** @param {string} help */
+export const flag = (help) => one("", () => true, help);
+
+/** @param {number} low @param {number} high @param {{ whole: boolean }} kind */
+export const between =
+  (low, high, { whole }) =>
+  /** @param {string} text */
+  (text) => {
+    const value = (whole ? /^\d+$/ : /^\d*\.?\d+$/).test(text) ? Number(text) : Number.NaN;
+    if (value >= low && value <= high) return value;
+    throw new Error(`a ${whole ? "whole " : ""}number from ${low} to ${high}`);
+  };
+
+/** @param {string} text */
+export function nonEmpty(text) {
+  if (text.trim() === "") throw new Error("a value");
+  return text;
+}
+
+/** @param {string} text */
+export function pair(text) {
+  const [, name, value] = /^([^=]*[^=\s][^=]*)=(.*\S.*)$/s.exec(text) ?? [];
+  if (!name || !value) throw new Error("NAME=VALUE");
+  return { name: name.trim(), value };
+}
+
+/** @param {string} text */
+export const words = (text) => text.split(",").map((word) => nonEmpty(word).trim());
+
+/**
+ * A list of names, with commas between. "pv -C" may stand for "pv-C".
+ * @template {string} Name
+ * @param {readonly Name[]} names
+ */
+export const someOf = (names) => (/** @type {string} */ text) =>
+  words(text).map((word) => {
+    const found = names.find((name) => name === word.replace(" -", "-"));
+    if (!found) throw new Error(`${names.slice(0, -1).join(", ")} or ${names.at(-1)}`);
+    return found;
+  });
+
+/** @param {string} text */
+export function bytes(text) {
+  const [, number, prefix = "", binary] = /^(\d*\.?\d+) ?(?:([kmg])(i)?)?b?$/i.exec(text) ?? [];
+  const power = prefix ? "kmg".indexOf(prefix.toLowerCase()) + 1 : 0;
+  const size = Math.round(Number(number) * (binary ? 1024 : 1000) ** power);
+  if (size >= 1 && size <= 2 ** 30) return size;
+  throw new Error("a size from 1 byte to 1GiB, such as 3300, 64KiB or 6.5MB");
+}

@@ -1,0 +1,27 @@
+// All that the timed benchmarks do to the outside world. Tests hand them a fake one.
+import { catchSignals, cleanUp, interruption } from "./cleanup.js";
+import { checkBytes, sampleStartUp } from "./first-bytes.js";
+import { describeMachine, watchLoad } from "./machine.js";
+import { findGnuYes, findRuntimes } from "./programs.js";
+import { startProgress } from "./progress.js";
+import { findReaders } from "./readers.js";
+import { askPort, sampleThroughput } from "./throughput.js";
+
+export const executor = {
+  now: () => performance.now(),
+  interruption,
+  catchSignals,
+  cleanUp,
+  describeMachine,
+  watchLoad,
+  startProgress,
+  findRuntimes,
+  findGnuYes,
+  findReaders,
+  askPort,
+  checkBytes,
+  sampleStartUp,
+  sampleThroughput,
+};
+
+/** @typedef {typeof executor} Executor */

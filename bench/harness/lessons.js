@@ -1,0 +1,54 @@
+// Finds the lessons, for the ladder and for --watch.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT, scriptCommand } from "./commands.js";
+import { Child, withTimeout } from "./processes.js";
+
+/** Long enough to download a small package. */
+const RESOLVE_SECONDS = 10;
+
+/**
+ * @typedef {object} Lesson
+ * @property {string} name Its file name, less the extension.
+ * @property {string} path
+ * @property {string | undefined} kind The one runtime that its "Runs on:" line names.
+ * @property {string | undefined} needs The package that it imports.
+ * @property {boolean} eatsMemory
+ */
+
+/** @returns {Lesson[]} */
+export const findLessons = () =>
+  readdirSync(join(ROOT, "lessons"))
+    .filter((file) => /^\d+-.*\.[jt]s$/.test(file))
+    .sort()
+    .map((file) => {
+      const source = readFileSync(join(ROOT, "lessons", file), "utf8");
+      return {
+        name: file.slice(0, -3),
+        path: `lessons/${file}`,
+        kind: /^\/\/ Runs on: (\w+)/m.exec(source)?.[1],
+        needs: / from "(@[^"]+)"/.exec(source)?.[1],
+        eatsMemory: source.includes("// WARNING: eats memory"),
+      };
+    });
+
+/** @param {import("./commands.js").Runtime} runtime @param {Lesson} lesson */
+async function unresolved(runtime, { path, needs }) {
+  const fetcher = new Child([runtime.path, "cache", "--no-config", importMap(), join(ROOT, path)]);
+  await withTimeout(fetcher.exited, RESOLVE_SECONDS, "").catch(() => fetcher.stop());
+  return fetcher.ended?.status === 0 ? undefined : `${needs} could not be fetched from JSR`;
+}
+
+const importMap = () => `--import-map=${join(ROOT, "deno.json")}`;
+
+/**
+ * @param {Lesson} lesson
+ * @param {import("./commands.js").Runtime} runtime
+ * @param {Parameters<typeof scriptCommand>[2]} [how]
+ */
+export async function prepareLesson(lesson, runtime, how) {
+  return {
+    argv: scriptCommand(runtime, lesson.path, { ...how, flags: lesson.needs ? [importMap()] : [] }),
+    missing: runtime.missing ?? (lesson.needs && (await unresolved(runtime, lesson))),
+  };
+}

@@ -1,0 +1,39 @@
+// port-driver.js REQUEST: runs a port's stdout code, and reports on stderr in lines of JSON.
+import { makeBlock, makeLine } from "../../shared/repeat/block.js";
+import { EngineUnavailable, runEngine } from "../../shared/repeat/engines.js";
+import { writeAll } from "../../shared/stdout/write-all.js";
+import { describe } from "../../shared/sys/errors.js";
+
+/**
+ * @typedef {object} Request
+ * @property {{ stdout: string, libc: string }} port Its modules, from the project's root.
+ * @property {import("../../shared/repeat/engines.js").EngineName} engine
+ * @property {string} line
+ * @property {number} [blockBytes] A fixed size, in place of the engine's own choice.
+ */
+
+/** @typedef {import("../../shared/repeat/job.js").Output} Output */
+/** @typedef {import("../../shared/repeat/job.js").Decision | { kind: "unavailable", reason: string }} Report */
+
+/** @type {Request} */
+const { port, engine, line: text, blockBytes } = JSON.parse(String(process.argv[2]));
+/** @type {Pick<Output, "stdout">} */
+const { stdout } = await import(`../../${port.stdout}`);
+/** @type {Pick<Output, "loadLibc">} */
+const { loadLibc } = await import(`../../${port.libc}`);
+const line = makeLine([new TextEncoder().encode(text)]);
+
+if (blockBytes) {
+  const block = makeBlock(line, blockBytes);
+  if (engine === "native") await stdout.openNative().writeForever(() => block);
+  for (;;) writeAll(stdout.write, block);
+}
+
+/** @param {Report} report */
+const explain = (report) => console.error(JSON.stringify(report));
+try {
+  await runEngine(engine, { stdout, loadLibc, now: () => performance.now(), line, explain });
+} catch (error) {
+  if (!(error instanceof EngineUnavailable)) throw error;
+  explain({ kind: "unavailable", reason: describe(error.cause) });
+}

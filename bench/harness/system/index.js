@@ -1,0 +1,40 @@
+// All that the harness asks of the operating system.
+import { existsSync } from "node:fs";
+
+/**
+ * One end of a pipe, socket or terminal. Closing it twice is harmless.
+ * @typedef {{ fd: number, setNonBlocking: () => void, close: () => void }} End
+ * @typedef {{ read: End, write: End }} Channel Both ends start out blocking.
+ */
+
+/**
+ * @typedef {object} Process
+ * @property {number} pid
+ * @property {number} parent
+ * @property {number} group
+ * @property {string} [tag] The value of TAG in its environment, where that can be read.
+ */
+
+/**
+ * What some processes use between them. A figure that the system cannot give is undefined.
+ * @typedef {object} System
+ * @property {"linux" | "posix"} name
+ * @property {() => Promise<Channel>} openPipe An anonymous pipe, as a shell's `|` makes.
+ * @property {(fd: number) => number | null} capacityOf Of a pipe.
+ * @property {() => Process[]} processes At least those started since this one. Empty if unknown.
+ * @property {string | undefined} whyNoProcesses
+ * @property {(pids: number[]) => { now: number, peak: number } | undefined} memoryOf Resident bytes.
+ * @property {(pids: number[]) => number | undefined} cpuOf Seconds.
+ * @property {(pids: number[]) => boolean} isRunning Some thread is on a CPU, or waiting for one.
+ * @property {(pid: number) => number | undefined} waitsOf Times that its main thread went to sleep.
+ * @property {(pids: number[]) => { read: number, written: number } | undefined} diskOf Bytes.
+ * @property {() => { all: number, busy: number, stolen: number }} machineTicks
+ * @property {(cpu: string) => string | undefined} whyNotPinnable
+ * @property {(cpu: string) => string[]} pinTo The words to put before a command.
+ */
+
+// The variable lets Linux test the version that other systems get.
+const isLinux = process.env.YES_PORTS_SYSTEM !== "posix" && existsSync("/proc/self/status");
+
+/** @type {System} */
+export const system = (await (isLinux ? import("./linux.js") : import("./posix.js"))).system;

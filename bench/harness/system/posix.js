@@ -1,0 +1,63 @@
+// The system through sh and ps alone, for macOS and the BSDs.
+import { spawnSync } from "node:child_process";
+import { cpus } from "node:os";
+import { sum } from "simple-statistics";
+import { openShellPipe } from "./shell-pipe.js";
+
+/** ps takes about 10 ms of CPU. Asking more often would take a core from what is measured. */
+const REUSE_MS = 40;
+
+function runPs() {
+  const columns = ["pid", "ppid", "pgid", "rss", "stat"].flatMap((name) => ["-o", `${name}=`]);
+  const { stdout } = spawnSync("ps", ["-A", ...columns], { encoding: "latin1" });
+  return [...(stdout ?? "").matchAll(/^ *(\d+) +(\d+) +(\d+) +(\d+) +(\S)/gm)].map(
+    ([, pid, parent, group, KiB, state]) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      bytes: 1024 * Number(KiB),
+      running: state === "R",
+    }),
+  );
+}
+
+let last = { rows: runPs(), time: performance.now() };
+
+function processes() {
+  if (performance.now() - last.time > REUSE_MS) last = { rows: runPs(), time: performance.now() };
+  return last.rows;
+}
+
+/** @param {number[]} pids */
+const rowsOf = (pids) => processes().filter(({ pid }) => pids.includes(pid));
+
+const unknown = () => undefined;
+
+/** @type {import("./index.js").System} */
+export const system = {
+  name: "posix",
+  openPipe: openShellPipe,
+  capacityOf: () => null,
+  processes,
+  whyNoProcesses: last.rows.length > 0 ? undefined : "neither /proc nor ps works here",
+
+  memoryOf(pids) {
+    const now = sum(rowsOf(pids).map(({ bytes }) => bytes));
+    return now > 0 ? { now, peak: now } : undefined;
+  },
+
+  // POSIX ps gives whole seconds only.
+  cpuOf: unknown,
+  isRunning: (pids) => rowsOf(pids).some(({ running }) => running),
+  waitsOf: unknown,
+  diskOf: unknown,
+
+  machineTicks() {
+    const times = cpus().map((cpu) => cpu.times);
+    const all = sum(times.flatMap(Object.values));
+    return { all, busy: all - sum(times.map(({ idle }) => idle)), stolen: 0 };
+  },
+
+  whyNotPinnable: () => "this needs Linux",
+  pinTo: () => [],
+};

@@ -1,0 +1,75 @@
+// Reads a results file, and names the cause if it cannot be used.
+import { readFileSync } from "node:fs";
+import { z } from "zod";
+import { BadInput, causeOf, messageOf } from "../errors.js";
+import { cleanText } from "../report/text.js";
+import { FORMAT, results, VERSION } from "./schema.js";
+
+/** @typedef {import("./schema.js").Case} Case */
+
+/**
+ * Editors and Windows shells add a byte-order mark, or save as UTF-16.
+ * @param {Buffer} bytes
+ */
+function decode(bytes) {
+  const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)] ?? "utf-8";
+  return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+}
+
+/** @param {string} path @returns {unknown} */
+function readJson(path) {
+  let bytes;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    throw new BadInput(`cannot read ${path}: ${causeOf(error)}`);
+  }
+  if (bytes.length === 0) throw new BadInput(`${path} is empty`);
+  try {
+    return JSON.parse(decode(bytes));
+  } catch (error) {
+    throw new BadInput(`${path} is not JSON, or is cut short: ${cleanText(messageOf(error))}`);
+  }
+}
+
+/** @param {Case} one No two cases of a run have the same. */
+export const caseKey = ({ name, group, runtime, condition }) =>
+  JSON.stringify([name, group, runtime, condition]);
+
+/**
+ * @param {string} path
+ * @param {Map<string, { schemaOf: (one: Case) => z.ZodType }>} suites
+ * @returns {import("./schema.js").Results} As it was saved, unknown fields included.
+ */
+export function loadResults(path, suites) {
+  const data = readJson(path);
+  const { format, version } = Object(data);
+  if (format !== FORMAT) throw new BadInput(`${path} is not a results file from --json`);
+  if (version > VERSION) {
+    throw new BadInput(
+      `${path} has format version ${version}; this release reads up to ${VERSION}`,
+    );
+  }
+  /** @param {PropertyKey[]} where @param {string} what */
+  const damaged = (where, what) =>
+    new BadInput(cleanText(`${path} is damaged at ${z.core.toDotPath(where)}: ${what}`));
+  /** @param {z.ZodType} schema @param {unknown} value @param {PropertyKey[]} where */
+  function validate(schema, value, where) {
+    const [issue] = schema.safeParse(value).error?.issues ?? [];
+    if (issue) throw damaged([...where, ...issue.path], issue.message);
+  }
+
+  validate(results, data, []);
+  const run = /** @type {import("./schema.js").Results} */ (data);
+  const suite = suites.get(run.benchmark);
+  if (!suite) throw damaged(["benchmark"], `expected one of ${[...suites.keys()].join(", ")}`);
+  const keys = new Set();
+  for (const [i, one] of run.cases.entries()) {
+    validate(suite.schemaOf(one), one, ["cases", i]);
+    if (keys.has(caseKey(one))) {
+      throw damaged(["cases", i], `'${one.name}' under '${one.condition}' is there twice`);
+    }
+    keys.add(caseKey(one));
+  }
+  return run;
+}

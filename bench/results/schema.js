@@ -1,0 +1,77 @@
+// The results file: the one place where measuring and reporting meet. docs/results.md has the
+// format. Each benchmark declares the facts and samples of its own cases.
+import { z } from "zod";
+
+export const FORMAT = "yes-ports-results";
+/** A change that old files do not fit needs a new version here, and a migration in loadResults. */
+export const VERSION = 1;
+
+export const amount = z.number().nonnegative();
+export const positive = z.number().positive();
+
+const sample = z.object({ round: z.int().nonnegative() });
+
+/** @template {z.core.$ZodLooseShape} Shape @param {Shape} shape */
+export const sampleWith = (shape) => z.object({ ...sample.shape, ...shape });
+
+export const throughput = sampleWith({
+  bytes: positive,
+  seconds: positive,
+  /** The rest is null where /proc or FFI is missing. */
+  writerCpu: amount.nullable(),
+  readerCpu: amount.nullable(),
+  readerWaits: amount.nullable(),
+  peakBytes: amount.nullable(),
+  pipeBytes: amount.nullable(),
+});
+
+const label = z.object({
+  name: z.string(),
+  group: z.string(),
+  /** What it ran under: a reader, a destination or a workload. */
+  condition: z.string(),
+  runtime: z.string(),
+  command: z.string(),
+  state: z.enum(["ok", "skipped", "stopped", "failed"]),
+  reason: z.string(),
+});
+
+/**
+ * @template {z.core.$ZodLooseShape} Facts
+ * @template {z.ZodType} Sample
+ * @param {Facts} facts What a report needs to know of a case, and only this benchmark has.
+ * @param {Sample} samples
+ */
+export const caseWith = (facts, samples) =>
+  z.object({ ...label.shape, facts: z.object(facts), samples: z.array(samples) });
+
+const header = z.object({
+  format: z.literal(FORMAT),
+  version: z.literal(VERSION),
+  benchmark: z.string(),
+  args: z.array(z.string()),
+  started: z.iso.datetime({ offset: true }),
+  complete: z.boolean(),
+  machine: z.object({
+    system: z.string(),
+    cpu: z.string(),
+    cores: positive,
+    pipeBytes: amount.nullable(),
+  }),
+  /** Shares of all CPU time: busy just before the run, and taken by a hypervisor during it. */
+  load: z.object({ before: amount, stolen: amount }),
+  software: z.array(z.object({ name: z.string(), version: z.string() })),
+  settings: z.record(z.string(), z.union([z.string(), z.number()])),
+  notes: z.array(z.string()),
+  baseline: z.string().nullable(),
+});
+
+export const results = header.extend({ cases: z.array(caseWith({}, sample)) });
+
+/** @typedef {z.infer<typeof throughput>} Throughput */
+/**
+ * @template [Facts=object]
+ * @template [Sample={ round: number }]
+ * @typedef {z.infer<typeof label> & { facts: Facts, samples: Sample[] }} Case
+ */
+/** @template [C=Case] @typedef {z.infer<typeof header> & { cases: C[] }} Results */

@@ -1,0 +1,49 @@
+// The options that more than one benchmark takes.
+import { between, flag, many, nonEmpty, one, pair, someOf, words } from "../cli/options.js";
+
+/** @param {string} text */
+function cpus(text) {
+  const [, writer, reader = writer] = /^(\d+)(?:,(\d+))?$/.exec(text) ?? [];
+  if (!writer || !reader) throw new Error("a CPU number, or two with a comma between");
+  return { writer, reader };
+}
+
+/** @param {string} text */
+function utf8(text) {
+  // Node has already replaced any bytes that were not UTF-8.
+  if (text.includes("\ufffd")) throw new Error("UTF-8 text");
+  return text;
+}
+
+export const quick = flag("a short, rough run");
+export const rounds = one("N", between(1, 1000, { whole: true }), "samples of each case");
+export const duration = one(
+  "SECONDS",
+  between(0.1, 60, { whole: false }),
+  "length of a sample, or of a stall",
+);
+export const only = many(
+  "TEXT,...",
+  words,
+  "keep the cases whose name holds every word of a TEXT, as in 'bun,node sync'",
+);
+export const runtime = many(
+  "NAME=PATH",
+  pair,
+  "add another Node, Deno or Bun; the names node, deno and bun replace the default",
+);
+export const baseline = one(
+  "NAME",
+  nonEmpty,
+  "the contender that ratios are taken against (default: GNU yes)",
+);
+export const line = one("TEXT", utf8, "the line to repeat (default: y)");
+export const reader = many(
+  "NAME,...",
+  someOf(/** @type {const} */ (["pv", "pv-C", "drain"])),
+  "pv (splices), pv-C (copies) or drain (splices all it can); the shootout takes several",
+);
+export const pin = one("CPU[,CPU]", cpus, "pin writer and reader to one CPU, or to one each");
+
+/** For the benchmarks that time an endless writer. */
+export const STREAMING = { quick, rounds, duration, only, runtime, reader, pin };

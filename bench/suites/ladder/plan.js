@@ -1,0 +1,91 @@
+import { EarlyEnd, Outcome } from "../../errors.js";
+import { recorded, runtimesFor, versionsOf } from "../../harness/commands.js";
+import { findLessons, prepareLesson } from "../../harness/lessons.js";
+import { MEMORY_CAP } from "../../harness/limits.js";
+import { trial } from "../../harness/rounds.js";
+import { size } from "../../report/text.js";
+import { select } from "../select.js";
+import { findReader, settingsOf } from "../streaming.js";
+
+/** Lessons have no engine to change to, so a few lines show their bytes. */
+const CHECKED_BYTES = 16384;
+
+/**
+ * A lesson that reaches the cap has shown what it is there to show.
+ * @template T
+ * @param {Promise<T>} work
+ */
+const stoppedAtCap = (work) =>
+  work.catch((error) => {
+    if (!(error instanceof EarlyEnd && error.capped)) throw error;
+    throw new Outcome("stopped", `ate memory up to the ${size(MEMORY_CAP.bytes)} cap`);
+  });
+
+/**
+ * @param {import("./suite.js").Options} options
+ * @param {import("../../harness/executor.js").Executor} executor
+ * @returns {Promise<import("../../harness/rounds.js").Plan<import("./suite.js").Case>>}
+ */
+export async function plan(options, executor) {
+  const { quick, pin, duration = quick ? 0.2 : 0.4 } = options;
+  const { reader, software, notes } = await findReader(options, executor);
+  const runtimes = await executor.findRuntimes(options.runtime);
+  const gnu = await executor.findGnuYes();
+
+  /**
+   * @param {{ name: string, group: string, runtime?: string, missing: string | undefined }} label
+   * @param {string[]} argv
+   * @param {boolean} eatsMemory
+   */
+  const lessonTrial = (label, argv, eatsMemory) =>
+    trial(
+      {
+        ...label,
+        condition: reader.name,
+        command: recorded(argv),
+        facts: { eatsMemory, reader: recorded(reader.argv) },
+        missing: label.missing ?? reader.missing,
+      },
+      {
+        check: () =>
+          stoppedAtCap(executor.checkBytes(argv, "y", { cap: MEMORY_CAP, bytes: CHECKED_BYTES })),
+        sample: () =>
+          stoppedAtCap(executor.sampleThroughput(argv, { reader, duration, pin, cap: MEMORY_CAP })),
+      },
+    );
+
+  const pairs = findLessons().flatMap((lesson) =>
+    runtimesFor(lesson, runtimes).map((runtime) => ({
+      lesson,
+      runtime,
+      name: `${lesson.name} ${runtime.name}`,
+    })),
+  );
+  const trials = [];
+  for (const { lesson, runtime, name } of select(pairs, options.only, (pair) => pair.name)) {
+    const { argv, missing } = await prepareLesson(lesson, runtime);
+    trials.push(
+      lessonTrial(
+        { name, group: lesson.name, runtime: runtime.name, missing },
+        argv,
+        lesson.eatsMemory,
+      ),
+    );
+  }
+  trials.push(
+    lessonTrial({ name: gnu.name, group: gnu.name, missing: gnu.missing }, [gnu.path], false),
+  );
+
+  return {
+    trials,
+    rounds: options.rounds ?? (quick ? 3 : 5),
+    baseline: gnu.name,
+    software: [...versionsOf([gnu, ...runtimes]), ...software],
+    settings: {
+      reader: reader.name,
+      ...settingsOf({ duration, pin }),
+      "memory cap": size(MEMORY_CAP.bytes),
+    },
+    notes,
+  };
+}

@@ -1,0 +1,83 @@
+// Conclusions, drawn from this run's figures alone.
+import { groupBy, heading, paragraph, table } from "../../report/document.js";
+import { figure, interval } from "../../report/text.js";
+import { CONCLUSIONS } from "./article.js";
+import { fastest, singleProcess, versus } from "./summary.js";
+
+/** @typedef {import("./summary.js").Summary} Summary */
+
+/** A stall that nobody notices: about one frame. */
+const BEARABLE_STALL_MS = 16;
+
+/** @param {Summary[]} summaries Of one workload on one runtime. */
+function choices(summaries) {
+  const singles = singleProcess(summaries).filter(({ rate }) => rate);
+  const best = fastest(singles);
+  if (!best) return undefined;
+  const yielding = singles
+    .filter((one) => !one.case.facts.blocking)
+    .sort((a, b) => (a.stallMs ?? 0) - (b.stallMs ?? 0));
+  const gentle =
+    fastest(yielding.filter(({ stallMs = 0 }) => stallMs <= BEARABLE_STALL_MS)) ?? yielding[0];
+  const ties = singles
+    .filter((one) => one !== best && versus(one, best)?.tie)
+    .map((one) => one.case.facts.strategy);
+  return [
+    `${best.case.name}${ties.length > 0 ? ` (tie: ${ties.join(" ")})` : ""}`,
+    gentle ? `${gentle.case.name} (${figure(gentle.stallMs)} ms)` : "-",
+  ];
+}
+
+/** @param {(typeof CONCLUSIONS)[number]} conclusion @param {Summary[]} summaries Of one runtime. */
+function judge({ winner, loser, size, cold }, summaries) {
+  /** @param {string} letter The first workload that fits is the longest. */
+  const find = (letter) =>
+    summaries.find(
+      ({ case: { facts } }) =>
+        facts.strategy === letter && facts.size === size && facts.cold === cold,
+    );
+  const [one, other] = [find(winner), find(loser)];
+  const ratio = one && other && versus(one, other);
+  if (!ratio) return undefined;
+  let verdict = ratio.value > 1 ? "holds" : "is reversed";
+  if (ratio.tie) verdict = "too close to call";
+  if (!ratio.interval) verdict = `${verdict}, by one sample`;
+  return [verdict, `${figure(ratio.value)}x`, interval(ratio)];
+}
+
+/**
+ * @param {string} group
+ * @param {Summary[]} summaries
+ * @param {(summaries: Summary[]) => string[] | undefined} cellsOf
+ */
+function byRuntime(group, summaries, cellsOf) {
+  const rows = groupBy(summaries, (one) => one.case.runtime).flatMap(([runtime, own]) => {
+    const cells = cellsOf(own);
+    return cells ? { cells: [runtime, ...cells] } : [];
+  });
+  return rows.length > 0 ? [{ group }, ...rows] : [];
+}
+
+/** @param {Summary[]} summaries @returns {import("../../report/document.js").Block[]} */
+export function advice(summaries) {
+  const picks = groupBy(summaries, (one) => one.case.condition).flatMap(([workload, own]) =>
+    byRuntime(workload, own, choices),
+  );
+  const verdicts = CONCLUSIONS.flatMap((one) =>
+    byRuntime(one.claim, summaries, (own) => judge(one, own)),
+  );
+  if (picks.length === 0) return [];
+  return [
+    heading("What to use"),
+    paragraph(
+      `A script wants the fastest single process. A server wants the fastest non-blocking strategy that stalls its event loop for at most ${BEARABLE_STALL_MS} ms, or failing that the one that stalls it least.`,
+    ),
+    table(["", "in a script", "in a server (longest stall)"], 3, picks),
+    ...(verdicts.length > 0
+      ? [
+          heading("The article's conclusions today"),
+          table(["", "verdict", "ratio", "95% interval"], 2, verdicts),
+        ]
+      : []),
+  ];
+}

@@ -1,0 +1,29 @@
+import { createInterface } from "node:readline";
+import { Child, withTimeout } from "../../harness/processes.js";
+
+/** Seconds for one answer: a large uncached batch on a slow disk is the limit. */
+const TIMEOUT = 300;
+
+/**
+ * Starts a program that answers in lines of JSON.
+ * @param {string[]} argv
+ */
+export function startJsonLines(argv) {
+  const child = new Child(argv, { stdin: "pipe", stdout: "pipe" });
+  const input = /** @type {import("node:stream").Readable} */ (child.process.stdout);
+  const lines = createInterface({ input })[Symbol.asyncIterator]();
+  return {
+    child,
+    /** @returns {Promise<unknown>} */
+    async receive() {
+      const { value } = await withTimeout(lines.next(), TIMEOUT, `hung for ${TIMEOUT} s`);
+      if (value === undefined) {
+        await child.exited;
+        throw new Error(child.exitDescription);
+      }
+      const message = JSON.parse(value);
+      if (message.error) throw Object.assign(new Error(message.error), { code: message.code });
+      return message;
+    },
+  };
+}

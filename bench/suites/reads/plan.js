@@ -1,0 +1,154 @@
+import { statfsSync } from "node:fs";
+import { availableParallelism, totalmem } from "node:os";
+import { join } from "node:path";
+import { BadInput } from "../../errors.js";
+import { recorded, runtimesFor, scriptCommand, versionsOf } from "../../harness/commands.js";
+import { trial } from "../../harness/rounds.js";
+import { size as sizeText } from "../../report/text.js";
+import { select } from "../select.js";
+import { sampleBatch } from "./batch.js";
+import { makeFiles, openFolder, whyNotEvictable } from "./files.js";
+import { sampleRequests } from "./requests.js";
+import { STRATEGIES } from "./strategies.js";
+
+const SMALL = 3300;
+const LARGE = 6_500_000;
+/** What a small file really takes, on a disk and in a pending read. */
+const PAGE = 4096;
+
+/** @typedef {{ size: number, count: number, cold: boolean }} Workload */
+
+/** The article's five. --quick cuts the three long ones, to stay under 50 seconds. */
+const WORKLOADS = [
+  { size: SMALL, count: 10_000, quick: 1000, cold: false },
+  { size: SMALL, count: 100, quick: 100, cold: false },
+  { size: LARGE, count: 100, quick: 10, cold: false },
+  { size: SMALL, count: 1000, quick: 200, cold: true },
+  { size: SMALL, count: 100, quick: 100, cold: true },
+];
+
+/** @param {Workload} workload */
+function titleOf({ size, count, cold }) {
+  const bytes = size < 1e6 ? `${size / 1e3} kB` : `${size / 1e6} MB`;
+  const many = count.toLocaleString("en-US");
+  return cold ? `${many} uncached ${bytes} files` : `a cached ${bytes} file ${many} times`;
+}
+
+/** @param {import("./suite.js").Options} options @returns {Workload[]} */
+function workloadsFor({ quick, size, count }) {
+  if (size === undefined && count === undefined) {
+    return WORKLOADS.map((workload) => ({
+      ...workload,
+      count: quick ? workload.quick : workload.count,
+    }));
+  }
+  return [false, true].map((cold) => ({ size: size ?? SMALL, count: count ?? 100, cold }));
+}
+
+/** @param {Workload[]} workloads @param {string} folder */
+function checkRoom(workloads, folder) {
+  const { bavail, bsize } = statfsSync(folder);
+  for (const { size, count, cold } of workloads) {
+    const total = Math.max(size, PAGE) * count;
+    const asked = `--size times --count is ${sizeText(total)}`;
+    if (total > totalmem() / 4)
+      throw new BadInput(`${asked}: Promise.all would hold over a quarter of the memory`);
+    if (cold && total > (bavail * bsize) / 2)
+      throw new BadInput(`${asked}: over half the free space of the disk`);
+  }
+}
+
+/**
+ * @param {import("./suite.js").Options} options
+ * @param {import("../../harness/executor.js").Executor} executor
+ * @returns {Promise<import("../../harness/rounds.js").Plan<import("./suite.js").Case>>}
+ */
+export async function plan(options, executor) {
+  const root = openFolder(options.dir);
+  const workloads = workloadsFor(options);
+  checkRoom(workloads, root);
+  const runtimes = await executor.findRuntimes(options.runtime);
+  const cores = availableParallelism();
+
+  /** @type {Map<string, Promise<void>>} */
+  const made = new Map();
+  /** @param {number} size @param {number} count Files are made when a case that needs them is checked. */
+  function files(size, count) {
+    const folder = join(root, `${count}x${size}`);
+    async function make() {
+      if (!made.has(folder)) made.set(folder, makeFiles(folder, size, count));
+      await made.get(folder);
+    }
+    return { folder, make };
+  }
+  /** @param {string[]} argv */
+  const commandOf = (argv) => recorded(argv.map((word) => word.replace(root, "DIR")));
+
+  const batches = workloads.flatMap((workload) => {
+    const { size, count, cold } = workload;
+    const { folder, make } = files(size, cold ? count : 1);
+    return Object.entries(STRATEGIES).flatMap(([strategy, traits]) =>
+      runtimesFor(traits, runtimes).map((runtime) => {
+        const { title, blocking, spread = false } = traits;
+        const job = { strategy, folder, size, distinct: cold, first: 0, count };
+        /** @param {typeof job} part */
+        const argv = (part) =>
+          scriptCommand(runtime, "bench/suites/reads/worker.js", {
+            allow: "all",
+            args: [JSON.stringify(part)],
+          });
+        return trial(
+          {
+            name: `${strategy} ${title}`,
+            group: "batch",
+            runtime: runtime.name,
+            condition: titleOf(workload),
+            command: commandOf(argv({ ...job, folder: "DIR" })),
+            facts: { strategy, blocking, spread, size, count, cold },
+            missing: runtime.missing ?? (cold ? whyNotEvictable(root) : undefined),
+          },
+          { check: make, sample: () => sampleBatch(argv, job, spread ? cores : 1) },
+        );
+      }),
+    );
+  });
+
+  const servers = [SMALL, LARGE].flatMap((firstSize) => {
+    const sizes = [firstSize, SMALL];
+    const pair = sizes.map((size) => files(size, 1));
+    return runtimes.flatMap((runtime) =>
+      ["blocking", "non-blocking"].map((name) => {
+        const args = [name, ...pair.map(({ folder }) => join(folder, "0"))];
+        const argv = scriptCommand(runtime, "bench/suites/reads/server.js", { allow: "all", args });
+        const condition =
+          firstSize === SMALL ? "both read 3.3 kB" : "P1 reads 6.5 MB, P2 reads 3.3 kB";
+        return trial(
+          {
+            name,
+            group: "server",
+            runtime: runtime.name,
+            condition,
+            command: commandOf(argv),
+            facts: {},
+            missing: runtime.missing,
+          },
+          {
+            check: async () => void (await Promise.all(pair.map(({ make }) => make()))),
+            sample: () => sampleRequests(argv, sizes),
+          },
+        );
+      }),
+    );
+  });
+
+  return {
+    trials: select([...batches, ...servers], options.only, ({ case: one }) =>
+      one.group === "server"
+        ? `${one.runtime} server`
+        : `${one.runtime} ${one.name} ${one.condition}`,
+    ),
+    rounds: options.rounds ?? (options.quick ? 1 : 5),
+    software: versionsOf(runtimes),
+    settings: { "processes for F and G": cores },
+  };
+}

@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { between, bytes, nonEmpty, one } from "../../cli/options.js";
+import { amount, caseWith, positive, sampleWith } from "../../results/schema.js";
+import { only, quick, rounds, runtime } from "../common-options.js";
+import { present } from "./present.js";
+
+const options = {
+  quick,
+  rounds,
+  only,
+  runtime,
+  size: one("BYTES", bytes, "your own file size, such as 64KiB (default: 3.3kB)"),
+  count: one("N", between(1, 1e6, { whole: true }), "your own number of reads (default: 100)"),
+  dir: one("FOLDER", nonEmpty, "a folder on the disk to test"),
+};
+
+const batch = caseWith(
+  {
+    strategy: z.string(),
+    blocking: z.boolean(),
+    spread: z.boolean(),
+    size: positive,
+    count: positive,
+    cold: z.boolean(),
+  },
+  sampleWith({
+    reads: positive,
+    seconds: positive,
+    cpuSeconds: amount,
+    stallMs: amount,
+    diskBytes: amount.nullable(),
+  }),
+);
+const server = caseWith(
+  {},
+  sampleWith({ order: z.array(z.string()), latencyMs: z.tuple([amount, amount]) }),
+);
+
+/** @typedef {import("../../cli/options.js").Values<typeof options>} Options */
+/** @typedef {z.infer<typeof batch>} Batch */
+/** @typedef {import("../../results/schema.js").Case<object, z.infer<typeof server>["samples"][number]>} Server */
+/** @typedef {Batch | Server} Case */
+
+/** @type {import("../suite.js").Suite<typeof options, Case>} */
+export const suite = {
+  summary: "compare blocking and non-blocking file reads",
+  options,
+  schemaOf: ({ group }) => (group === "server" ? server : batch),
+  loadPlanner: () => import("./plan.js"),
+  present,
+};

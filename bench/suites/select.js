@@ -1,0 +1,45 @@
+import { BadInput } from "../errors.js";
+
+/**
+ * Applies --only.
+ * @template T
+ * @param {T[]} items
+ * @param {string[] | undefined} only
+ * @param {(item: T) => string} nameOf
+ */
+export function select(items, only, nameOf) {
+  if (!only) return items;
+  /** @param {T} item @param {string} text */
+  const matches = (item, text) =>
+    text
+      .toLowerCase()
+      .split(/\s+/)
+      .every((word) => nameOf(item).toLowerCase().includes(word));
+  const unmatched = only.find((text) => !items.some((item) => matches(item, text)));
+  if (unmatched) {
+    const names = [...new Set(items.map(nameOf))];
+    const more = names.length > 14 ? ", ..." : "";
+    throw new BadInput(
+      `--only: nothing matches '${unmatched}' among: ${names.slice(0, 14).join(", ")}${more}`,
+    );
+  }
+  return items.filter((item) => only.some((text) => matches(item, text)));
+}
+
+/**
+ * Applies --baseline and --only to a shootout, planned or saved. The baseline is always kept.
+ * @template {{ name: string }} T
+ * @template {string | null} Usual
+ * @param {T[]} all
+ * @param {{ baseline?: string, only?: string[] }} options
+ * @param {Usual} usual The baseline without --baseline.
+ * @returns {{ baseline: string | Usual, kept: T[] }}
+ */
+export function selectContenders(all, { baseline: asked, only }, usual) {
+  if (asked !== undefined && !all.some(({ name }) => name === asked)) {
+    throw new BadInput(`--baseline: no contender is named '${asked}'`);
+  }
+  const baseline = asked === undefined ? usual : asked;
+  const chosen = select(all, only, ({ name }) => name);
+  return { baseline, kept: all.filter((one) => one.name === baseline || chosen.includes(one)) };
+}

@@ -1,0 +1,73 @@
+import { fitLines } from "../../../shared/repeat/block-size.js";
+import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
+import { driverCommand, recorded, versionsOf } from "../../harness/commands.js";
+import { trial } from "../../harness/rounds.js";
+import { size } from "../../report/text.js";
+import { select } from "../select.js";
+import { findReader, settingsOf } from "../streaming.js";
+
+const TARGETS = [4, 8, 16, 32, 64, 128, 256, 1024, 4096].map((KiB) => KiB * 1024);
+const QUICK_TARGETS = [4, 8, 16, 32, 64, 1024].map((KiB) => KiB * 1024);
+
+/** @param {import("../../harness/port-driver.js").Report} report */
+const isFinalSize = (report) =>
+  report.kind === "block-tuned" || (report.kind === "block" && !report.tuning);
+
+/**
+ * @param {import("./suite.js").Options} options
+ * @param {import("../../harness/executor.js").Executor} executor
+ * @returns {Promise<import("../../harness/rounds.js").Plan<import("./suite.js").Case>>}
+ */
+export async function plan(options, executor) {
+  const { quick, pin, line = "y", duration = 0.2 } = options;
+  const { reader, software, notes } = await findReader(options, executor);
+  const setting = { reader, duration, pin };
+  const runtimes = await executor.findRuntimes(options.runtime);
+  const lineBytes = Buffer.byteLength(line) + 1;
+  const sweeps = runtimes.flatMap((runtime) =>
+    ENGINE_NAMES.filter((engine) => ENGINES[engine].ffi === "never").map((engine) => ({
+      runtime,
+      engine,
+      name: `${runtime.name} ${engine}`,
+    })),
+  );
+
+  const trials = [];
+  for (const { runtime, engine, name } of select(sweeps, options.only, (sweep) => sweep.name)) {
+    const missing = runtime.missing ?? reader.missing;
+    // The port is asked, under the same reader, so that the mark cannot drift from the product.
+    const report = missing
+      ? undefined
+      : await executor.askPort(driverCommand(runtime, { engine, line }), isFinalSize, setting);
+    const picked = report && "bytes" in report ? report.bytes : undefined;
+    const sizes = (quick ? QUICK_TARGETS : TARGETS).map((target) => fitLines(target, lineBytes));
+    for (const bytes of [...new Set([...sizes, picked ?? sizes[0] ?? 0])].sort((a, b) => a - b)) {
+      const argv = driverCommand(runtime, { engine, line, blockBytes: bytes });
+      const facts = { blockBytes: bytes, picked: bytes === picked, reader: recorded(reader.argv) };
+      trials.push(
+        trial(
+          {
+            name,
+            group: engine,
+            runtime: runtime.name,
+            condition: size(bytes),
+            command: recorded(argv),
+            facts,
+            missing,
+          },
+          {
+            check: () => executor.checkBytes(argv, line, { bytes: 3 * bytes }),
+            sample: () => executor.sampleThroughput(argv, setting),
+          },
+        ),
+      );
+    }
+  }
+  return {
+    trials,
+    rounds: options.rounds ?? (quick ? 1 : 4),
+    software: [...versionsOf(runtimes), ...software],
+    settings: { reader: reader.name, ...settingsOf({ duration, pin }), "bytes a line": lineBytes },
+    notes,
+  };
+}

@@ -1,0 +1,22 @@
+import { z } from "zod";
+import { caseWith, positive, throughput } from "../../results/schema.js";
+import { line, STREAMING } from "../common-options.js";
+import { present } from "./present.js";
+
+const options = { ...STREAMING, line };
+const schema = caseWith(
+  { blockBytes: positive, picked: z.boolean(), reader: z.string() },
+  throughput,
+);
+
+/** @typedef {import("../../cli/options.js").Values<typeof options>} Options */
+/** @typedef {z.infer<typeof schema>} Case */
+
+/** @type {import("../suite.js").Suite<typeof options, Case>} */
+export const suite = {
+  summary: "sweep the block size on each runtime",
+  options,
+  schemaOf: () => schema,
+  loadPlanner: () => import("./plan.js"),
+  present,
+};

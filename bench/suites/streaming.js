@@ -1,0 +1,21 @@
+// What the plans that time an endless writer have in common.
+import { BadInput } from "../errors.js";
+import { WARM_UP } from "../harness/limits.js";
+
+/** @param {{ duration: number, pin: import("../harness/readers.js").Pin | undefined }} setting */
+export const settingsOf = ({ duration, pin }) => ({
+  "seconds a sample": duration,
+  "seconds of warm-up": WARM_UP,
+  pinning: pin ? `writer on CPU ${pin.writer}, reader on CPU ${pin.reader}` : "none",
+});
+
+/**
+ * For the benchmarks that take one reader.
+ * @param {import("../cli/options.js").Values<typeof import("./common-options.js").STREAMING>} options
+ * @param {import("../harness/executor.js").Executor} executor
+ */
+export async function findReader({ reader: names = ["pv"], pin }, { findReaders }) {
+  if (new Set(names).size > 1) throw new BadInput("--reader: only the shootout takes several");
+  const { readers, ...about } = await findReaders(names, pin);
+  return { reader: /** @type {import("../harness/readers.js").Reader} */ (readers[0]), ...about };
+}

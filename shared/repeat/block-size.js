@@ -1,0 +1,53 @@
+const KiB = 1024;
+
+/** The most that a Unix socket puts in one buffer: an order-3 page. */
+export const SLOT_BYTES = 32 * KiB;
+
+/** Target sizes. The first is used first; where there are more, the tuner picks among them. */
+const TARGETS = {
+  // `./compare.sh sizes` shows the trade. Large blocks fill a default pipe and make the two sides
+  // take turns; small ones cost more calls, which shows on one core.
+  pipe: [8 * KiB, 4 * KiB, 16 * KiB, 32 * KiB, 64 * KiB],
+  socket: [128 * KiB],
+  file: [256 * KiB],
+  terminal: [4 * KiB],
+  slot: [SLOT_BYTES],
+  // At least 512 KiB: whole lines must add up to 256 KiB, below which Bun.write resumes wrongly.
+  threaded: [1024 * KiB],
+};
+
+/** @typedef {keyof typeof TARGETS | "line"} Rule What set the size. */
+
+/** @type {Record<import("./job.js").Destination, keyof typeof TARGETS>} */
+const BY_DESTINATION = {
+  pipe: "pipe",
+  unknown: "pipe",
+  socket: "socket",
+  file: "file",
+  device: "file",
+  terminal: "terminal",
+};
+
+/**
+ * The one sizing rule: as many whole lines as fit the target, and never less than one.
+ * @param {object} output
+ * @param {number} output.lineBytes
+ * @param {import("./job.js").Destination} output.destination
+ * @param {boolean} [output.zeroCopy]
+ * @param {boolean} [output.threaded] The native primitive hands each write to another thread.
+ * @returns {{ bytes: number, alternatives: number[], rule: Rule }}
+ */
+export function blockSize({ lineBytes, destination, zeroCopy = false, threaded = false }) {
+  const rule = zeroCopy ? "slot" : threaded ? "threaded" : BY_DESTINATION[destination];
+  const targets = TARGETS[rule];
+  const [bytes = lineBytes, ...alternatives] = new Set(
+    targets.map((target) => fitLines(target, lineBytes)),
+  );
+  return { bytes, alternatives, rule: lineBytes > Number(targets[0]) ? "line" : rule };
+}
+
+/** @param {number} bytes @param {number} lineBytes */
+export const wholeLines = (bytes, lineBytes) => bytes - (bytes % lineBytes);
+
+/** @param {number} target @param {number} lineBytes Whole lines, and never less than one. */
+export const fitLines = (target, lineBytes) => wholeLines(target, lineBytes) || lineBytes;

@@ -1,0 +1,63 @@
+// What the engines need from a port and from the command. Types only.
+
+/** @typedef {import("../stdout/write-all.js").Write} Write */
+/** @typedef {import("../sys/destination.js").Destination} Destination */
+
+/**
+ * Gives the next block of whole lines. Call it when the last block has been written: the time
+ * between calls is what the block tuner measures.
+ * @typedef {() => Uint8Array} NextBlock
+ */
+
+/**
+ * The runtime's own stdout primitive.
+ * @typedef {object} Native
+ * @property {string} name
+ * @property {boolean} threaded Each write is handed to another thread.
+ * @property {(next: NextBlock) => Promise<never>} writeForever Rejects when a write fails.
+ */
+
+/**
+ * @typedef {object} Stdout
+ * @property {Destination} destination
+ * @property {string} writeName
+ * @property {Write} write
+ * @property {() => Native} openNative May change or reopen the descriptor, so only `native` asks.
+ */
+
+/**
+ * What writing needs from a port.
+ * @typedef {object} Output
+ * @property {Stdout} stdout
+ * @property {() => number} now Monotonic milliseconds.
+ * @property {() => import("../sys/libc.js").Libc} loadLibc Throws with the reason.
+ */
+
+/**
+ * Why an engine runs.
+ * @typedef {{ kind: "asked" | "awaiting-fast-reader" | "fast-reader" }
+ *   | { kind: "no-zero-copy", error: unknown }
+ *   | { kind: "unsupported-destination" }} Reason
+ */
+
+/**
+ * What an engine has decided. The command words it.
+ * @typedef {{ kind: "engine", engine: string, via: string, reason: Reason }
+ *   | { kind: "block", bytes: number, rule: import("./block-size.js").Rule, tuning: boolean }
+ *   | { kind: "block-tuned", bytes: number, tried: number }
+ *   | { kind: "source", bytes: number, wide: boolean }} Decision
+ */
+
+/**
+ * @typedef {object} Task
+ * @property {Uint8Array} line
+ * @property {((decision: Decision) => void) | undefined} [explain]
+ * @property {((error: unknown) => void) | undefined} [onFallback] An engine asked for by name has
+ *   failed in mid-stream, and plain writes take over.
+ * @property {((time: number) => boolean) | undefined} [collectGarbage] The engines never yield, so
+ *   they call this between two timings. True if it paused the thread.
+ */
+
+/** @typedef {Output & Task} Job */
+
+export {};

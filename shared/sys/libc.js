@@ -1,0 +1,109 @@
+// The C functions that the ports call, described once. Each port binds them with its own FFI.
+
+import { EBADF, resultOrErrno } from "./errno.js";
+
+export const LIBRARY = "libc.so.6";
+
+/** @typedef {"int" | "size" | "buffer"} CType */
+
+/** Every result is read as an int: no transfer here comes near 2 GiB. */
+export const SIGNATURES = /** @type {const} */ ({
+  close: ["int"],
+  fcntl: ["int", "int", "int"],
+  ioctl: ["int", "size", "buffer"],
+  pipe2: ["buffer", "int"],
+  poll: ["buffer", "size", "int"],
+  prctl: ["int", "size", "size", "size", "size"],
+  read: ["int", "buffer", "size"],
+  socketpair: ["int", "int", "int", "buffer"],
+  splice: ["int", "size", "int", "size", "size", "int"],
+  tee: ["int", "int", "size", "int"],
+  usleep: ["int"],
+  write: ["int", "buffer", "size"],
+});
+
+// These values hold on x86-64 and arm64; some other architectures number them differently.
+export const O_NONBLOCK = 0o4000;
+export const O_CLOEXEC = 0o2000000;
+export const F_SETPIPE_SZ = 1031;
+export const F_GETPIPE_SZ = 1032;
+export const FIONREAD = 0x541bn;
+export const SPLICE_F_NONBLOCK = 2;
+export const AF_UNIX = 1;
+export const SOCK_STREAM = 1;
+export const POLLOUT = 4;
+export const PR_SET_TIMERSLACK = 29;
+
+/** @typedef {{ int: number, size: bigint, buffer: Uint8Array | Int32Array }} JsTypes */
+/**
+ * @template {readonly CType[]} Parameters
+ * @typedef {{ -readonly [I in keyof Parameters]: JsTypes[Parameters[I]] }} Arguments
+ */
+/** @typedef {Record<string, readonly CType[]>} Signatures */
+/**
+ * A failed call returns -1. To learn why, make it through `resultOrErrno`.
+ * @template {Signatures} S
+ * @typedef {{ [Name in keyof S]: (...args: Arguments<S[Name]>) => number }
+ *   & { name: string, errno: () => number }} Bound
+ */
+/** @typedef {Bound<typeof SIGNATURES>} Libc */
+
+/**
+ * What a port supplies.
+ * @typedef {object} Ffi
+ * @property {string} name
+ * @property {string} platform Such as "linux-x64".
+ * @property {(signatures: Signatures) => { functions: object, errno: () => number }} open
+ */
+
+/**
+ * @template {Signatures} S
+ * @template {string} Name
+ * @template Definition
+ * @param {S} signatures
+ * @param {Record<CType, Name>} names What one FFI calls the three types.
+ * @param {(parameters: Name[], symbol: string) => Definition} define
+ * @returns {Record<string, Definition>}
+ */
+export function translate(signatures, names, define) {
+  return Object.fromEntries(
+    Object.entries(signatures).map(([symbol, types]) => [
+      symbol,
+      define(
+        types.map((type) => names[type]),
+        symbol,
+      ),
+    ]),
+  );
+}
+
+/**
+ * @template {Signatures} [S={}]
+ * @param {Ffi} ffi
+ * @param {S} [more] Functions wanted beside the usual ones.
+ * @returns {Libc & Bound<S>}
+ */
+export function bindLibc({ name, platform, open }, more) {
+  if (!/^linux-(x64|x86_64|arm64|aarch64)$/.test(platform)) {
+    throw new Error(`this needs Linux on x86-64 or arm64, not ${platform}`);
+  }
+  const { functions, errno } = open({ ...SIGNATURES, ...more });
+  const libc = /** @type {Libc & Bound<S>} */ ({ ...functions, name, errno });
+  // FFI interfaces still change between releases: trust only one that passes a known call.
+  const works = () => resultOrErrno(libc, () => libc.close(-1)) === -EBADF;
+  // Twice, because the first answer may be a false EAGAIN.
+  if (!works() && !works()) throw new Error(`${name} does not work`);
+  return libc;
+}
+
+/** The default fs.pipe-max-size: the most that an unprivileged process may ask for. */
+const WANTED_CAPACITY = 1024 * 1024;
+
+/**
+ * Asks for a larger pipe, and accepts a refusal.
+ * @param {Libc} libc
+ */
+export function growStdout(libc) {
+  if (libc.fcntl(1, F_GETPIPE_SZ, 0) < WANTED_CAPACITY)
+    libc.fcntl(1, F_SETPIPE_SZ, WANTED_CAPACITY);
+}

@@ -1,0 +1,80 @@
+import { ENGINE_NAMES } from "../repeat/engines.js";
+
+/** @typedef {import("../repeat/engines.js").EngineName} Engine */
+/**
+ * @typedef {{ action: "repeat", operands: Uint8Array[], engine: Engine, explain: boolean }} Repeat
+ * @typedef {Repeat | { action: "help" | "version" } | { action: "reject", message: Uint8Array }} Command
+ */
+
+const DASH = 0x2d;
+
+/**
+ * Options are held one character per byte, so that an error message quotes the user's very bytes.
+ * @param {Uint8Array} bytes
+ */
+const latin1 = (bytes) => Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+
+/** @param {string} problem @returns {Command} */
+function reject(problem) {
+  const text = `yes: ${problem}\nTry 'yes --help' for more information.\n`;
+  return { action: "reject", message: Uint8Array.from(text, (letter) => letter.charCodeAt(0)) };
+}
+
+/**
+ * What GNU yes makes of an option. Any option ends the run, so the first one decides.
+ * @param {string} option
+ * @returns {Command}
+ */
+function gnuOption(option) {
+  if (option[1] !== "-") return reject(`invalid option -- '${option[1]}'`);
+  const [name = "", value] = option.slice(2).split("=", 2);
+  if (name === "") {
+    return reject(`option '${option}' is ambiguous; possibilities: '--help' '--version'`);
+  }
+  const action = /** @type {const} */ (["help", "version"]).find((full) => full.startsWith(name));
+  if (!action) return reject(`unrecognized option '${option}'`);
+  if (value !== undefined) return reject(`option '--${action}' doesn't allow an argument`);
+  return { action };
+}
+
+/**
+ * Our own two options take no abbreviation: `--e` must stay the error that it is in GNU yes.
+ * @param {Uint8Array[]} args
+ * @param {{ posix: boolean }} rules Under POSIXLY_CORRECT, options end at the first operand.
+ * @returns {Command}
+ */
+export function parseArguments(args, { posix }) {
+  /** @type {Repeat} */
+  const command = { action: "repeat", operands: [], engine: "auto", explain: false };
+  let optionsEnded = false;
+  const queue = args.values();
+  for (const arg of queue) {
+    if (optionsEnded || arg[0] !== DASH || arg.length === 1) {
+      command.operands.push(arg);
+      optionsEnded ||= posix;
+      continue;
+    }
+    const option = latin1(arg);
+    if (option === "--") {
+      optionsEnded = true;
+    } else if (option === "--explain") {
+      command.explain = true;
+    } else if (option.startsWith("--explain=")) {
+      return reject("option '--explain' doesn't allow an argument");
+    } else if (option === "--engine" || option.startsWith("--engine=")) {
+      const value = option === "--engine" ? queue.next().value : arg.subarray("--engine=".length);
+      if (!value) return reject("option '--engine' requires an argument");
+      const engine = ENGINE_NAMES.find((name) => name === latin1(value));
+      if (!engine) {
+        const valid = ENGINE_NAMES.map((name) => `\n  - '${name}'`).join("");
+        return reject(
+          `invalid argument '${latin1(value)}' for '--engine'\nValid arguments are:${valid}`,
+        );
+      }
+      command.engine = engine;
+    } else {
+      return gnuOption(option);
+    }
+  }
+  return command;
+}

@@ -1,0 +1,47 @@
+// Puts the engines' decisions into words, for --explain and for error messages.
+import { FAST_READER } from "../repeat/fast-reader.js";
+import { describe } from "../sys/errors.js";
+
+/** @typedef {import("../repeat/job.js").Destination} Destination */
+
+/** @type {Record<import("../repeat/block-size.js").Rule, string>} */
+const RULES = {
+  pipe: "small, so that writer and reader overlap",
+  socket: "fits a default socket buffer",
+  file: "few calls, and still inside the CPU's cache",
+  terminal: "one terminal buffer, so that Ctrl-C shows at once",
+  slot: "the widest pipe slot",
+  threaded: "large, to spread the cost of a thread hand-off",
+  line: "one whole line",
+};
+
+/** @param {import("../repeat/job.js").Reason} reason @param {Destination} destination */
+export function describeReason(reason, destination) {
+  const fast = `${FAST_READER.bytes / 2 ** 20} MiB within ${FAST_READER.milliseconds} ms`;
+  switch (reason.kind) {
+    case "asked":
+      return "as asked";
+    case "awaiting-fast-reader":
+      return `zero-copy waits for a reader that takes ${fast}`;
+    case "fast-reader":
+      return `the reader took ${fast}`;
+    case "no-zero-copy":
+      return `no zero-copy: ${describe(reason.error)}`;
+    case "unsupported-destination":
+      return `stdout is a ${destination}, and zero-copy needs a pipe`;
+  }
+}
+
+/** @param {import("../repeat/job.js").Decision} decision @param {Destination} destination */
+export function describeDecision(decision, destination) {
+  switch (decision.kind) {
+    case "engine":
+      return `engine: ${decision.engine} (${decision.via}): ${describeReason(decision.reason, destination)}`;
+    case "block":
+      return `block: ${decision.bytes} bytes${decision.tuning ? " at first" : ""}: ${RULES[decision.rule]}`;
+    case "block-tuned":
+      return `block: ${decision.bytes} bytes: the fastest of ${decision.tried} sizes tried`;
+    case "source":
+      return `source: ${decision.bytes} bytes a call, in ${decision.wide ? "wide" : "4 KiB"} slots`;
+  }
+}

@@ -1,0 +1,89 @@
+import { makeLine } from "../repeat/block.js";
+import { EngineUnavailable, runEngine } from "../repeat/engines.js";
+import { writeAll } from "../stdout/write-all.js";
+import { codeOf, describe } from "../sys/errors.js";
+import { PR_SET_TIMERSLACK } from "../sys/libc.js";
+import { parseArguments } from "./arguments.js";
+import { LostArgument, rawArguments } from "./raw-arguments.js";
+import { inheritSignals } from "./signals.js";
+
+/** @typedef {import("./host.js").Host} Host */
+/** @typedef {import("../repeat/job.js").Output} Output */
+
+/** @param {Host} host @param {Uint8Array} bytes */
+function printError(host, bytes) {
+  try {
+    writeAll(host.writeStderr, bytes);
+  } catch {
+    // With stderr gone there is nowhere left to report to.
+  }
+}
+
+/** @param {Host} host @param {string} text */
+const warn = (host, text) => printError(host, host.encode(`yes: ${text}\n`));
+
+/**
+ * @param {Host} host
+ * @param {Output} output
+ * @param {import("./arguments.js").Repeat} command
+ */
+async function repeat(host, output, { engine, operands, explain }) {
+  const { destination } = output.stdout;
+  const words = explain ? await import("./explain.js") : undefined;
+  if (explain) warn(host, `${host.runtime}; stdout: ${destination}`);
+  try {
+    await runEngine(engine, {
+      ...output,
+      line: makeLine(operands),
+      loadLibc() {
+        const libc = output.loadLibc();
+        // By default Linux may add 50 µs to a nap, and pv can empty the pipe in 120.
+        libc.prctl(PR_SET_TIMERSLACK, 1000n, 0n, 0n, 0n);
+        return libc;
+      },
+      collectGarbage: host.collectGarbage,
+      explain: words && ((decision) => warn(host, words.describeDecision(decision, destination))),
+      onFallback: (error) =>
+        warn(host, `${engine} stopped (${describe(error)}); going on with plain writes`),
+    });
+  } catch (error) {
+    if (!(error instanceof EngineUnavailable)) throw error;
+    const { describeReason } = await import("./explain.js");
+    const why = error.cause
+      ? describe(error.cause)
+      : describeReason({ kind: "unsupported-destination" }, destination);
+    warn(host, `cannot use the ${engine} engine: ${why}`);
+  }
+}
+
+/**
+ * The whole command: arguments -> line -> engine -> exit status.
+ * @param {Host} host
+ * @param {Output} output
+ * @returns {Promise<never>}
+ */
+export async function main(host, output) {
+  const ignored = inheritSignals(host);
+  let failure = "standard output";
+  try {
+    const posix = host.env("POSIXLY_CORRECT") !== undefined;
+    const command = parseArguments(rawArguments(host), { posix });
+    if (command.action === "reject") {
+      printError(host, command.message);
+    } else if (command.action === "repeat") {
+      await repeat(host, output, command);
+    } else {
+      failure = "write error";
+      const { HELP, VERSION } = await import("./help.js");
+      const text =
+        command.action === "help" ? HELP : `yes (yes-ports) ${VERSION}\n${host.runtime}\n`;
+      writeAll(output.stdout.write, host.encode(text));
+      host.exit(0);
+    }
+  } catch (error) {
+    const signal = { EPIPE: "SIGPIPE", EFBIG: "SIGXFSZ" }[codeOf(error) ?? ""];
+    if (signal && !ignored.includes(signal)) await host.settleSignals();
+    warn(host, error instanceof LostArgument ? error.message : `${failure}: ${describe(error)}`);
+  }
+  return host.exit(1);
+}

@@ -1,0 +1,50 @@
+import { describe } from "../sys/errors.js";
+
+/** An argument's bytes cannot be recovered. The message is fit to show. */
+export class LostArgument extends Error {}
+
+/** @param {Uint8Array} commandLine NUL-terminated words. */
+function splitWords(commandLine) {
+  const words = [];
+  let start = 0;
+  for (let end = commandLine.indexOf(0); end >= 0; end = commandLine.indexOf(0, start)) {
+    words.push(commandLine.subarray(start, end));
+    start = end + 1;
+  }
+  return words;
+}
+
+const CARRIAGE_RETURN = 0x0d;
+
+/**
+ * The bytes that no runtime touches: they show that two words are the same argument.
+ * @param {Uint8Array} word
+ */
+const intact = (word) => word.filter((byte) => byte < 128 && byte !== CARRIAGE_RETURN).join();
+
+/**
+ * The arguments as the caller passed them, from the kernel's copy of the command line. All the
+ * runtimes turn bytes that are not UTF-8 into U+FFFD, which shows; other losses leave no trace.
+ * @param {Pick<import("./host.js").Host, "args" | "drops" | "readCommandLine" | "encode">} host
+ * @returns {Uint8Array[]}
+ */
+export function rawArguments(host) {
+  const decoded = host.args.map(host.encode);
+  const damaged = host.args.some((arg) => arg.includes("\ufffd"));
+  if (!damaged && (!host.drops || decoded.length === 0)) return decoded;
+
+  try {
+    const words = splitWords(host.readCommandLine());
+    const raw = words.slice(-decoded.length);
+    if (decoded.some((arg, i) => !raw[i] || intact(arg) !== intact(raw[i]))) {
+      throw new Error("the process title has replaced them");
+    }
+    const before = words.at(-decoded.length - 1);
+    return host.drops?.leadingDashes && before?.join() === "45,45" ? [before, ...raw] : raw;
+  } catch (error) {
+    if (!damaged) return decoded;
+    throw new LostArgument(
+      `an argument may not be UTF-8, and its bytes are lost: ${describe(error)}`,
+    );
+  }
+}

@@ -1,0 +1,58 @@
+// Stands in for bench/harness/executor.js: no process starts, and a sample takes no real time.
+import { COMMANDS } from "../../bench/cli/command.js";
+import { measure } from "../../bench/cli/measure.js";
+import { parseCommandLine } from "../../bench/cli/parse.js";
+import { toTerminal } from "../../bench/report/terminal.js";
+import { SUITES } from "../../bench/suites/index.js";
+
+const GiB = 2 ** 30;
+
+/** Runs a benchmark in this process. `speedOf(command)` is in GiB/s, and may throw. */
+export async function simulate(args, { speedOf = () => 1, ...overrides } = {}) {
+  const controller = new AbortController();
+  const log = [];
+  const steps = [];
+  let clock = 0;
+  const timed =
+    (what, result) =>
+    async (argv, ...rest) => {
+      log.push({ what, command: argv.join(" ") });
+      clock += 500;
+      return result(speedOf(argv.join(" "), { log, controller }), ...rest);
+    };
+  const executor = {
+    now: () => clock,
+    interruption: controller.signal,
+    catchSignals() {},
+    cleanUp() {},
+    describeMachine: () => ({ system: "Linux", cpu: "a CPU", cores: 2, pipeBytes: 65_536 }),
+    watchLoad: () => () => ({ before: 0, stolen: 0 }),
+    startProgress: () => ({ show: (step) => steps.push(step), end() {} }),
+    findRuntimes: () =>
+      ["node", "deno", "bun"].map((name) => ({ name, kind: name, path: name, version: "1.0.0" })),
+    findGnuYes: () => ({ name: "GNU yes", path: "yes", version: "9.11" }),
+    findReaders: (names) => ({
+      readers: names.map((name) => ({ name: name.replace("-", " -"), argv: [name] })),
+      software: [{ name: "pv", version: "1.6.20" }],
+      notes: [],
+    }),
+    askPort: () => undefined,
+    checkBytes: timed("check", () => GiB),
+    sampleStartUp: timed("start-up", (speed) => ({ firstByteMs: 100 / speed })),
+    sampleThroughput: timed("throughput", (speed, { duration }) => ({
+      bytes: speed * GiB * duration,
+      seconds: duration,
+      writerCpu: duration / 2,
+      readerCpu: duration / 2,
+      readerWaits: 10,
+      peakBytes: 2 ** 25,
+      pipeBytes: 65_536,
+    })),
+    ...overrides,
+  };
+  const request = { ...parseCommandLine(args, COMMANDS), args };
+  const suite = SUITES.get(request.name);
+  const results = await measure(request, suite, executor);
+  const document = suite.present(results);
+  return { results, document, log, steps, text: toTerminal(document, { colour: false }) };
+}

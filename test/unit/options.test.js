@@ -1,0 +1,57 @@
+import { readdirSync } from "node:fs";
+import t from "tap";
+import { COMMANDS } from "../../bench/cli/command.js";
+import { checkExports } from "../../bench/cli/exports.js";
+import { helpFor } from "../../bench/cli/help.js";
+import { parseCommandLine } from "../../bench/cli/parse.js";
+import { BadInput } from "../../bench/errors.js";
+import { simulate } from "../support/fake-executor.js";
+import { scratch } from "../support/project.js";
+
+t.test("bad input is refused with its cause", async (t) => {
+  const folder = scratch();
+  for (const [words, cause] of [
+    ["sizes more", "unexpected argument 'more'"],
+    ["--turbo", "--turbo"],
+    ["--rounds", "--rounds"],
+    ["--rounds=0", "--rounds needs a whole number from 1 to 1000, not '0'"],
+    ["--rounds=2.5", "--rounds needs a whole number"],
+    ["--duration=1e9", "--duration needs a number"],
+    ["--reader=cat", "--reader needs pv, pv-C or drain"],
+    ["sizes --reader=pv,drain", "only the shootout takes several"],
+    ["--add=yes", "--add needs NAME=VALUE"],
+    ["--add=a=yes --add=a=yes", "the name 'a' is taken"],
+    ["--only=perl", "nothing matches 'perl'"],
+    ["--baseline=perl", "no contender is named 'perl'"],
+    ["--size=1kB", "--size does not apply to shootout"],
+    ["--json=.", "it is a folder"],
+    ["--json=/proc/results", "cannot write /proc/results"],
+    ["--json=DIR/a --csv=DIR/./a", "is also the --json file"],
+    ["report", "report needs a results file"],
+    ["reads --size=big", "--size needs a size"],
+  ]) {
+    const args = words.replaceAll("DIR", folder).split(" ");
+    async function run() {
+      checkExports(parseCommandLine(args, COMMANDS).options, []);
+      await simulate(args);
+    }
+    const error = await run().catch((error) => error);
+    t.ok(error instanceof BadInput, words);
+    t.match(error.message, cause);
+  }
+  t.same(readdirSync(folder), []);
+});
+
+t.test("an option may come before its command", async (t) => {
+  t.match(parseCommandLine(["--rounds", "2", "sizes"], COMMANDS), {
+    name: "sizes",
+    options: { rounds: 2 },
+  });
+});
+
+t.test("every command has a --help", async (t) => {
+  for (const name of COMMANDS.keys()) {
+    t.match(helpFor(name, COMMANDS), /^Usage: .*--html FILE/s);
+    t.notMatch(helpFor(name, COMMANDS), /^.{81}/m);
+  }
+});

@@ -1,0 +1,60 @@
+// Opening results files.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import t from "tap";
+import { toTerminal } from "../../bench/report/terminal.js";
+import { loadResults } from "../../bench/results/file.js";
+import { SUITES } from "../../bench/suites/index.js";
+import { ROOT, scratch } from "../support/project.js";
+
+const shootout = readFileSync(join(ROOT, "test/saved/shootout-v1.json"), "utf8");
+const file = join(scratch(), "in.json");
+
+function report(content) {
+  writeFileSync(file, content);
+  const results = loadResults(file, SUITES);
+  return toTerminal(SUITES.get(results.benchmark).present(results), { colour: false });
+}
+
+function changed(change) {
+  const results = JSON.parse(shootout);
+  change(results);
+  return JSON.stringify(results);
+}
+
+t.test("a file that an editor has saved again gives the same report", async (t) => {
+  const pretty = `\ufeff${JSON.stringify(JSON.parse(shootout), null, 2).replaceAll("\n", "\r\n")}`;
+  for (const encoding of ["utf8", "utf16le"])
+    t.equal(report(Buffer.from(pretty, encoding)), report(shootout));
+});
+
+t.test("a start time in another zone is shown in UTC", async (t) => {
+  const results = { ...JSON.parse(shootout), started: "2027-01-01T03:00:00+05:30" };
+  t.match(report(JSON.stringify(results)), "Started 2026-12-31 21:30 UTC");
+});
+
+t.test("a damaged file gets its cause", async (t) => {
+  for (const [content, cause] of [
+    ["", /in.json is empty/],
+    [shootout.slice(0, 999), /is not JSON, or is cut short/],
+    ["```json\n{}", /in.json is not JSON[^\n]*$/],
+    ["null", /is not a results file/],
+    [
+      shootout.replace('"version":1', '"version":2'),
+      /has format version 2; this release reads up to 1/,
+    ],
+    [
+      shootout.replace(/"seconds":[\d.]+/, '"seconds":"1"'),
+      /damaged at cases\[1\].samples\[0\].seconds: .*expected number/,
+    ],
+    [shootout.replace('"machine"', '"m"'), /damaged at machine/],
+    [changed((run) => Object.assign(run, { benchmark: "constructor" })), /damaged at benchmark/],
+    [changed(({ cases }) => cases.push(cases[1])), /'GNU yes' under 'pv' is there twice/],
+    [
+      changed(({ cases }) => cases[1].samples.push(cases[0].samples[0])),
+      /damaged at cases\[1\].samples\[10\].bytes/,
+    ],
+  ]) {
+    t.throws(() => report(content), cause);
+  }
+});

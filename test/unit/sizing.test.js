@@ -1,0 +1,82 @@
+import t from "tap";
+import { makeBlock, makeLine } from "../../shared/repeat/block.js";
+import { blockSize } from "../../shared/repeat/block-size.js";
+import { blocksFor } from "../../shared/repeat/block-tuner.js";
+import { seeded } from "../support/lines.js";
+
+const random = seeded(2);
+const bytesOf = (length) => Uint8Array.from({ length }, () => random.int(0, 255));
+
+t.test("a block is as many whole lines as fit the target, and at least one", async (t) => {
+  const wrong = [];
+  for (let i = 0; i < 5000; i++) {
+    const output = {
+      zeroCopy: random.next() < 0.3,
+      destination: random.pick(["pipe", "file", "terminal", "socket", "device", "unknown"]),
+      threaded: random.next() < 0.3,
+    };
+    const target = blockSize({ ...output, lineBytes: 1 }).bytes;
+    const lineBytes = random.pick([
+      Math.ceil(2 ** (random.next() * 21)),
+      target + random.int(-1, 1),
+    ]);
+    const { bytes, alternatives } = blockSize({ ...output, lineBytes });
+    if (alternatives.some((size) => size === 0 || size % lineBytes !== 0))
+      wrong.push({ lineBytes, alternatives });
+    const fits = bytes <= Math.max(target, lineBytes) && bytes + lineBytes > target;
+    // Bun.write resumes wrongly below 256 KiB.
+    const safe = !output.threaded || output.zeroCopy || bytes >= 256 * 1024;
+    if (bytes === 0 || bytes % lineBytes !== 0 || !fits || !safe)
+      wrong.push({ ...output, lineBytes, bytes });
+  }
+  t.same(wrong, []);
+});
+
+t.test("a block repeats the operands, joined by spaces", async (t) => {
+  t.equal(Buffer.from(makeLine([])).toString(), "y\n");
+  for (let i = 0; i < 100; i++) {
+    const operands = Array.from({ length: random.int(1, 5) }, () =>
+      bytesOf(random.pick([0, 1, 6, 300])),
+    );
+    const line = `${operands.map((operand) => Buffer.from(operand).toString("latin1")).join(" ")}\n`;
+    const count = random.int(1, 70);
+    const block = makeBlock(makeLine(operands), line.length * count);
+    t.equal(Buffer.from(block).toString("latin1"), line.repeat(count));
+  }
+});
+
+t.test("the tuner finds the fastest size through pauses, and follows a change", async (t) => {
+  const sizes = [8, 4, 16, 32, 64].map((KiB) => KiB * 1024);
+  let named = 0;
+  for (let i = 0; i < 10; i++) {
+    let clock = 0;
+    const told = [];
+    const next = blocksFor({
+      line: makeLine([]),
+      stdout: { destination: "pipe" },
+      now: () => clock,
+      explain: ({ kind, bytes }) => kind === "block-tuned" && told.push(bytes),
+    });
+    /** The share of the bytes that went in the fastest block. */
+    function write(total, fastest) {
+      let good = 0;
+      for (let sent = 0; sent < total; ) {
+        const block = next();
+        clock +=
+          block.length * (block.length === fastest ? 1 : 1.5) +
+          (random.next() < block.length / 2 ** 27 ? 1e9 : 0);
+        sent += block.length;
+        if (block.length === fastest) good += block.length;
+      }
+      return good / total;
+    }
+    const [first, second] = [random.pick(sizes), random.pick(sizes)];
+    for (const fastest of [first, second]) {
+      write(2 ** 31, fastest);
+      t.ok(write(2 ** 32, fastest) > 0.85);
+    }
+    t.equal(told.length, 1);
+    if (told[0] === first) named++;
+  }
+  t.ok(named >= 9, "--explain names the winner, unless a pause spoils its very first interval");
+});

@@ -1,0 +1,37 @@
+import t from "tap";
+import { writeAll } from "../../shared/stdout/write-all.js";
+import { describe } from "../../shared/sys/errors.js";
+import { seeded, textOf } from "../support/lines.js";
+
+const failure = (code) => Object.assign(new Error(code), { code });
+
+t.test("short, empty, interrupted and refused writes resume at the right byte", async (t) => {
+  for (let seed = 0; seed < 200; seed++) {
+    const random = seeded(seed);
+    const text = textOf(random.int(2, 5000));
+    const fatalAt = random.next() < 0.3 ? random.int(0, text.length - 1) : undefined;
+    let output = "";
+    function write(bytes) {
+      if (output.length === fatalAt) throw failure("ENOSPC");
+      if (random.next() < 0.3) throw failure(random.pick(["EAGAIN", "EINTR"]));
+      const count = Math.min(
+        random.int(0, 700),
+        bytes.length,
+        (fatalAt ?? Infinity) - output.length,
+      );
+      output += bytes.toString("latin1", 0, count);
+      return count;
+    }
+    const run = () => writeAll(write, Buffer.from(text));
+    if (fatalAt === undefined) run();
+    else t.throws(run, { code: "ENOSPC" });
+    t.equal(output, text.slice(0, fatalAt), `seed ${seed}`);
+  }
+});
+
+t.test("each runtime's errors get the C library's words", async (t) => {
+  t.equal(describe(failure("EPIPE")), "Broken pipe");
+  t.equal(describe({ code: "UNKNOWN", errno: -122 }), "Disk quota exceeded");
+  t.equal(describe(new Error("whatever (os error 4)")), "Interrupted system call");
+  t.equal(describe(new Error("Key has expired (os error 127)\n  at write")), "Key has expired");
+});
