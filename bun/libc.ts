@@ -1,4 +1,12 @@
-import { bindLibc, type Ffi, LIBRARY, type Libc, translate } from "../shared/sys/libc.js";
+import {
+  bindLibc,
+  type Ffi,
+  LIBRARY,
+  type Libc,
+  SIGNATURES,
+  translate,
+} from "../shared/sys/libc.js";
+import { WRITE_SIGNATURES } from "../shared/sys/libc-write.js";
 
 const open: Ffi["open"] = (signatures) => {
   const { dlopen, toArrayBuffer }: typeof import("bun:ffi") = require("bun:ffi");
@@ -11,5 +19,14 @@ const open: Ffi["open"] = (signatures) => {
   return { functions: symbols, errno: () => Number(errno[0]) };
 };
 
-export const loadLibc = (): Libc =>
-  bindLibc({ name: "bun:ffi", platform: `${process.platform}-${process.arch}`, open });
+const ffi: Ffi = { name: "bun:ffi", platform: `${process.platform}-${process.arch}`, open };
+
+export const loadLibc = (): Libc => bindLibc(ffi, SIGNATURES);
+
+export function loadWriteCalls() {
+  try {
+    return bindLibc(ffi, WRITE_SIGNATURES);
+  } catch {
+    return undefined;
+  }
+}

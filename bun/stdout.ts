@@ -1,9 +1,24 @@
 import type { Native, Stdout } from "../shared/repeat/job.js";
 import { writeAll } from "../shared/stdout/write-all.js";
+import { destinationOf } from "../shared/sys/destination.js";
+import { libcWrite, stdoutMode } from "../shared/sys/libc-write.js";
 import { fsStdout } from "../shared/yes/node-api.js";
+import { loadWriteCalls } from "./libc.ts";
 
-const fs: typeof import("node:fs") = require("node:fs");
-const plain = fsStdout(fs, () => require("node:tty").isatty(1));
+const loadFs = (): typeof import("node:fs") => require("node:fs");
+const isTerminal = () => require("node:tty").isatty(1);
+
+// bun:ffi loads in a third of the time that node:fs takes.
+const libc = loadWriteCalls();
+const mode = stdoutMode(libc);
+const plain =
+  libc && mode
+    ? {
+        destination: destinationOf(mode, isTerminal),
+        writeName: "write through bun:ffi",
+        write: libcWrite(libc),
+      }
+    : fsStdout(loadFs(), isTerminal);
 
 /**
  * On a full non-blocking pipe Bun.write spins, and restarts a small block from its first byte.
@@ -11,6 +26,7 @@ const plain = fsStdout(fs, () => require("node:tty").isatty(1));
  */
 function reopenPipe(): number | undefined {
   if (plain.destination !== "pipe") return undefined;
+  const fs = loadFs();
   let reader: number | undefined;
   try {
     // Opening a named pipe waits for a reader, unless there is one.

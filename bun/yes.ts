@@ -16,11 +16,16 @@ function collectGarbage(time: number): boolean {
 
 await main(
   {
-    ...processHost(process, require("node:fs")),
+    ...processHost(process, () => require("node:fs")),
     runtime: `Bun ${Bun.version}`,
     drops: { leadingDashes: true },
     encode: (text) => Buffer.from(text),
     collectGarbage,
   },
-  { stdout, loadLibc, now: () => performance.now() },
+  {
+    stdout,
+    loadLibc: async () => loadLibc(),
+    cores: () => navigator.hardwareConcurrency,
+    now: () => performance.now(),
+  },
 );

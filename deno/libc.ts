@@ -1,44 +1,52 @@
-import { bindLibc, type Ffi, LIBRARY, translate } from "../shared/sys/libc.js";
+import { bindLibc, type Ffi, LIBRARY, SIGNATURES, translate } from "../shared/sys/libc.js";
+import { WRITE_SIGNATURES } from "../shared/sys/libc-write.js";
 
-const open: Ffi["open"] = (signatures) => {
-  const names = { int: "i32", size: "usize", buffer: "buffer" } as const;
-  const { symbols } = Deno.dlopen(LIBRARY, {
-    ...translate(signatures, names, (parameters) => ({ parameters, result: "i32" as const })),
-    __errno_location: { parameters: [], result: "pointer" },
-  });
-  const location = symbols.__errno_location() as Deno.PointerObject;
-  const errno = new Int32Array(Deno.UnsafePointerView.getArrayBuffer(location, 4));
-  return { functions: symbols, errno: () => Number(errno[0]) };
+const ffi: Ffi = {
+  name: "Deno.dlopen",
+  platform: `${Deno.build.os}-${Deno.build.arch}`,
+  open(signatures) {
+    const names = { int: "i32", size: "usize", buffer: "buffer" } as const;
+    const { symbols } = Deno.dlopen(LIBRARY, {
+      ...translate(signatures, names, (parameters, symbol) => ({
+        parameters,
+        result: "i32" as const,
+        optional: symbol === "statx",
+      })),
+      __errno_location: { parameters: [], result: "pointer" },
+    });
+    const location = symbols.__errno_location() as Deno.PointerObject;
+    const errno = new Int32Array(Deno.UnsafePointerView.getArrayBuffer(location, 4));
+    return { functions: symbols, errno: () => Number(errno[0]) };
+  },
 };
 
 /** Using what has not been granted would stop at a prompt. */
 const granted = (permission: Deno.PermissionDescriptor): boolean =>
   Deno.permissions.querySync(permission).state === "granted";
 
-function bind() {
+const allowed = granted({ name: "ffi" });
+
+function bind<S extends Parameters<Ffi["open"]>[0]>(signatures: S) {
+  if (!allowed) throw new Error("Deno needs --allow-ffi");
+  return bindLibc(ffi, signatures);
+}
+
+export const loadLibc = () => bind(SIGNATURES);
+
+function bindAtStart() {
   try {
-    if (!granted({ name: "ffi" })) throw new Error("Deno needs --allow-ffi");
-    return bindLibc(
-      { name: "Deno.dlopen", platform: `${Deno.build.os}-${Deno.build.arch}`, open },
-      { open: ["buffer", "int"], statx: ["int", "buffer", "int", "int", "buffer"] } as const,
-    );
-  } catch (error) {
-    return error as Error;
+    return bind({ ...WRITE_SIGNATURES, signal: ["int", "size"] } as const);
+  } catch {
+    return undefined;
   }
 }
 
-// Bound at once, unlike on Node and Bun: Deno's own calls cannot do all that exact output needs.
-const binding = bind();
-export const libc = binding instanceof Error ? undefined : binding;
-
-export function loadLibc(): NonNullable<typeof libc> {
-  if (!libc) throw binding;
-  return libc;
-}
+/** What Deno's own calls cannot do exactly, or quickly. Each function costs 0.2 ms to bind, so these are few. */
+export const libc = bindAtStart();
 
 /** Deno itself opens /proc only under --allow-all. */
 export function readCommandLine(): Uint8Array {
-  const { open, read, close } = loadLibc();
+  const { open, read, close } = bind({ open: ["buffer", "int"], read: SIGNATURES.read } as const);
   const fd = open(new TextEncoder().encode("/proc/self/cmdline\0"), 0);
   if (fd < 0) throw new Error("cannot open /proc/self/cmdline");
   let bytes = new Uint8Array(16384);
@@ -58,7 +66,8 @@ export function readCommandLine(): Uint8Array {
 
 export function env(variable: string): string | undefined {
   if (granted({ name: "env", variable })) return Deno.env.get(variable);
-  if (!libc) return undefined;
+  // The launcher grants its own variable, so that plain yes need not bind getenv.
+  if (!libc || variable.startsWith("YES_PORTS_")) return undefined;
   const { symbols } = Deno.dlopen(LIBRARY, {
     getenv: { parameters: ["buffer"], result: "pointer" },
   });

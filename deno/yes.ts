@@ -19,9 +19,14 @@ await main(
     writeStderr: (bytes) => Deno.stderr.writeSync(bytes),
     exit(status) {
       // Deno flushes its line buffer as it exits, and that write must not change the status.
-      if (status !== 0) ignoreSignal("SIGPIPE");
+      if (status !== 0 && Deno.build.os !== "windows") ignoreSignal("SIGPIPE", 13);
       return Deno.exit(status);
     },
   },
-  { stdout, loadLibc, now: () => performance.now() },
+  {
+    stdout,
+    cores: () => navigator.hardwareConcurrency,
+    loadLibc: async () => loadLibc(),
+    now: () => performance.now(),
+  },
 );

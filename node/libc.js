@@ -1,5 +1,5 @@
-import { createRequire } from "node:module";
-import { bindLibc, LIBRARY, translate } from "../shared/sys/libc.js";
+import { createRequire, isBuiltin } from "node:module";
+import { bindLibc, LIBRARY, SIGNATURES, translate } from "../shared/sys/libc.js";
 
 /** @typedef {import("../shared/sys/libc.js").Ffi["open"]} Open */
 
@@ -41,12 +41,19 @@ function openKoffi(signatures) {
 
 /**
  * @template {import("../shared/sys/libc.js").Signatures} [S={}]
- * @param {S} [more]
+ * @param {S} [more] Functions wanted beside the usual ones.
  */
 export function loadLibc(more) {
+  const signatures = /** @type {typeof SIGNATURES & S} */ ({ ...SIGNATURES, ...more });
   try {
-    return bindLibc({ name: "node:ffi", platform, open: openBuiltin }, more);
-  } catch {
-    return bindLibc({ name: "koffi", platform, open: openKoffi }, more);
+    return bindLibc({ name: "node:ffi", platform, open: openBuiltin }, signatures);
+  } catch (error) {
+    // koffi would get round the permission model, or fail for a reason that hides this one.
+    if (process.permission && isBuiltin("node:ffi")) throw new Error("Node needs --allow-ffi");
+    try {
+      return bindLibc({ name: "koffi", platform, open: openKoffi }, signatures);
+    } catch (koffiError) {
+      throw isBuiltin("node:ffi") ? error : koffiError;
+    }
   }
 }

@@ -70,11 +70,12 @@ export const someOf = (names) => (/** @type {string} */ text) =>
     return found;
   });
 
-/** @param {string} text */
-export function bytes(text) {
-  const [, number, prefix = "", binary] = /^(\d*\.?\d+) ?(?:([kmg])(i)?)?b?$/i.exec(text) ?? [];
+/** @param {number} gibibytes The most. @param {1000 | 1024} bare What K means without B or iB. */
+export const bytesUpTo = (gibibytes, bare) => (/** @type {string} */ text) => {
+  const [, number, prefix = "", binary, b] =
+    /^(\d*\.?\d+) ?(?:([kmg])(i)?)?(b)?$/i.exec(text) ?? [];
   const power = prefix ? "kmg".indexOf(prefix.toLowerCase()) + 1 : 0;
-  const size = Math.round(Number(number) * (binary ? 1024 : 1000) ** power);
-  if (size >= 1 && size <= 2 ** 30) return size;
-  throw new Error("a size from 1 byte to 1GiB, such as 3300, 64KiB or 6.5MB");
-}
+  const size = Math.round(Number(number) * (binary ? 1024 : b ? 1000 : bare) ** power);
+  if (size >= 1 && size <= gibibytes * 2 ** 30) return size;
+  throw new Error(`a size from 1 byte to ${gibibytes}GiB, such as 3300, 64KiB or 6.5MB`);
+};

@@ -1,6 +1,8 @@
 // All that the timed benchmarks do to the outside world. Tests hand them a fake one.
 import { catchSignals, cleanUp, interruption } from "./cleanup.js";
+import { openFolder } from "./disk.js";
 import { checkBytes, sampleStartUp } from "./first-bytes.js";
+import { sampleEmpty, sampleFile, sampleHead } from "./jobs.js";
 import { describeMachine, watchLoad } from "./machine.js";
 import { findGnuYes, findRuntimes } from "./programs.js";
 import { startProgress } from "./progress.js";
@@ -18,10 +20,14 @@ export const executor = {
   findRuntimes,
   findGnuYes,
   findReaders,
+  openFolder,
   askPort,
   checkBytes,
   sampleStartUp,
   sampleThroughput,
+  sampleHead,
+  sampleFile,
+  sampleEmpty,
 };
 
 /** @typedef {typeof executor} Executor */

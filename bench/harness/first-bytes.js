@@ -2,11 +2,12 @@
 import { read } from "node:fs";
 import { promisify } from "node:util";
 import { EarlyEnd } from "../errors.js";
+import { describeDifference } from "../report/text.js";
 import { withChannel } from "./channels.js";
 import { LOOSE_CAP, SILENCE_LIMIT } from "./limits.js";
 import { Child, withTimeout } from "./processes.js";
 
-/** Well past the 64 MiB at which `auto` changes engine. A slow writer gets a time limit instead. */
+/** Well past the 64 MiB at which `auto` makes its last change. A slow writer gets a time limit instead. */
 const CHECKED_BYTES = 160 * 2 ** 20;
 const CHECKED_MS = 500;
 const CHUNK = 256 * 1024;
@@ -45,28 +46,41 @@ async function nextOfEndless(next, writer) {
 }
 
 /**
+ * @param {string} text
+ * @returns {(chunk: Buffer) => number} Throws unless the chunk continues the repeated line. Gives
+ *   the bytes so far.
+ */
+export function lineChecker(text) {
+  const line = Buffer.from(`${text}\n`);
+  const expected = Buffer.alloc(CHUNK + line.length, line);
+  let offset = 0;
+  return (chunk) => {
+    const wanted = expected.subarray(offset % line.length);
+    if (!chunk.equals(wanted.subarray(0, chunk.length))) {
+      throw new Error(`wrong output at ${describeDifference(wanted, chunk, offset)}`);
+    }
+    offset += chunk.length;
+    return offset;
+  };
+}
+
+/**
  * Throws unless the writer's output starts as the line repeated.
  * @param {string[]} argv
  * @param {string} text
- * @param {{ cap?: import("./processes.js").Launch["cap"], bytes?: number }} [limits]
+ * @param {Pick<Parameters<typeof readFrom>[1], "cap" | "to"> & { bytes?: number }} [how]
+ * @returns {Promise<number>} The bytes compared.
  */
-export const checkBytes = (argv, text, { cap = LOOSE_CAP, bytes = CHECKED_BYTES } = {}) =>
-  readFrom(argv, { cap }, async (next, writer) => {
-    const line = Buffer.from(`${text}\n`);
-    const expected = Buffer.alloc(CHUNK + line.length, line);
-    let offset = 0;
-    let deadline = Infinity;
-    while (offset < bytes && (offset < line.length || performance.now() < deadline)) {
-      const chunk = await nextOfEndless(next, writer);
-      const wanted = expected.subarray(offset % line.length).subarray(0, chunk.length);
-      if (!wanted.equals(chunk)) {
-        const at = chunk.findIndex((byte, i) => byte !== wanted[i]);
-        throw new Error(`wrong output at byte ${offset + at}`);
-      }
-      if (offset === 0) deadline = performance.now() + CHECKED_MS;
-      offset += chunk.length;
+export const checkBytes = (argv, text, { bytes = CHECKED_BYTES, ...launch } = {}) =>
+  readFrom(argv, launch, async (next, writer) => {
+    const check = lineChecker(text);
+    let checked = check(await nextOfEndless(next, writer));
+    const deadline = performance.now() + CHECKED_MS;
+    const lineBytes = Buffer.byteLength(text) + 1;
+    while (checked < lineBytes || (checked < bytes && performance.now() < deadline)) {
+      checked = check(await nextOfEndless(next, writer));
     }
-    return offset;
+    return checked;
   });
 
 /**

@@ -7,6 +7,8 @@ export const LOOSE_CAP = { bytes: 2 ** 30, everyMs: 100 };
 
 /** Seconds that a silent writer is given. */
 export const SILENCE_LIMIT = 5;
+/** Seconds that a program which should end is given. */
+export const JOB_LIMIT = 120;
 /** Seconds left out after the first byte: the JIT warms up, and `auto` moves to zero-copy. */
 export const WARM_UP = 0.2;
 /** Seconds between a reader's reports: pv's shortest interval. */

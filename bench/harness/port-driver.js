@@ -1,4 +1,5 @@
 // port-driver.js REQUEST: runs a port's stdout code, and reports on stderr in lines of JSON.
+import { availableParallelism } from "node:os";
 import { makeBlock, makeLine } from "../../shared/repeat/block.js";
 import { EngineUnavailable, runEngine } from "../../shared/repeat/engines.js";
 import { writeAll } from "../../shared/stdout/write-all.js";
@@ -19,20 +20,27 @@ import { describe } from "../../shared/sys/errors.js";
 const { port, engine, line: text, blockBytes } = JSON.parse(String(process.argv[2]));
 /** @type {Pick<Output, "stdout">} */
 const { stdout } = await import(`../../${port.stdout}`);
-/** @type {Pick<Output, "loadLibc">} */
-const { loadLibc } = await import(`../../${port.libc}`);
+/** @type {Output["loadLibc"]} */
+const loadLibc = async () => (await import(`../../${port.libc}`)).loadLibc();
 const line = makeLine([new TextEncoder().encode(text)]);
 
 if (blockBytes) {
   const block = makeBlock(line, blockBytes);
-  if (engine === "native") await stdout.openNative().writeForever(() => block);
+  if (engine === "native") await stdout.openNative(line.length).writeForever(() => block);
   for (;;) writeAll(stdout.write, block);
 }
 
 /** @param {Report} report */
 const explain = (report) => console.error(JSON.stringify(report));
 try {
-  await runEngine(engine, { stdout, loadLibc, now: () => performance.now(), line, explain });
+  await runEngine(engine, {
+    stdout,
+    loadLibc,
+    cores: availableParallelism,
+    now: () => performance.now(),
+    line,
+    explain,
+  });
 } catch (error) {
   if (!(error instanceof EngineUnavailable)) throw error;
   explain({ kind: "unavailable", reason: describe(error.cause) });

@@ -29,12 +29,13 @@ export async function findReaders(names, pin) {
     if (problem) throw new BadInput(`--pin: ${problem}`);
   }
 
-  const [pv] = onPath("pv");
+  const [pv] = names.some((name) => name !== "drain") ? onPath("pv") : [];
+  const copier = { name: "built-in", argv: builtIn("copy") };
   /** @type {Map<string, Reader>} */
   const readers = new Map();
   for (const name of names) {
     /** @type {Reader} */
-    let reader = { name: "built-in", argv: builtIn("copy") };
+    let reader = copier;
     if (name === "drain") {
       reader = { name, argv: builtIn("splice"), ...(whyNoLibc && { missing: whyNoLibc }) };
     } else if (pv) {
@@ -49,6 +50,7 @@ export async function findReaders(names, pin) {
   const version = pv && /\d\S*/.exec(await firstLineOf([pv, "--version"]))?.[0];
   return {
     readers: [...readers.values()],
+    copier,
     software: version ? [{ name: "pv", version }] : [],
     notes: readers.has("built-in")
       ? [

@@ -9,7 +9,8 @@ import { messageOf, Outcome } from "../errors.js";
  * @typedef {object} Trial
  * @property {C} case
  * @property {() => Promise<object>} sample
- * @property {(() => Promise<unknown>) | undefined} check Runs before anything is timed.
+ * @property {(() => Promise<object | undefined>) | undefined} check Runs before anything is
+ *   timed. What it gives is added to the facts.
  * @property {object | undefined} contender Trials that share one are checked once, and fail together.
  */
 
@@ -71,7 +72,12 @@ export async function runRounds({ trials, rounds, atOnce = 1 }, { signal, now, o
   /** @param {Trial} one @param {number | undefined} round */
   async function attempt(one, round) {
     try {
-      if (round === undefined) return void (await one.check?.());
+      if (round === undefined) {
+        const found = await one.check?.();
+        for (const other of sameContender(one))
+          other.case.facts = { ...other.case.facts, ...found };
+        return;
+      }
       const sample = await one.sample();
       if (!signal.aborted) one.case.samples.push({ round, ...sample });
     } catch (error) {

@@ -8,6 +8,7 @@ import { system } from "./system/index.js";
 /**
  * @typedef {object} Setting
  * @property {import("./readers.js").Reader} reader
+ * @property {"pipe" | "socket" | "tcp"} [to]
  * @property {number} duration Seconds.
  * @property {import("./readers.js").Pin | undefined} [pin]
  * @property {import("./processes.js").Launch["cap"]} [cap]
@@ -30,11 +31,15 @@ const stderrLines = (child) =>
 async function measureWindow(writer, reader, duration) {
   /** @type {Reading | undefined} */
   let first;
+  let moved = { bytes: 0, seconds: 0 };
   for await (const report of stderrLines(reader)) {
     const [seconds = Number.NaN, bytes = Number.NaN] = report.split(" ").map(Number);
     // The clock is the reader's; half a tick allows for its reports coming a little early.
     if (!(seconds > WARM_UP - TICK / 2)) continue;
-    if (first && (seconds - first.seconds < duration - TICK / 2 || bytes === first.bytes)) continue;
+    if (bytes > moved.bytes) moved = { bytes, seconds };
+    // A writer that has paused gets no figure until it goes on: it may have stopped for good.
+    const paused = seconds - moved.seconds > TICK / 2 || bytes === first?.bytes;
+    if (first && (seconds - first.seconds < duration - TICK / 2 || paused)) continue;
     const cpu = {
       writerCpu: system.cpuOf(writer.pids()),
       readerCpu: system.cpuOf(reader.pids()),
@@ -72,14 +77,14 @@ async function measureWindow(writer, reader, duration) {
 }
 
 /**
- * A fresh writer and reader, joined by a fresh pipe, for as long as `use` takes.
+ * A fresh writer and reader, joined by a fresh channel, for as long as `use` takes.
  * @template T
  * @param {string[]} argv
  * @param {Omit<Setting, "duration">} setting
  * @param {(writer: Child, reader: Child, pipe: number) => Promise<T>} use
  */
-const withPipeline = (argv, { reader, pin, cap = LOOSE_CAP }, use) =>
-  withChannel("pipe", async ({ read, write }) => {
+const withPipeline = (argv, { reader, pin, to = "pipe", cap = LOOSE_CAP }, use) =>
+  withChannel(to, async ({ read, write }) => {
     const consumer = new Child(reader.argv, { stdin: read.fd, cpu: pin?.reader });
     const writer = new Child(argv, { stdout: write.fd, cpu: pin?.writer, cap });
     write.close();

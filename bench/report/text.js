@@ -33,8 +33,10 @@ export function figure(value) {
 
 /** @param {number} bytes */
 export function size(bytes) {
-  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 3);
-  return `${Number((bytes / 1024 ** power).toPrecision(4).slice(0, 4))} ${["bytes", "KiB", "MiB", "GiB"][power]}`;
+  const units = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB"];
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
+  const value = bytes / 1024 ** power;
+  return `${Number(value.toPrecision(value < 1000 ? 3 : 4))} ${units[power]}`;
 }
 
 /** @param {import("../results/statistics.js").Ratio | undefined} ratio */
@@ -49,3 +51,24 @@ const quote = (word) =>
 
 /** @param {string[]} argv */
 export const shellWords = (argv) => argv.map(quote).join(" ");
+
+/**
+ * Where two outputs first differ, and what each has there.
+ * @param {Buffer} expected
+ * @param {Buffer} got
+ * @param {number} offset Of both, in the whole output.
+ */
+export function describeDifference(expected, got, offset) {
+  const mismatch = got.findIndex((byte, i) => byte !== expected[i]);
+  const at = mismatch < 0 ? got.length : mismatch;
+  /** @param {Buffer} bytes */
+  function excerpt(bytes) {
+    const part = bytes.subarray(at, at + 16);
+    if (part.length === 0) return "the end";
+    return JSON.stringify(part.toString("latin1")).replace(
+      /[\x7f-\xff]/g,
+      (byte) => `\\x${byte.charCodeAt(0).toString(16)}`,
+    );
+  }
+  return `byte ${(offset + at).toLocaleString("en-US")}: expected ${excerpt(expected)}, got ${excerpt(got)}`;
+}

@@ -5,9 +5,11 @@ export const SLOT_BYTES = 32 * KiB;
 
 /** Target sizes. The first is used first; where there are more, the tuner picks among them. */
 const TARGETS = {
-  // `./compare.sh sizes` shows the trade. Large blocks fill a default pipe and make the two sides
-  // take turns; small ones cost more calls, which shows on one core.
-  pipe: [8 * KiB, 4 * KiB, 16 * KiB, 32 * KiB, 64 * KiB],
+  // `./compare.sh sizes` shows the trade. Smaller blocks cost more calls; larger ones fill a default
+  // pipe, and the two sides then take turns instead of working at once.
+  pipe: [8 * KiB, 4 * KiB, 16 * KiB],
+  // On one core they take turns anyway.
+  "one-core": [64 * KiB],
   socket: [128 * KiB],
   file: [256 * KiB],
   terminal: [4 * KiB],
@@ -35,10 +37,13 @@ const BY_DESTINATION = {
  * @param {import("./job.js").Destination} output.destination
  * @param {boolean} [output.zeroCopy]
  * @param {boolean} [output.threaded] The native primitive hands each write to another thread.
+ * @param {boolean} [output.oneCore]
  * @returns {{ bytes: number, alternatives: number[], rule: Rule }}
  */
-export function blockSize({ lineBytes, destination, zeroCopy = false, threaded = false }) {
-  const rule = zeroCopy ? "slot" : threaded ? "threaded" : BY_DESTINATION[destination];
+export function blockSize({ lineBytes, destination, zeroCopy, threaded, oneCore }) {
+  /** @type {keyof typeof TARGETS} */
+  let rule = zeroCopy ? "slot" : threaded ? "threaded" : BY_DESTINATION[destination];
+  if (rule === "pipe" && oneCore) rule = "one-core";
   const targets = TARGETS[rule];
   const [bytes = lineBytes, ...alternatives] = new Set(
     targets.map((target) => fitLines(target, lineBytes)),

@@ -1,42 +1,84 @@
+// The table of engines, and the choice among them. Only plain writes are loaded at start-up.
+import { explainSync, writeForever, writeUntilFast } from "./engines/sync.js";
+
+/** @typedef {import("./job.js").Job} Job */
+/** @typedef {import("./job.js").Reason} Reason */
+/** @typedef {{ error: unknown, started: boolean }} Stop Why zero-copy did not start, or go on. */
+
 /**
  * @typedef {object} Engine
  * @property {string} summary For --help.
  * @property {"never" | "optional" | "required"} ffi
  * @property {import("./job.js").Destination[]} [destinations] The only ones that it can write to.
- * @property {() => Promise<{ run: (job: import("./job.js").Job) => Promise<never> }>} load
+ * @property {(job: Job) => Promise<never>} run
  */
 
 /** An engine cannot start. Its `cause` says why, unless the destination is the reason. */
 export class EngineUnavailable extends Error {}
 
-const TABLE = /** @satisfies {Record<string, Engine>} */ ({
-  auto: {
-    summary: "zero-copy for a fast pipe, else sync (default)",
-    ffi: "optional",
-    load: () => import("./engines/auto.js"),
-  },
+/** @param {Job} job @param {Reason} reason */
+async function plainWrites(job, reason) {
+  explainSync(job, reason);
+  writeUntilFast(job);
+  return writeForever(job);
+}
+
+/** @param {Job} job @param {Reason} reason @returns {Promise<Stop>} */
+const tryZeroCopy = (job, reason) =>
+  import("./engines/zero-copy/engine.js").then(
+    (engine) => engine.tryZeroCopy(job, reason),
+    // Loading a module takes a descriptor, and there may be none to spare.
+    (error) => ({ error, started: false }),
+  );
+
+/** @param {Job} job @returns {Promise<never>} */
+async function auto(job) {
+  if (!supports("zero-copy", job.stdout.destination)) {
+    return plainWrites(job, { kind: "unsupported-destination" });
+  }
+  // FFI costs start-up time, so only --explain loads it before the reader has proved fast.
+  try {
+    if (job.explain) await job.loadLibc();
+  } catch (error) {
+    return plainWrites(job, { kind: "no-zero-copy", error });
+  }
+  explainSync(job, { kind: "awaiting-fast-reader" });
+  writeUntilFast(job);
+  const { error } = await tryZeroCopy(job, { kind: "fast-reader" });
+  return plainWrites(job, { kind: "no-zero-copy", error });
+}
+
+/** @param {Job} job */
+async function zeroCopy(job) {
+  const { error, started } = await tryZeroCopy(job, { kind: "asked" });
+  if (!started) throw new EngineUnavailable("", { cause: error });
+  job.onFallback?.(error);
+  return plainWrites(job, { kind: "no-zero-copy", error });
+}
+
+/** @typedef {"auto" | "zero-copy" | "sync" | "native"} EngineName */
+
+/** @type {Record<EngineName, Engine>} */
+export const ENGINES = {
+  auto: { summary: "zero-copy for a fast reader, else sync", ffi: "optional", run: auto },
   "zero-copy": {
-    summary: "tee(2) into a pipe; needs Linux and FFI",
+    summary: "tee(2) and splice(2); needs Linux and FFI",
     ffi: "required",
-    destinations: ["pipe", "unknown"],
-    load: () => import("./engines/zero-copy/engine.js"),
-  },
-  native: {
-    summary: "Node Readable, Deno.stdout.write or Bun.write",
-    ffi: "never",
-    load: () => import("./engines/native.js"),
+    destinations: ["pipe", "socket", "unknown"],
+    run: zeroCopy,
   },
   sync: {
     summary: "blocking writes",
     ffi: "never",
-    load: () => import("./engines/sync.js"),
+    run: (job) => plainWrites(job, { kind: "asked" }),
   },
-});
+  native: {
+    summary: "Node Readable, Deno.stdout.write or Bun.write",
+    ffi: "never",
+    run: async (job) => (await import("./engines/native.js")).run(job),
+  },
+};
 
-/** @typedef {keyof typeof TABLE} EngineName */
-
-/** @type {Record<EngineName, Engine>} */
-export const ENGINES = TABLE;
 export const ENGINE_NAMES = /** @type {EngineName[]} */ (Object.keys(ENGINES));
 
 /** @param {EngineName} name @param {import("./job.js").Destination} destination */
@@ -46,11 +88,11 @@ export const supports = (name, destination) =>
 /**
  * Repeats the line until a write fails.
  * @param {EngineName} name
- * @param {import("./job.js").Job} job
+ * @param {Job} job
  * @returns {Promise<never>}
  */
 export async function runEngine(name, job) {
-  if (supports(name, job.stdout.destination)) return (await ENGINES[name].load()).run(job);
+  if (supports(name, job.stdout.destination)) return ENGINES[name].run(job);
   // A dead output should be reported as one, whatever the engine.
   job.stdout.write(new Uint8Array(0));
   throw new EngineUnavailable();

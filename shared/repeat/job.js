@@ -22,7 +22,8 @@
  * @property {Destination} destination
  * @property {string} writeName
  * @property {Write} write
- * @property {() => Native} openNative May change or reopen the descriptor, so only `native` asks.
+ * @property {(lineBytes: number) => Native} openNative May change or reopen the descriptor, so
+ *   only `native` asks.
  */
 
 /**
@@ -30,7 +31,8 @@
  * @typedef {object} Output
  * @property {Stdout} stdout
  * @property {() => number} now Monotonic milliseconds.
- * @property {() => import("../sys/libc.js").Libc} loadLibc Throws with the reason.
+ * @property {() => number} cores How many this process may run on.
+ * @property {() => Promise<import("../sys/libc.js").Libc>} loadLibc Rejects with the reason.
  */
 
 /**
@@ -55,7 +57,7 @@
  * @property {((error: unknown) => void) | undefined} [onFallback] An engine asked for by name has
  *   failed in mid-stream, and plain writes take over.
  * @property {((time: number) => boolean) | undefined} [collectGarbage] The engines never yield, so
- *   they call this between two timings. True if it paused the thread.
+ *   they call this now and then, outside what they time. True if it paused the thread.
  */
 
 /** @typedef {Output & Task} Job */

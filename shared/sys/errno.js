@@ -8,10 +8,19 @@ const EIO = numberOf("EIO");
 export const EBADF = numberOf("EBADF");
 export const EAGAIN = numberOf("EAGAIN");
 const ENOSPC = numberOf("ENOSPC");
-export const EPIPE = numberOf("EPIPE");
+const EPIPE = numberOf("EPIPE");
 const ETIMEDOUT = numberOf("ETIMEDOUT");
 /** ENOTSOCK, on x86-64 and arm64. */
 const FIRST_NETWORK_ERROR = 88;
+const ENETDOWN = numberOf("ENETDOWN");
+const EHOSTUNREACH = numberOf("EHOSTUNREACH");
+
+/**
+ * The output itself has failed, not just one way of writing to it. A socket reports that only once.
+ * @param {number} errno
+ */
+export const isOutputError = (errno) =>
+  errno === EPIPE || errno === EBADF || (errno >= ENETDOWN && errno <= EHOSTUNREACH);
 
 /** A sandbox can answer EINTR for ever; no real signal comes this many times in a row. */
 export const MAX_RETRIES = 100;

@@ -50,6 +50,10 @@ const nameOf = (errno) => Object.keys(SYSTEM_ERRORS).find((c) => SYSTEM_ERRORS[c
 export const systemError = (errno) =>
   Object.assign(new Error(`Unknown error ${errno}`), { code: nameOf(errno) });
 
+/** @param {string} call @param {number} errno 0 if the call moved no bytes, and gave no reason. */
+export const callError = (call, errno) =>
+  new Error(`${call}: ${errno ? describe(systemError(errno)) : "no progress"}`);
+
 /**
  * @param {unknown} error
  * @returns {string | undefined} Such as "EAGAIN".

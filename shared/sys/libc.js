@@ -1,6 +1,6 @@
 // The C functions that the ports call, described once. Each port binds them with its own FFI.
 
-import { EBADF, resultOrErrno } from "./errno.js";
+import { EAGAIN, EBADF, MAX_RETRIES, resultOrErrno } from "./errno.js";
 
 export const LIBRARY = "libc.so.6";
 
@@ -10,11 +10,14 @@ export const LIBRARY = "libc.so.6";
 export const SIGNATURES = /** @type {const} */ ({
   close: ["int"],
   fcntl: ["int", "int", "int"],
+  getpagesize: [],
+  getsockopt: ["int", "int", "int", "buffer", "buffer"],
   ioctl: ["int", "size", "buffer"],
   pipe2: ["buffer", "int"],
   poll: ["buffer", "size", "int"],
   prctl: ["int", "size", "size", "size", "size"],
   read: ["int", "buffer", "size"],
+  setsockopt: ["int", "int", "int", "buffer", "int"],
   socketpair: ["int", "int", "int", "buffer"],
   splice: ["int", "size", "int", "size", "size", "int"],
   tee: ["int", "int", "size", "int"],
@@ -23,16 +26,16 @@ export const SIGNATURES = /** @type {const} */ ({
 });
 
 // These values hold on x86-64 and arm64; some other architectures number them differently.
+export const STDOUT = 1;
 export const O_NONBLOCK = 0o4000;
 export const O_CLOEXEC = 0o2000000;
 export const F_SETPIPE_SZ = 1031;
 export const F_GETPIPE_SZ = 1032;
-export const FIONREAD = 0x541bn;
+const FIONREAD = 0x541bn;
 export const SPLICE_F_NONBLOCK = 2;
 export const AF_UNIX = 1;
 export const SOCK_STREAM = 1;
 export const POLLOUT = 4;
-export const PR_SET_TIMERSLACK = 29;
 
 /** @typedef {{ int: number, size: bigint, buffer: Uint8Array | Int32Array }} JsTypes */
 /**
@@ -78,17 +81,17 @@ export function translate(signatures, names, define) {
 }
 
 /**
- * @template {Signatures} [S={}]
+ * @template {Signatures} S
  * @param {Ffi} ffi
- * @param {S} [more] Functions wanted beside the usual ones.
- * @returns {Libc & Bound<S>}
+ * @param {S} signatures
+ * @returns {Bound<S> & Pick<Libc, "close">}
  */
-export function bindLibc({ name, platform, open }, more) {
+export function bindLibc({ name, platform, open }, signatures) {
   if (!/^linux-(x64|x86_64|arm64|aarch64)$/.test(platform)) {
     throw new Error(`this needs Linux on x86-64 or arm64, not ${platform}`);
   }
-  const { functions, errno } = open({ ...SIGNATURES, ...more });
-  const libc = /** @type {Libc & Bound<S>} */ ({ ...functions, name, errno });
+  const { functions, errno } = open({ close: SIGNATURES.close, ...signatures });
+  const libc = /** @type {Bound<S> & Pick<Libc, "close">} */ ({ ...functions, name, errno });
   // FFI interfaces still change between releases: trust only one that passes a known call.
   const works = () => resultOrErrno(libc, () => libc.close(-1)) === -EBADF;
   // Twice, because the first answer may be a false EAGAIN.
@@ -97,13 +100,39 @@ export function bindLibc({ name, platform, open }, more) {
 }
 
 /** The default fs.pipe-max-size: the most that an unprivileged process may ask for. */
-const WANTED_CAPACITY = 1024 * 1024;
+const LARGEST_PIPE = 1024 * 1024;
 
 /**
  * Asks for a larger pipe, and accepts a refusal.
  * @param {Libc} libc
+ * @param {number} fd
  */
-export function growStdout(libc) {
-  if (libc.fcntl(1, F_GETPIPE_SZ, 0) < WANTED_CAPACITY)
-    libc.fcntl(1, F_SETPIPE_SZ, WANTED_CAPACITY);
+export function growPipe(libc, fd, bytes = LARGEST_PIPE) {
+  if (libc.fcntl(fd, F_GETPIPE_SZ, 0) < bytes) libc.fcntl(fd, F_SETPIPE_SZ, bytes);
+}
+
+const count = new Int32Array(1);
+
+/**
+ * @param {Libc} libc
+ * @param {number} fd
+ * @returns {number} The bytes waiting in a pipe, or 0 if the kernel will not say.
+ */
+export const bytesHeld = (libc, fd) => (libc.ioctl(fd, FIONREAD, count) < 0 ? 0 : Number(count[0]));
+
+const writable = Int32Array.of(STDOUT, POLLOUT);
+
+/**
+ * Sleeps until stdout has room, then makes the call. Another writer may take the room first.
+ * @param {Libc} libc
+ * @param {() => number} call
+ * @returns {number} Its result, or minus errno.
+ */
+export function whenWritable(libc, call) {
+  let result = -EAGAIN;
+  for (let i = 0; result === -EAGAIN && i < MAX_RETRIES; i++) {
+    if (resultOrErrno(libc, () => libc.poll(writable, 1n, -1)) < 0) break;
+    result = resultOrErrno(libc, call);
+  }
+  return result;
 }

@@ -1,8 +1,10 @@
 import { ENGINE_NAMES } from "../repeat/engines.js";
+import { describe } from "../sys/errors.js";
+import { rawArguments } from "./raw-arguments.js";
 
 /** @typedef {import("../repeat/engines.js").EngineName} Engine */
 /**
- * @typedef {{ action: "repeat", operands: Uint8Array[], engine: Engine, explain: boolean }} Repeat
+ * @typedef {{ action: "repeat", operands: Uint8Array[], engine?: Engine, explain?: boolean }} Repeat
  * @typedef {Repeat | { action: "help" | "version" } | { action: "reject", message: Uint8Array }} Command
  */
 
@@ -15,8 +17,8 @@ const DASH = 0x2d;
 const latin1 = (bytes) => Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
 
 /** @param {string} problem @returns {Command} */
-function reject(problem) {
-  const text = `yes: ${problem}\nTry 'yes --help' for more information.\n`;
+function reject(problem, hint = "Try 'yes --help' for more information.\n") {
+  const text = `yes: ${problem}\n${hint}`;
   return { action: "reject", message: Uint8Array.from(text, (letter) => letter.charCodeAt(0)) };
 }
 
@@ -43,9 +45,9 @@ function gnuOption(option) {
  * @param {{ posix: boolean }} rules Under POSIXLY_CORRECT, options end at the first operand.
  * @returns {Command}
  */
-export function parseArguments(args, { posix }) {
+function parseArguments(args, { posix }) {
   /** @type {Repeat} */
-  const command = { action: "repeat", operands: [], engine: "auto", explain: false };
+  const command = { action: "repeat", operands: [] };
   let optionsEnded = false;
   const queue = args.values();
   for (const arg of queue) {
@@ -77,4 +79,15 @@ export function parseArguments(args, { posix }) {
     }
   }
   return command;
+}
+
+/** @param {import("./host.js").Host} host @returns {Command} */
+export function readCommand(host) {
+  let args;
+  try {
+    args = rawArguments(host);
+  } catch (error) {
+    return reject(`an argument may not be UTF-8, and its bytes are lost: ${describe(error)}`, "");
+  }
+  return parseArguments(args, { posix: host.env("POSIXLY_CORRECT") !== undefined });
 }

@@ -7,6 +7,7 @@ import { describe } from "../sys/errors.js";
 /** @type {Record<import("../repeat/block-size.js").Rule, string>} */
 const RULES = {
   pipe: "small, so that writer and reader overlap",
+  "one-core": "a whole pipe, as writer and reader share one core",
   socket: "fits a default socket buffer",
   file: "few calls, and still inside the CPU's cache",
   terminal: "one terminal buffer, so that Ctrl-C shows at once",
@@ -28,7 +29,7 @@ export function describeReason(reason, destination) {
     case "no-zero-copy":
       return `no zero-copy: ${describe(reason.error)}`;
     case "unsupported-destination":
-      return `stdout is a ${destination}, and zero-copy needs a pipe`;
+      return `stdout is a ${destination}, and zero-copy needs a pipe or a socket`;
   }
 }
 

@@ -10,7 +10,7 @@ export const HELP = `Usage: yes [STRING]...
   or:  yes OPTION
 Print the STRINGs, joined by spaces, as a line, until stopped. The default is 'y'.
 
-  --engine=NAME  how to write:
+  --engine=NAME  how to write (default: auto):
 ${engines.join("\n")}
   --explain      say on stderr which engine and block size were chosen, and why
   --help         show this help

@@ -9,8 +9,9 @@
  * @property {() => Uint8Array} readCommandLine /proc/self/cmdline; throws with the reason.
  * @property {(name: string) => string | undefined} env
  * @property {(text: string) => Uint8Array} encode UTF-8.
- * @property {(signal: string) => void} restoreSignal Gives the signal its default action.
- * @property {(signal: string) => void} ignoreSignal
+ * @property {(signal: string, number: number) => void} restoreSignal Gives the signal its default
+ *   action. The number is Linux's.
+ * @property {(signal: string, number: number) => void} ignoreSignal
  * @property {() => Promise<void> | void} settleSignals Lets a fatal signal, if one was raised, act.
  * @property {import("../repeat/job.js").Task["collectGarbage"]} [collectGarbage]
  * @property {import("../stdout/write-all.js").Write} writeStderr

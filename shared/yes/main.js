@@ -2,13 +2,12 @@ import { makeLine } from "../repeat/block.js";
 import { EngineUnavailable, runEngine } from "../repeat/engines.js";
 import { writeAll } from "../stdout/write-all.js";
 import { codeOf, describe } from "../sys/errors.js";
-import { PR_SET_TIMERSLACK } from "../sys/libc.js";
-import { parseArguments } from "./arguments.js";
-import { LostArgument, rawArguments } from "./raw-arguments.js";
 import { inheritSignals } from "./signals.js";
 
 /** @typedef {import("./host.js").Host} Host */
 /** @typedef {import("../repeat/job.js").Output} Output */
+
+const PR_SET_TIMERSLACK = 29;
 
 /** @param {Host} host @param {Uint8Array} bytes */
 function printError(host, bytes) {
@@ -27,7 +26,7 @@ const warn = (host, text) => printError(host, host.encode(`yes: ${text}\n`));
  * @param {Output} output
  * @param {import("./arguments.js").Repeat} command
  */
-async function repeat(host, output, { engine, operands, explain }) {
+async function repeat(host, output, { engine = "auto", operands, explain }) {
   const { destination } = output.stdout;
   const words = explain ? await import("./explain.js") : undefined;
   if (explain) warn(host, `${host.runtime}; stdout: ${destination}`);
@@ -35,8 +34,8 @@ async function repeat(host, output, { engine, operands, explain }) {
     await runEngine(engine, {
       ...output,
       line: makeLine(operands),
-      loadLibc() {
-        const libc = output.loadLibc();
+      async loadLibc() {
+        const libc = await output.loadLibc();
         // By default Linux may add 50 µs to a nap, and pv can empty the pipe in 120.
         libc.prctl(PR_SET_TIMERSLACK, 1000n, 0n, 0n, 0n);
         return libc;
@@ -66,8 +65,12 @@ export async function main(host, output) {
   const ignored = inheritSignals(host);
   let failure = "standard output";
   try {
-    const posix = host.env("POSIXLY_CORRECT") !== undefined;
-    const command = parseArguments(rawArguments(host), { posix });
+    // Each module costs half a millisecond, and plain `yes` has nothing to parse.
+    /** @type {import("./arguments.js").Command} */
+    const command =
+      host.args.length > 0
+        ? (await import("./arguments.js")).readCommand(host)
+        : { action: "repeat", operands: [] };
     if (command.action === "reject") {
       printError(host, command.message);
     } else if (command.action === "repeat") {
@@ -83,7 +86,7 @@ export async function main(host, output) {
   } catch (error) {
     const signal = { EPIPE: "SIGPIPE", EFBIG: "SIGXFSZ" }[codeOf(error) ?? ""];
     if (signal && !ignored.includes(signal)) await host.settleSignals();
-    warn(host, error instanceof LostArgument ? error.message : `${failure}: ${describe(error)}`);
+    warn(host, `${failure}: ${describe(error)}`);
   }
   return host.exit(1);
 }

@@ -22,14 +22,14 @@ const nothing = () => {};
 
 /**
  * @param {Process} process
- * @param {Fs} fs
+ * @param {() => Fs} fs Called late: Bun takes 3 ms to load it.
  * @returns {Pick<import("./host.js").Host, "args" | "readCommandLine" | "env" | "restoreSignal"
  *   | "ignoreSignal" | "settleSignals" | "writeStderr" | "exit">}
  */
 export function processHost(process, fs) {
   return {
     args: process.argv.slice(2),
-    readCommandLine: () => fs.readFileSync("/proc/self/cmdline"),
+    readCommandLine: () => fs().readFileSync("/proc/self/cmdline"),
     env: (name) => process.env[name],
     // Removing the last listener leaves the default action, not the one from before.
     restoreSignal(signal) {
@@ -40,12 +40,12 @@ export function processHost(process, fs) {
     // The kernel has acted before the failed call returns.
     settleSignals: nothing,
     // Touching process.stderr would make a pipe non-blocking for everyone who shares it.
-    writeStderr: (bytes) => fs.writeSync(2, bytes),
+    writeStderr: (bytes) => fs().writeSync(2, bytes),
     exit(status) {
       // Node 20 aborts if it cannot restore a terminal that has gone, but skips a closed descriptor.
       for (const fd of [0, 1, 2]) {
         try {
-          fs.closeSync(fd);
+          fs().closeSync(fd);
         } catch {
           // The exit status is already decided.
         }

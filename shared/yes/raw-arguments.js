@@ -1,8 +1,3 @@
-import { describe } from "../sys/errors.js";
-
-/** An argument's bytes cannot be recovered. The message is fit to show. */
-export class LostArgument extends Error {}
-
 /** @param {Uint8Array} commandLine NUL-terminated words. */
 function splitWords(commandLine) {
   const words = [];
@@ -26,7 +21,7 @@ const intact = (word) => word.filter((byte) => byte < 128 && byte !== CARRIAGE_R
  * The arguments as the caller passed them, from the kernel's copy of the command line. All the
  * runtimes turn bytes that are not UTF-8 into U+FFFD, which shows; other losses leave no trace.
  * @param {Pick<import("./host.js").Host, "args" | "drops" | "readCommandLine" | "encode">} host
- * @returns {Uint8Array[]}
+ * @returns {Uint8Array[]} Throws, with the reason, if bytes are known to be lost.
  */
 export function rawArguments(host) {
   const decoded = host.args.map(host.encode);
@@ -43,8 +38,6 @@ export function rawArguments(host) {
     return host.drops?.leadingDashes && before?.join() === "45,45" ? [before, ...raw] : raw;
   } catch (error) {
     if (!damaged) return decoded;
-    throw new LostArgument(
-      `an argument may not be UTF-8, and its bytes are lost: ${describe(error)}`,
-    );
+    throw error;
   }
 }

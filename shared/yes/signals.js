@@ -13,8 +13,11 @@ const NUMBERS = {
   SIGXFSZ: 25,
 };
 
-/** The runtimes ignore the first two, and Node starts its debugger on the third. */
-const TAKEN_OVER = ["SIGPIPE", "SIGXFSZ", "SIGUSR1"];
+/**
+ * The runtimes ignore the first two, and Node starts its debugger on the third. On the last two it
+ * puts back the terminal modes that it saw at start-up, which can turn a shell's echo off.
+ */
+const TAKEN_OVER = ["SIGPIPE", "SIGXFSZ", "SIGUSR1", "SIGINT", "SIGTERM"];
 
 /**
  * Gives signals the actions that a C program would have started with. The runtimes overwrite
@@ -28,7 +31,13 @@ export function inheritSignals(host) {
   const ignored = Object.entries(NUMBERS)
     .filter(([, number]) => mask & (1 << (number - 1)))
     .map(([name]) => name);
-  for (const signal of ignored) host.ignoreSignal(signal);
-  for (const signal of TAKEN_OVER) if (!ignored.includes(signal)) host.restoreSignal(signal);
+  for (const [signal, number] of Object.entries(NUMBERS)) {
+    try {
+      if (ignored.includes(signal)) host.ignoreSignal(signal, number);
+      else if (TAKEN_OVER.includes(signal)) host.restoreSignal(signal, number);
+    } catch {
+      // This system has no such signal.
+    }
+  }
   return ignored;
 }

@@ -11,7 +11,7 @@ for (const [words, cause] of [
   ["report a.json", "cannot read a.json: No such file or directory"],
   ["backpressure --watch=99", "there is no lesson '99'"],
   ["backpressure --script=a.js", "cannot read a.js"],
-  ["reads --size=1GiB --count=100000", "--size times --count"],
+  ["reads --size=1GiB --count=100000", "--size times --count is 97.7 TiB"],
   ["reads --dir=nowhere", "--dir: cannot write in nowhere"],
 ]) {
   t.test(words, async (t) => {

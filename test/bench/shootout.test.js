@@ -95,8 +95,8 @@ t.test("a bad contender is never a number, and the rest go on", async (t) => {
   t.match(rows, {
     "x missing": /^skipped \[\] no-such-writer: /,
     "gone auto": /^skipped \[\] \/nowhere is not there/,
-    "x wrong": /^failed \[\] wrong output at byte 0$/,
-    "x late": /^failed \[\] wrong output at byte 100000$/,
+    "x wrong": /^failed \[\] wrong output at byte 0: expected "y\\ny.*", got "n\\nn.*"$/,
+    "x late": /^failed \[\] wrong output at byte 100,000: /,
     "x crashed": /^failed \[\] .*SIGSEGV: Error: boom/,
     "x short": /^failed \[\] ended early/,
     "x hung": /^failed \[\] hung/,
@@ -109,6 +109,42 @@ t.test("a bad contender is never a number, and the rest go on", async (t) => {
     0,
     "a skip is no failure",
   );
+});
+
+t.test("a writer that stalls for good in mid-sample has failed", async (t) => {
+  const writers = add({ stalls: "timeout 0.9 yes; sleep 30" });
+  const run = await compare([
+    ...BRIEF,
+    ...writers,
+    "--duration=2",
+    "--only=stalls",
+    "--baseline=stalls",
+  ]);
+  t.match(run, { status: 1, stdout: /stalls +failed: hung/ });
+});
+
+t.test("sockets, files and whole jobs", async (t) => {
+  const rowsOf = async (...args) => {
+    const run = await compare([...BRIEF, "--only=bun auto,bun zero-copy", "--csv=r.csv", ...args]);
+    return csvParse(run.read("r.csv")).filter(({ name }) => name.startsWith("bun"));
+  };
+  t.match(
+    await rowsOf("--to=socket,tcp"),
+    ["a Unix socket", "loopback TCP", "a Unix socket", "loopback TCP"]
+      .toSorted()
+      .map((condition) => ({ condition, state: "ok", gib_per_second: /^\d/ })),
+  );
+  t.match(await rowsOf("--to=pipe,file", "--bytes=64M"), [
+    { condition: "64 MiB through head", state: "ok", gib_per_second: /^\d/ },
+    { condition: "64 MiB through head", state: "ok" },
+    { condition: /^64 MiB into a file on/, state: "ok", cpu_ms_per_gib: /^\d/ },
+    { name: "bun zero-copy", state: "skipped", reason: "not for a file" },
+  ]);
+  const short = add({ short: "yes | head -c 200M" });
+  t.match(await compare([...BRIEF, ...short, "--only=short", "--baseline=short", "--bytes=300M"]), {
+    status: 1,
+    stdout: /short +failed: ended early/,
+  });
 });
 
 t.test("the baseline is found by what it is", async (t) => {
@@ -191,6 +227,6 @@ t.test("sizes marks the size that each port picks", async (t) => {
       .filter(({ picked }) => picked === "true")
       .map((row) => `${row.name} ${row.block_bytes}`)
       .join(),
-    /^node native \d{4,5},node sync \d{4,5},deno native 1048572,bun native \d{4,5}$/,
+    /^node sync \d{4,5},node native \d{4,5},deno native 1048572,bun native \d{4,5}$/,
   );
 });

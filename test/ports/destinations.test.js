@@ -8,7 +8,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
 import { CHANNELS } from "../../bench/harness/channels.js";
 import { checker, textOf } from "../support/lines.js";
-import { reading } from "../support/piped.js";
+import { reading, SOCKET_ENDINGS } from "../support/piped.js";
 import { FFI_PORTS, WRITERS } from "../support/ports.js";
 import { scratch } from "../support/project.js";
 import { launch, shell } from "../support/shell.js";
@@ -17,13 +17,6 @@ const text = textOf(3001);
 // The file size limit would apply to Deno's cache too.
 const env = { DENO_DIR: "/dev/null" };
 const failure = (cause) => ({ status: 1, stdout: "", stderr: `yes: standard output: ${cause}\n` });
-
-/**
- * GNU yes ends in each of these ways, by where its write is when the peer closes. Linux raises no
- * SIGPIPE for a write that was already waiting for room in a Unix socket.
- */
-const SOCKET_ENDINGS =
-  /^(SIGPIPE |1 yes: standard output: (Connection reset by peer|Broken pipe)\n)$/;
 
 async function socketPair(address) {
   const server = createServer({ pauseOnConnect: true }).listen(address);
@@ -109,7 +102,7 @@ t.test("zero-copy, asked for by name, refuses a file and leaves it alone", async
     t.same([status, stdout], [1, "old\n"]);
     t.equal(
       stderr,
-      "yes: cannot use the zero-copy engine: stdout is a file, and zero-copy needs a pipe\n",
+      "yes: cannot use the zero-copy engine: stdout is a file, and zero-copy needs a pipe or a socket\n",
     );
   }
 });

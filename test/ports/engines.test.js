@@ -19,11 +19,11 @@ for (const { name, ffi, argv } of FFI_PORTS) {
     for (const lineBytes of [2, 7, 3001, 32_769, 100_001]) {
       const writer = reading(t, [...withCountingClock(argv), "--explain"], textOf(lineBytes));
       await writer.takeUntil(/engine: zero-copy/);
-      t.match(writer.stderr(), `engine: zero-copy (tee through ${ffi}): the reader took 64 MiB`);
+      t.match(writer.stderr(), `engine: zero-copy (tee through ${ffi}): the reader took 4 MiB`);
       const before = await writer.take(0);
       t.equal(
-        await writer.take(30 * MiB),
-        before + 30 * MiB,
+        await writer.take(70 * MiB),
+        before + 70 * MiB,
         `exact across the change, lines of ${lineBytes}`,
       );
       t.equal(writer.capacity(), MiB);
@@ -56,6 +56,8 @@ for (const { name, ffi, argv } of FFI_PORTS) {
       const writer = reading(t, withCountingClock(argv), "abcdef");
       await writer.take(50 * MiB);
       t.equal(writer.capacity(), 65536);
+      await writer.untilFull();
+      t.ok(writer.held() <= MiB / 2, "the backlog is as documented");
     });
 
     await t.test("a reader that shrinks the pipe", async (t) => {
@@ -96,6 +98,12 @@ t.test("FFI is not loaded for a reader that has not proved fast", async (t) => {
   t.notOk(loaded());
   await writer.take(80 * MiB);
   t.ok(loaded());
+});
+
+t.test("Node's permission model is named as the cause", async (t) => {
+  const [node, , port] = PORTS.find(({ ffi }) => ffi === "node:ffi").argv;
+  const argv = [node, "--permission", "--allow-fs-read=*", port];
+  t.match((await shell('"$@" --explain | head -1', argv)).stderr, "Node needs --allow-ffi");
 });
 
 const REASONS = {

@@ -3,8 +3,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
+import { CHANNELS } from "../../bench/harness/channels.js";
 import { checker, seeded, textOf } from "../support/lines.js";
-import { BROKEN_PIPE, MiB, reading } from "../support/piped.js";
+import { BROKEN_PIPE, MiB, openPipe, openSockets, reading } from "../support/piped.js";
 import { FFI_PORTS, WRITERS, withCountingClock } from "../support/ports.js";
 import { NODE26, ROOT, scratch } from "../support/project.js";
 import { shell, until } from "../support/shell.js";
@@ -63,6 +64,23 @@ for (const { name, argv: plain } of FFI_PORTS) {
     }
   });
 
+  t.test(`${name}: on a socket too, and the socket's own errors are reported`, async (t) => {
+    for (const fault of [
+      "error=EINVAL:when=12+",
+      "error=EINTR:when=9+2",
+      "error=ECONNRESET:when=12",
+    ]) {
+      const traced = [...strace("splice", `-einject=splice:${fault}`), ...argv];
+      const writer = reading(t, traced, text, { ends: openSockets() });
+      const reset = fault.includes("ECONNRESET");
+      t.equal((await writer.take(30 * MiB)) === 30 * MiB, !reset, fault);
+      t.ok(injected());
+      if (reset) await writer.ended;
+      t.equal(writer.stderr(), reset ? "yes: standard output: Connection reset by peer\n" : "");
+      await writer.leave();
+    }
+  });
+
   t.test(`${name}: zero-copy by name is never silent`, async (t) => {
     const named = [...argv, "--engine=zero-copy"];
     const never = reading(t, [...strace("tee", "-einject=tee:error=ENOSYS"), ...named], text);
@@ -117,11 +135,18 @@ t.test("a failed or interrupted write, in mid-stream", async (t) => {
 
 t.test("any call of the zero-copy path may fail, be interrupted or come up short", async (t) => {
   const port = join(ROOT, "test/fixtures/faulty-zero-copy.js");
-  for (let seed = 0; seed < 80; seed++) {
+  for (let seed = 0; seed < 120; seed++) {
     const lineBytes = seeded(seed).pick([1, 7, 3001, 4097, 20_001, 32_768, 32_769, 100_001]);
-    const writer = reading(t, [NODE26, port, `${seed}`], textOf(lineBytes));
+    const [destination, open] = [
+      ["pipe", openPipe],
+      ["socket", openSockets],
+      ["pipe", openPipe],
+      ["socket", CHANNELS.tcp],
+    ][seed % 4];
+    const options = { ends: await open(), nonBlocking: destination === "socket" && seed % 3 === 0 };
+    const writer = reading(t, [NODE26, port, `${seed}`, destination], textOf(lineBytes), options);
     t.equal(await writer.take(12 * MiB), 12 * MiB, `seed ${seed}, lines of ${lineBytes}`);
     t.equal(writer.stderr(), "");
-    await writer.leave();
+    await writer.close();
   }
 });

@@ -6,15 +6,11 @@ import { textOf } from "../support/lines.js";
 import { MiB, QUIET_DEATH, reading } from "../support/piped.js";
 import { WRITERS } from "../support/ports.js";
 
-const EAGAIN = { status: 1, stderr: "yes: standard output: Resource temporarily unavailable\n" };
 /** A spinning writer uses all of a core; a busy test machine must not fail a sleeping one. */
 const IDLE = 0.1;
 
 t.jobs = 2;
-for (const { name, port, engine, argv } of WRITERS) {
-  const throughDeno =
-    port.name === "deno without FFI" || (port.name === "deno with FFI" && engine === "native");
-
+for (const { name, argv } of WRITERS) {
   t.test(name, async (t) => {
     for (const lineBytes of [7, 3001, 100_001]) {
       const writer = reading(t, argv, textOf(lineBytes));
@@ -50,10 +46,7 @@ for (const { name, port, engine, argv } of WRITERS) {
           await writer.untilFull();
           await delay(10);
         }
-        const total = await writer.take(9 * MiB);
-        if (throughDeno && lineBytes > 1024)
-          t.same(await writer.leave(), EAGAIN, "stops, with an exact prefix");
-        else t.equal(total, 14 * MiB);
+        t.equal(await writer.take(9 * MiB), 14 * MiB);
       });
     }
 

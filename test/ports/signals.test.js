@@ -1,9 +1,10 @@
 // Needs Linux: FFI and /proc
 import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
+import { CHANNELS } from "../../bench/harness/channels.js";
 import { BROKEN_PIPE, reading } from "../support/piped.js";
-import { WRITERS } from "../support/ports.js";
-import { launch, until } from "../support/shell.js";
+import { PORTS, WRITERS } from "../support/ports.js";
+import { launch, shell, until } from "../support/shell.js";
 
 t.jobs = 2;
 for (const { name, engine, argv } of WRITERS) {
@@ -33,5 +34,26 @@ t.test("Deno does not wait for a SIGPIPE that will never come", async (t) => {
     // Short of the port's own last resort, which would end it all the same.
     const hung = delay(4000, "still waiting", { ref: false });
     t.same(await Promise.race([writer.leave(), hung]), BROKEN_PIPE, name);
+  }
+});
+
+t.test("a port that is killed leaves the terminal's modes alone", async (t) => {
+  for (const { name, argv } of PORTS) {
+    for (const signal of ["SIGINT", "SIGTERM"]) {
+      // As under an interactive shell, which changes the modes after a background job has started.
+      const { read, write } = await CHANNELS.terminal();
+      const stty = async (words) =>
+        (await shell(`stty ${words}`, [], { stdio: [write.fd, "pipe", "pipe"] })).stdout;
+      const port = launch('exec "$@" --explain >/dev/null', argv, {
+        stdio: [write.fd, "ignore", "pipe"],
+      });
+      await until(() => port.stderr.includes("block:"), "the first write");
+      await stty("echo");
+      port.child.kill(signal);
+      await port.ended;
+      t.match(await stty("-a"), / echo /, `${name}, ${signal}`);
+      read.close();
+      write.close();
+    }
   }
 });

@@ -33,6 +33,7 @@ export async function simulate(args, { speedOf = () => 1, ...overrides } = {}) {
     findGnuYes: () => ({ name: "GNU yes", path: "yes", version: "9.11" }),
     findReaders: (names) => ({
       readers: names.map((name) => ({ name: name.replace("-", " -"), argv: [name] })),
+      copier: { name: "built-in", argv: ["copy"] },
       software: [{ name: "pv", version: "1.6.20" }],
       notes: [],
     }),

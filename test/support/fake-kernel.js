@@ -2,13 +2,20 @@
 import { F_GETPIPE_SZ, F_SETPIPE_SZ } from "../../shared/sys/libc.js";
 
 const [EAGAIN, EPIPE] = [11, 32];
+const [SO_TYPE, SO_SNDBUF, SO_DOMAIN] = [3, 7, 39];
 const PAGE = 4096;
 
 /**
  * The reader takes `rate` bytes a millisecond, and leaves after `total`.
  * `calls` lists each call as [name, ...arguments].
  */
-export function fakeKernel({ rate, total, destination = "pipe", newPipeSlots = 16 }) {
+export function fakeKernel({
+  rate,
+  total,
+  destination = "pipe",
+  newPipeSlots = 16,
+  pageBytes = PAGE,
+}) {
   const newPipe = () => ({ slots: [], room: newPipeSlots, slotBytes: PAGE });
   const stdout = { slots: [], room: 16, slotBytes: PAGE };
   const files = [undefined, stdout, undefined];
@@ -74,6 +81,14 @@ export function fakeKernel({ rate, total, destination = "pipe", newPipeSlots = 1
     tee: (from, to, length) => append(files[to], files[from].slots, Number(length)),
     splice: (from, _, to, __, length) =>
       consume(files[from], append(files[to], files[from].slots, Number(length))),
+    getpagesize: () => pageBytes,
+    getsockopt(_, __, name, value) {
+      value[0] = { [SO_TYPE]: 1, [SO_SNDBUF]: 212_992, [SO_DOMAIN]: destination === "tcp" ? 2 : 1 }[
+        name
+      ];
+      return 0;
+    },
+    setsockopt: () => 0,
     poll: awaitRoom,
     usleep: (microseconds) => pass(microseconds / 1000) ?? 0,
     ioctl(fd, _, count) {
@@ -81,8 +96,8 @@ export function fakeKernel({ rate, total, destination = "pipe", newPipeSlots = 1
       return 0;
     },
     fcntl(fd, command, bytes) {
-      if (command === F_SETPIPE_SZ) files[fd].room = bytes / PAGE;
-      return [F_GETPIPE_SZ, F_SETPIPE_SZ].includes(command) ? files[fd].room * PAGE : 0;
+      if (command === F_SETPIPE_SZ) files[fd].room = bytes / pageBytes;
+      return [F_GETPIPE_SZ, F_SETPIPE_SZ].includes(command) ? files[fd].room * pageBytes : 0;
     },
   };
   const counted =
@@ -106,7 +121,12 @@ export function fakeKernel({ rate, total, destination = "pipe", newPipeSlots = 1
     count: (name) => calls.filter(([called]) => called === name).length,
     stdoutSlots: () => stdout.room,
     output: {
-      stdout: { destination, writeName: "fake", write: plainWrite },
+      stdout: {
+        destination: destination === "tcp" ? "socket" : destination,
+        writeName: "fake",
+        write: plainWrite,
+      },
+      cores: () => 2,
       now: () => clock,
       loadLibc: counted("load FFI", () => libc),
     },

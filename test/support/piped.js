@@ -2,8 +2,14 @@ import { readSync } from "node:fs";
 import { setTimeout as delay, setImmediate } from "node:timers/promises";
 import { isFull, libc } from "../../bench/harness/system/libc.js";
 import { endOf, system } from "../../bench/harness/system/linux.js";
-import { bytesHeld } from "../../shared/repeat/engines/zero-copy/calls.js";
-import { F_SETPIPE_SZ, O_CLOEXEC, O_NONBLOCK } from "../../shared/sys/libc.js";
+import {
+  AF_UNIX,
+  bytesHeld,
+  F_SETPIPE_SZ,
+  O_CLOEXEC,
+  O_NONBLOCK,
+  SOCK_STREAM,
+} from "../../shared/sys/libc.js";
 import { checker } from "./lines.js";
 import { launch, until } from "./shell.js";
 
@@ -16,6 +22,19 @@ export function openPipe() {
   const fds = new Int32Array(2);
   libc.pipe2(fds, O_CLOEXEC);
   return { read: endOf(fds[0]), write: endOf(fds[1]) };
+}
+
+export function openSockets(type = SOCK_STREAM) {
+  const fds = new Int32Array(2);
+  libc.socketpair(AF_UNIX, type | O_CLOEXEC, 0, fds);
+  return { read: endOf(fds[0]), write: endOf(fds[1]) };
+}
+
+export function sendBufferOf({ write }) {
+  const [SOL_SOCKET, SO_SNDBUF] = [1, 7];
+  const bytes = new Int32Array(1);
+  libc.getsockopt(write.fd, SOL_SOCKET, SO_SNDBUF, bytes, Int32Array.of(4));
+  return bytes[0];
 }
 
 /**
@@ -105,3 +124,10 @@ export function reading(t, ...args) {
 
 export const QUIET_DEATH = { status: "SIGPIPE", stderr: "" };
 export const BROKEN_PIPE = { status: 1, stderr: "yes: standard output: Broken pipe\n" };
+
+/**
+ * GNU yes ends in each of these ways, by where its write is when the peer closes. Linux raises no
+ * SIGPIPE for a write that was already waiting for room in a Unix socket.
+ */
+export const SOCKET_ENDINGS =
+  /^(SIGPIPE |1 yes: standard output: (Connection reset by peer|Broken pipe)\n)$/;

@@ -33,9 +33,11 @@ async function outcome({ args, posix, bytes }) {
     length += count;
     return count;
   }
-  await main(host, { stdout: { destination: "pipe", write }, now: () => 0 }).catch((error) => {
-    if (!(error instanceof Exit)) throw error;
-  });
+  await main(host, { stdout: { destination: "file", write }, now: () => 0, cores: () => 2 }).catch(
+    (error) => {
+      if (!(error instanceof Exit)) throw error;
+    },
+  );
   return outcomeFor(status[0], stdout.subarray(0, length), status[1]);
 }
 

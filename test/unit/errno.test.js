@@ -41,7 +41,7 @@ t.equal(
 function bind(...results) {
   const { call, errno } = scripted(...results);
   const open = () => ({ functions: { close: call }, errno });
-  return bindLibc({ name: "this FFI", platform: "linux-x64", open });
+  return bindLibc({ name: "this FFI", platform: "linux-x64", open }, {});
 }
 for (const stray of [ENOENT, EAGAIN]) t.ok(bind(-stray, -EBADF), "a sound FFI is accepted");
 for (const wrong of [0, -ENOENT, -EAGAIN]) t.throws(() => bind(wrong), /this FFI does not work/);

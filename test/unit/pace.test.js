@@ -1,6 +1,6 @@
 // The pacer against a simulated pipe and reader. Times are in microseconds, and none is real.
 import t from "tap";
-import { FIRST_PACE, FLOOR_RATE, nextPace } from "../../shared/repeat/engines/zero-copy/pace.js";
+import { FIRST_PACE, FLOOR_RATE, nextPace } from "../../shared/repeat/engines/zero-copy/pacing.js";
 import { seeded } from "../support/lines.js";
 
 const MiB = 2 ** 20;

@@ -45,7 +45,7 @@ t.test("skipped or failed is decided by data, whatever the message says", async 
   const ending = (status, stderr) =>
     new EarlyEnd({ ended: { status }, stderr, exitDescription: stderr, capped: false });
   const run = await simulate(["--add=a=gone", "--add=b=liar", "--only=a,b,zero-copy", "--quick"], {
-    checkBytes(argv) {
+    async checkBytes(argv) {
       if (argv.includes("gone")) throw ending(127, "introuvable");
       if (argv.includes("liar")) throw ending(1, "status 127: not found");
       if (argv.includes("--engine=zero-copy")) throw ending(1, "no");

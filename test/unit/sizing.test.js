@@ -1,7 +1,7 @@
 import t from "tap";
 import { makeBlock, makeLine } from "../../shared/repeat/block.js";
 import { blockSize } from "../../shared/repeat/block-size.js";
-import { blocksFor } from "../../shared/repeat/block-tuner.js";
+import { tunedBlocks } from "../../shared/repeat/block-tuner.js";
 import { seeded } from "../support/lines.js";
 
 const random = seeded(2);
@@ -32,6 +32,13 @@ t.test("a block is as many whole lines as fit the target, and at least one", asy
   t.same(wrong, []);
 });
 
+t.test("one core gets blocks that fill the pipe", async (t) => {
+  t.match(blockSize({ lineBytes: 2, destination: "pipe", oneCore: true }), {
+    bytes: 65_536,
+    alternatives: [],
+  });
+});
+
 t.test("a block repeats the operands, joined by spaces", async (t) => {
   t.equal(Buffer.from(makeLine([])).toString(), "y\n");
   for (let i = 0; i < 100; i++) {
@@ -46,14 +53,15 @@ t.test("a block repeats the operands, joined by spaces", async (t) => {
 });
 
 t.test("the tuner finds the fastest size through pauses, and follows a change", async (t) => {
-  const sizes = [8, 4, 16, 32, 64].map((KiB) => KiB * 1024);
+  const sizes = [8, 4, 16].map((KiB) => KiB * 1024);
   let named = 0;
   for (let i = 0; i < 10; i++) {
     let clock = 0;
     const told = [];
-    const next = blocksFor({
+    const next = tunedBlocks({
       line: makeLine([]),
       stdout: { destination: "pipe" },
+      cores: () => 2,
       now: () => clock,
       explain: ({ kind, bytes }) => kind === "block-tuned" && told.push(bytes),
     });
@@ -72,11 +80,11 @@ t.test("the tuner finds the fastest size through pauses, and follows a change", 
     }
     const [first, second] = [random.pick(sizes), random.pick(sizes)];
     for (const fastest of [first, second]) {
-      write(2 ** 31, fastest);
+      write(2 ** 31 + 2 ** 26, fastest);
       t.ok(write(2 ** 32, fastest) > 0.85);
     }
     t.equal(told.length, 1);
     if (told[0] === first) named++;
   }
-  t.ok(named >= 9, "--explain names the winner, unless a pause spoils its very first interval");
+  t.equal(named, 10, "--explain names the winner");
 });

@@ -1,5 +1,5 @@
 import t from "tap";
-import { spinner } from "../../shared/repeat/engines/zero-copy/spin.js";
+import { spinner } from "../../shared/repeat/engines/zero-copy/pacing.js";
 
 let clock = 0;
 const spin = spinner(() => clock);

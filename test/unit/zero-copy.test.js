@@ -28,13 +28,29 @@ t.test("a fast reader of a pipe", async (t) => {
   t.ok(count("poll") < 1000, `and seldom has to wake the writer: ${count("poll")} times`);
 });
 
-t.test("a slow or brief reader costs nothing", async (t) => {
-  for (const reader of [
-    { rate: SLOW, total: 140 * MiB },
-    { rate: FAST, total: 50 * MiB },
-  ]) {
-    const { count, stdoutSlots } = await run("auto", reader, unexplained);
-    t.same([stdoutSlots(), count("load FFI")], [16, 0]);
+t.test("a fast reader of a socket", async (t) => {
+  const reader = { rate: FAST, total: 256 * MiB };
+  const unix = await run("auto", { ...reader, destination: "socket" });
+  const tcp = await run("auto", { ...reader, destination: "tcp" });
+  t.ok(unix.count("plain write") < 300 && tcp.count("plain write") < 300, "is spliced to");
+  t.same([unix.count("setsockopt"), tcp.count("setsockopt")], [1, 0], "TCP sizes its own buffer");
+  t.equal(
+    tcp.calls.findLast(([name]) => name === "splice")[5],
+    131_072n,
+    "and wants short splices",
+  );
+});
+
+t.test("a slow or brief reader never has a buffer grown", async (t) => {
+  for (const destination of ["pipe", "socket"]) {
+    for (const [reader, loads] of [
+      [{ rate: SLOW, total: 140 * MiB }, 0],
+      [{ rate: FAST, total: 3 * MiB }, 0],
+      [{ rate: FAST, total: 50 * MiB }, 1],
+    ]) {
+      const { count, stdoutSlots } = await run("auto", { ...reader, destination }, unexplained);
+      t.same([stdoutSlots(), count("setsockopt"), count("load FFI")], [16, 0, loads]);
+    }
   }
 });
 
@@ -43,6 +59,8 @@ t.test("a user over the pipe budget gets zero-copy only by asking", async (t) =>
   const auto = await run("auto", reader);
   t.same([auto.count("tee"), auto.stdoutSlots()], [0, 16]);
   t.match(auto.decisions.findLast(({ kind }) => kind === "engine").reason.error, /pages-soft/);
+  const largePages = await run("auto", { ...reader, pageBytes: 65_536 });
+  t.equal(largePages.count("tee"), 0, "with 64 KiB pages too");
   t.ok((await run("zero-copy", reader)).count("tee") > 0);
 });
 

@@ -47,8 +47,11 @@ export async function plan(options, executor) {
         missing: label.missing ?? reader.missing,
       },
       {
-        check: () =>
-          stoppedAtCap(executor.checkBytes(argv, "y", { cap: MEMORY_CAP, bytes: CHECKED_BYTES })),
+        check: async () => ({
+          checkedBytes: await stoppedAtCap(
+            executor.checkBytes(argv, "y", { cap: MEMORY_CAP, bytes: CHECKED_BYTES }),
+          ),
+        }),
         sample: () =>
           stoppedAtCap(executor.sampleThroughput(argv, { reader, duration, pin, cap: MEMORY_CAP })),
       },

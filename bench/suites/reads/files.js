@@ -1,36 +1,16 @@
 // The files to read, and getting them out of the page cache.
-import { closeSync, fsyncSync, mkdirSync, openSync, statfsSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { closeSync, fsyncSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { BadInput, causeOf } from "../../errors.js";
-import { scratchFolder } from "../../harness/cleanup.js";
 import { libc, whyNoLibc } from "../../harness/system/libc.js";
 import { contentOf } from "./content.js";
 
 const POSIX_FADV_DONTNEED = 4;
-/** The magic numbers of tmpfs and ramfs. */
-const IN_MEMORY = [0x01021994, 0x858458f6];
 
-/** @param {string} folder */
-const inMemory = (folder) => IN_MEMORY.includes(statfsSync(folder).type >>> 0);
-
-/** @param {string | undefined} dir From --dir. */
-export function openFolder(dir) {
-  try {
-    // Many systems keep /tmp in memory, and /var/tmp on a disk.
-    return scratchFolder(
-      dir ?? (!process.env.TMPDIR && inMemory(tmpdir()) ? "/var/tmp" : tmpdir()),
-    );
-  } catch (error) {
-    throw new BadInput(`--dir: cannot write in ${dir ?? tmpdir()}: ${causeOf(error)}`);
-  }
-}
-
-/** @param {string} folder @returns {string | undefined} */
-export function whyNotEvictable(folder) {
+/** @param {"tmpfs" | "disk"} medium @returns {string | undefined} */
+export function whyNotEvictable(medium) {
   if (!libc) return `files cannot be evicted from the cache: ${whyNoLibc}`;
-  return inMemory(folder)
+  return medium === "tmpfs"
     ? "the folder is in memory (tmpfs), so no read is cold; use --dir"
     : undefined;
 }

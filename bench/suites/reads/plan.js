@@ -1,4 +1,3 @@
-import { statfsSync } from "node:fs";
 import { availableParallelism, totalmem } from "node:os";
 import { join } from "node:path";
 import { BadInput } from "../../errors.js";
@@ -7,7 +6,7 @@ import { trial } from "../../harness/rounds.js";
 import { size as sizeText } from "../../report/text.js";
 import { select } from "../select.js";
 import { sampleBatch } from "./batch.js";
-import { makeFiles, openFolder, whyNotEvictable } from "./files.js";
+import { makeFiles, whyNotEvictable } from "./files.js";
 import { sampleRequests } from "./requests.js";
 import { STRATEGIES } from "./strategies.js";
 
@@ -45,18 +44,8 @@ function workloadsFor({ quick, size, count }) {
   return [false, true].map((cold) => ({ size: size ?? SMALL, count: count ?? 100, cold }));
 }
 
-/** @param {Workload[]} workloads @param {string} folder */
-function checkRoom(workloads, folder) {
-  const { bavail, bsize } = statfsSync(folder);
-  for (const { size, count, cold } of workloads) {
-    const total = Math.max(size, PAGE) * count;
-    const asked = `--size times --count is ${sizeText(total)}`;
-    if (total > totalmem() / 4)
-      throw new BadInput(`${asked}: Promise.all would hold over a quarter of the memory`);
-    if (cold && total > (bavail * bsize) / 2)
-      throw new BadInput(`${asked}: over half the free space of the disk`);
-  }
-}
+/** @param {Workload} workload */
+const bytesOf = ({ size, count }) => Math.max(size, PAGE) * count;
 
 /**
  * @param {import("./suite.js").Options} options
@@ -64,9 +53,15 @@ function checkRoom(workloads, folder) {
  * @returns {Promise<import("../../harness/rounds.js").Plan<import("./suite.js").Case>>}
  */
 export async function plan(options, executor) {
-  const root = openFolder(options.dir);
   const workloads = workloadsFor(options);
-  checkRoom(workloads, root);
+  const held = Math.max(...workloads.map(bytesOf));
+  if (held > totalmem() / 4) {
+    throw new BadInput(
+      `--size times --count is ${sizeText(held)}: Promise.all would hold over a quarter of the memory`,
+    );
+  }
+  const stored = Math.max(...workloads.filter(({ cold }) => cold).map(bytesOf));
+  const { folder: root, medium } = executor.openFolder(options.dir, stored);
   const runtimes = await executor.findRuntimes(options.runtime);
   const cores = availableParallelism();
 
@@ -105,9 +100,12 @@ export async function plan(options, executor) {
             condition: titleOf(workload),
             command: commandOf(argv({ ...job, folder: "DIR" })),
             facts: { strategy, blocking, spread, size, count, cold },
-            missing: runtime.missing ?? (cold ? whyNotEvictable(root) : undefined),
+            missing: runtime.missing ?? (cold ? whyNotEvictable(medium) : undefined),
           },
-          { check: make, sample: () => sampleBatch(argv, job, spread ? cores : 1) },
+          {
+            check: async () => void (await make()),
+            sample: () => sampleBatch(argv, job, spread ? cores : 1),
+          },
         );
       }),
     );

@@ -1,128 +1,190 @@
-import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
-import { EarlyEnd, Outcome } from "../../errors.js";
-import {
-  driverCommand,
-  portCommand,
-  recorded,
-  refuseDuplicates,
-  versionsOf,
-} from "../../harness/commands.js";
+import { supports } from "../../../shared/repeat/engines.js";
+import { BadInput, EarlyEnd, Outcome } from "../../errors.js";
+import { recorded, scriptCommand, versionsOf } from "../../harness/commands.js";
 import { trial } from "../../harness/rounds.js";
-import { shellWords } from "../../report/text.js";
+import { size } from "../../report/text.js";
 import { selectContenders } from "../select.js";
 import { settingsOf } from "../streaming.js";
+import { listContenders } from "./contenders.js";
+
+/** @typedef {import("./contenders.js").Contender} Contender */
+/** @typedef {import("../../harness/executor.js").Executor} Executor */
+/** @typedef {import("./suite.js").Options} Options */
 
 /** A shell's status for a command that is not there. */
 const NOT_FOUND = 127;
+/** The file size limit also applies to Deno's cache, which must fit under it. */
+const FILE_BYTES = { least: 64 * 2 ** 20, usual: 2 ** 30 };
 
-/**
- * @typedef {object} Contender
- * @property {string} name
- * @property {string} group
- * @property {string} runtime
- * @property {string[]} argv
- * @property {string} command
- * @property {string | undefined} [missing]
- * @property {string[] | undefined} [driver] Tells whether an engine that needs FFI can run here.
- */
+const SOCKETS = { socket: "a Unix socket", tcp: "loopback TCP" };
 
 /**
  * A command that is not there, or an engine that this machine cannot run, is skipped.
+ * @param {unknown} error From the check of a contender's bytes.
  * @param {Contender} contender
- * @param {string} line
- * @param {import("../../harness/executor.js").Executor} executor
+ * @param {Executor} executor
+ * @returns {Promise<never>}
  */
-async function check({ argv, driver }, line, { checkBytes, askPort }) {
-  try {
-    await checkBytes(argv, line);
-  } catch (error) {
-    if (!(error instanceof EarlyEnd)) throw error;
-    if (error.status === NOT_FOUND) {
-      throw new Outcome("skipped", error.errorLine.replace(/^.*?: 1: /, "") || error.message);
-    }
-    const report = driver && (await askPort(driver, ({ kind }) => kind === "unavailable"));
-    throw report?.kind === "unavailable" ? new Outcome("skipped", report.reason) : error;
+async function skipOrFail(error, { driver }, { askPort }) {
+  if (!(error instanceof EarlyEnd)) throw error;
+  if (error.status === NOT_FOUND) {
+    throw new Outcome("skipped", error.errorLine.replace(/^.*?: 1: /, "") || error.message);
   }
+  const report = driver && (await askPort(driver, ({ kind }) => kind === "unavailable"));
+  throw report?.kind === "unavailable" ? new Outcome("skipped", report.reason) : error;
 }
 
 /**
- * @param {import("./suite.js").Options} options
- * @param {import("../../harness/executor.js").Executor} executor
+ * One way to time a writer.
+ * @typedef {object} Condition
+ * @property {string} name
+ * @property {{ reader: string, jobBytes?: number }} facts
+ * @property {string | undefined} [missing]
+ * @property {(argv: string[]) => Promise<Omit<import("../../results/schema.js").Throughput, "round">>} sample
+ */
+
+/**
+ * @typedef {object} Target
+ * @property {import("../../../shared/repeat/job.js").Destination} destination
+ * @property {(argv: string[]) => Promise<number>} check Gives how many bytes it compared.
+ * @property {Condition[]} conditions
+ */
+
+/** @param {Options} options @param {Executor} executor @returns {Target} */
+function fileTarget({ bytes: sizes = [FILE_BYTES.usual], dir, pin, line = "y" }, executor) {
+  if (Math.min(...sizes) < FILE_BYTES.least) {
+    throw new BadInput(`--to file needs --bytes of at least ${size(FILE_BYTES.least)}`);
+  }
+  const { folder, medium } = executor.openFolder(dir, Math.max(...sizes));
+  const job = { folder, cpu: pin?.writer };
+  return {
+    destination: "file",
+    check: async (argv) =>
+      (await executor.sampleFile(argv, { ...job, bytes: FILE_BYTES.least, line })).bytes,
+    conditions: sizes.map((bytes) => ({
+      name: `${size(bytes)} into a file on ${medium}`,
+      facts: { reader: `ulimit -f ${Math.ceil(bytes / 512)}`, jobBytes: bytes },
+      sample: (argv) => executor.sampleFile(argv, { ...job, bytes }),
+    })),
+  };
+}
+
+/**
+ * @param {"pipe" | "socket" | "tcp"} to
+ * @param {import("../../harness/readers.js").Reader[]} readers
+ * @param {Options & { duration: number }} options
+ * @param {Executor} executor
+ * @returns {Target}
+ */
+function channelTarget(to, readers, { bytes: sizes, duration, pin, line = "y" }, executor) {
+  const over = to === "pipe" ? "" : ` over ${SOCKETS[to]}`;
+  return {
+    destination: to === "pipe" ? to : "socket",
+    check: (argv) => executor.checkBytes(argv, line, { to }),
+    conditions:
+      sizes?.map((bytes) => ({
+        name: `${size(bytes)} through head${over}`,
+        facts: { reader: `head -c ${bytes}`, jobBytes: bytes },
+        sample: (argv) => executor.sampleHead(argv, { bytes, to, pin }),
+      })) ??
+      readers.map((reader) => ({
+        name: to === "pipe" ? reader.name : SOCKETS[to],
+        facts: { reader: recorded(reader.argv) },
+        missing: reader.missing,
+        sample: (argv) => executor.sampleThroughput(argv, { reader, duration, pin, to }),
+      })),
+  };
+}
+
+/**
+ * @param {Options} given
+ * @param {Executor} executor
  * @returns {Promise<import("../../harness/rounds.js").Plan<import("./suite.js").Case>>}
  */
-export async function plan(options, executor) {
-  const { quick, pin, line, add = [] } = options;
-  const operands = line === undefined ? [] : line.startsWith("-") ? ["--", line] : [line];
-  const duration = options.duration ?? (quick ? 0.2 : 0.3);
-  const found = await executor.findReaders(
-    options.reader ?? (quick ? ["pv"] : ["pv", "pv-C", "drain"]),
-    pin,
+export async function plan(given, executor) {
+  const { quick, pin, line, duration = quick ? 0.2 : 0.3 } = given;
+  const bytes = given.bytes?.filter(
+    (one, i, all) => all.findIndex((other) => size(other) === size(one)) === i,
+  );
+  const options = { ...given, duration, ...(bytes && { bytes }) };
+  const destinations = [...new Set(options.to ?? /** @type {const} */ (["pipe"]))];
+  const usesReaders = destinations.includes("pipe") && !bytes;
+  if (options.reader && !usesReaders) {
+    throw new BadInput(
+      "--reader is for an endless run into a pipe: it needs --to pipe, and no --bytes",
+    );
+  }
+  if (options.dir && !destinations.includes("file")) throw new BadInput("--dir needs --to file");
+
+  const names = options.reader ?? (quick ? ["pv"] : ["pv", "pv-C", "drain"]);
+  const found = await executor.findReaders(usesReaders ? names : [], pin);
+  const targets = destinations.map((to) =>
+    to === "file"
+      ? fileTarget(options, executor)
+      : channelTarget(to, to === "pipe" ? found.readers : [found.copier], options, executor),
   );
   const runtimes = await executor.findRuntimes(options.runtime);
   const gnu = await executor.findGnuYes();
-
-  /** @param {string[]} argv */
-  const running = (argv) => ({ argv, command: recorded(argv) });
-  /** @type {Contender[]} */
-  const all = [
-    {
-      name: gnu.name,
-      group: "others",
-      runtime: "",
-      missing: gnu.missing,
-      ...running([gnu.path, ...operands]),
-    },
-    ...add.map(({ name, value }) => {
-      const command = `${value} ${shellWords(operands)}`.trim();
-      return { name, group: "others", runtime: "", argv: ["/bin/sh", "-c", command], command };
-    }),
-    ...ENGINE_NAMES.flatMap((engine) =>
-      runtimes.map((runtime) => ({
-        name: `${runtime.name} ${engine}`,
-        group: engine,
-        runtime: runtime.name,
-        missing: runtime.missing,
-        driver:
-          ENGINES[engine].ffi === "required"
-            ? driverCommand(runtime, { engine, line: "y" })
-            : undefined,
-        ...running(portCommand(runtime, engine, operands)),
-      })),
-    ),
-  ];
-  refuseDuplicates(
-    all.map(({ name }) => name),
-    "--add",
+  const { baseline, kept } = selectContenders(
+    listContenders(options, gnu, runtimes),
+    options,
+    gnu.name,
   );
-  const { baseline, kept } = selectContenders(all, options, gnu.name);
+  const used = runtimes.filter(({ name }) => kept.some(({ label }) => label.runtime === name));
 
-  const trials = kept.flatMap((contender) => {
-    const { argv, driver, ...label } = contender;
-    const shared = { contender, check: () => check(contender, line ?? "y", executor) };
-    return [
-      trial(
-        { ...label, condition: "start-up", facts: {} },
+  const trials = kept.flatMap((contender) =>
+    targets.flatMap(({ destination, check, conditions }, i) => {
+      const { label, argv, engine } = contender;
+      const unsupported = engine && !supports(engine, destination);
+      const missing = label.missing ?? (unsupported ? `not for a ${destination}` : undefined);
+      const shared = {
+        contender: {},
+        check: () =>
+          check(argv).then(
+            (checkedBytes) => ({ checkedBytes }),
+            (error) => skipOrFail(error, contender, executor),
+          ),
+      };
+      const startUp = trial(
+        { ...label, condition: "start-up", facts: {}, missing },
         { ...shared, sample: () => executor.sampleStartUp(argv, pin?.writer) },
-      ),
-      ...found.readers.map((reader) =>
-        trial(
-          {
-            ...label,
-            condition: reader.name,
-            missing: label.missing ?? reader.missing,
-            facts: { reader: recorded(reader.argv) },
-          },
-          { ...shared, sample: () => executor.sampleThroughput(argv, { reader, duration, pin }) },
+      );
+      return [
+        ...(i === 0 ? [startUp] : []),
+        ...conditions.map(({ name, facts, sample, ...condition }) =>
+          trial(
+            { ...label, condition: name, facts, missing: missing ?? condition.missing },
+            { ...shared, sample: () => sample(argv) },
+          ),
         ),
-      ),
-    ];
+      ];
+    }),
+  );
+  const hasJobs = targets.some(({ conditions }) => conditions[0]?.facts.jobBytes);
+  const empties = (hasJobs ? used : []).map((runtime) => {
+    const argv = scriptCommand(runtime, "bench/suites/shootout/empty.js");
+    const { name, missing } = runtime;
+    return trial(
+      {
+        name,
+        runtime: name,
+        condition: "empty script",
+        command: recorded(argv),
+        facts: {},
+        missing,
+      },
+      { sample: () => executor.sampleEmpty(argv, pin?.writer) },
+    );
   });
 
   return {
-    trials,
+    trials: [...trials, ...empties],
     rounds: options.rounds ?? (quick ? 3 : 5),
     baseline,
-    software: [...versionsOf([gnu, ...runtimes]), ...found.software],
+    software: [
+      ...versionsOf([...(kept.some(({ name }) => name === gnu.name) ? [gnu] : []), ...used]),
+      ...found.software,
+    ],
     settings: {
       ...settingsOf({ duration, pin }),
       "bytes a line": Buffer.byteLength(line ?? "y") + 1,

@@ -65,7 +65,21 @@ function race(reader, summaries, baseline) {
   ];
 }
 
-/** @param {import("../../results/schema.js").Results<Stream | StartUp>} run */
+/** @param {import("../../results/schema.js").Results<import("./suite.js").Case>} run */
+function wholeJobs({ cases }) {
+  const jobs = /** @type {import("./suite.js").Empty[]} */ (
+    cases.filter(({ facts, condition }) => "jobBytes" in facts || condition === "empty script")
+  );
+  const rows = groupBy(jobs, ({ condition }) => condition).flatMap(([group, members]) => [
+    { group },
+    ...members.map(({ name, samples }) => ({
+      cells: [name, figure(medianOf(samples, ({ seconds }) => seconds * 1000))],
+    })),
+  ]);
+  return jobs.length > 0 ? [heading("Whole jobs"), table(["", "ms"], 1, rows)] : [];
+}
+
+/** @param {import("../../results/schema.js").Results<import("./suite.js").Case>} run */
 export function present(run) {
   const starts = /** @type {StartUp[]} */ (
     run.cases.filter(({ condition }) => condition === "start-up")
@@ -74,7 +88,7 @@ export function present(run) {
     ms: medianOf(one.samples, (s) => s.firstByteMs),
   }));
   const streams = /** @type {Stream[]} */ (
-    run.cases.filter(({ condition }) => condition !== "start-up")
+    run.cases.filter(({ condition }) => condition !== "start-up" && condition !== "empty script")
   );
   const races = groupBy(streams, ({ condition }) => condition).map(([reader, cases]) => {
     const baseline = cases.find(({ name }) => name === run.baseline);
@@ -93,6 +107,7 @@ export function present(run) {
     })),
     blocks: [
       ...races.flatMap((one) => race(one.reader, one.summaries, run.baseline)),
+      ...wholeJobs(run),
       heading("Start-up"),
       table(
         ["", "ms to first byte"],

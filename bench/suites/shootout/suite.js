@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { many, pair } from "../../cli/options.js";
-import { amount, caseWith, sampleWith, throughput } from "../../results/schema.js";
+import { bytesUpTo, many, nonEmpty, one, pair, someOf, words } from "../../cli/options.js";
+import { amount, caseWith, positive, sampleWith, throughput } from "../../results/schema.js";
 import { baseline, line, STREAMING } from "../common-options.js";
 import { present } from "./present.js";
 
@@ -13,21 +13,38 @@ const options = {
   ),
   baseline,
   line,
+  to: many(
+    "NAME,...",
+    someOf(/** @type {const} */ (["pipe", "socket", "tcp", "file"])),
+    "what stdout is: pipe (the default), socket (Unix), tcp (loopback) or file",
+  ),
+  bytes: many(
+    "SIZE,...",
+    (text) => words(text).map(bytesUpTo(64, 1024)),
+    "time a whole job of this size, start-up included; 100M is 100 MiB, as for head",
+  ),
+  dir: one("FOLDER", nonEmpty, "where --to file writes"),
 };
 
-const stream = caseWith({ reader: z.string() }, throughput);
+const stream = caseWith(
+  { reader: z.string(), jobBytes: positive.optional(), checkedBytes: amount.optional() },
+  throughput,
+);
 const startUp = caseWith({}, sampleWith({ firstByteMs: amount }));
+const empty = caseWith({}, sampleWith({ seconds: positive }));
 
 /** @typedef {import("../../cli/options.js").Values<typeof options>} Options */
 /** @typedef {z.infer<typeof stream>} Stream */
 /** @typedef {import("../../results/schema.js").Case<object, z.infer<typeof startUp>["samples"][number]>} StartUp */
-/** @typedef {Stream | StartUp} Case */
+/** @typedef {import("../../results/schema.js").Case<object, z.infer<typeof empty>["samples"][number]>} Empty */
+/** @typedef {Stream | StartUp | Empty} Case */
 
 /** @type {import("../suite.js").Suite<typeof options, Case>} */
 export const suite = {
   summary: "race every runtime and engine against GNU yes (the default; about 2 minutes)",
   options,
-  schemaOf: ({ condition }) => (condition === "start-up" ? startUp : stream),
+  schemaOf: ({ condition }) =>
+    condition === "start-up" ? startUp : condition === "empty script" ? empty : stream,
   loadPlanner: () => import("./plan.js"),
   present,
 };

@@ -56,7 +56,9 @@ export async function plan(options, executor) {
             missing,
           },
           {
-            check: () => executor.checkBytes(argv, line, { bytes: 3 * bytes }),
+            check: async () => ({
+              checkedBytes: await executor.checkBytes(argv, line, { bytes: 3 * bytes }),
+            }),
             sample: () => executor.sampleThroughput(argv, setting),
           },
         ),

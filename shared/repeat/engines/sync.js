@@ -1,17 +1,33 @@
 import { writeAll } from "../../stdout/write-all.js";
-import { blocksFor } from "../block-tuner.js";
+import { makeBlock } from "../block.js";
+import { blockSize } from "../block-size.js";
+import { FAST_READER, fastReaderDetector } from "../fast-reader.js";
 
 /** @typedef {import("../job.js").Job} Job */
 /** @typedef {import("../job.js").Reason} Reason */
 
 /** @param {Job} job @param {Reason} reason */
-export function startSync(job, reason) {
-  job.explain?.({ kind: "engine", engine: "sync", via: job.stdout.writeName, reason });
-  return blocksFor(job);
+export const explainSync = ({ explain, stdout }, reason) =>
+  explain?.({ kind: "engine", engine: "sync", via: stdout.writeName, reason });
+
+/**
+ * Writes blocks of one size until the reader proves fast. Nothing more is loaded before that.
+ * @param {Job} job
+ */
+export function writeUntilFast({ line, stdout, now, explain, collectGarbage }) {
+  const { bytes, rule } = blockSize({ lineBytes: line.length, destination: stdout.destination });
+  explain?.({ kind: "block", bytes, rule, tuning: true });
+  const block = makeBlock(line, bytes);
+  const isFast = fastReaderDetector(FAST_READER, now, collectGarbage);
+  do writeAll(stdout.write, block);
+  while (!isFast(bytes));
 }
 
-/** @param {Job} job @param {Reason} [reason] @returns {never} */
-export function run(job, reason = { kind: "asked" }) {
-  const next = startSync(job, reason);
+/** @param {Job} job @returns {Promise<never>} */
+export async function writeForever(job) {
+  // Loading a module takes a descriptor, and there may be none to spare.
+  const tuner = await import("../block-tuner.js").catch(() => undefined);
+  if (!tuner) for (;;) writeUntilFast({ ...job, explain: undefined });
+  const next = tuner.tunedBlocks(job);
   for (;;) writeAll(job.stdout.write, next());
 }

@@ -1,40 +1,89 @@
+import { writeAll } from "../../../stdout/write-all.js";
+import { isOutputError } from "../../../sys/errno.js";
+import { callError, systemError } from "../../../sys/errors.js";
 import { makeBlock } from "../../block.js";
 import { blockSize } from "../../block-size.js";
-import { EngineUnavailable } from "../../engines.js";
-import { run as runSync } from "../sync.js";
+import { fastReaderDetector, GROW_BUFFER } from "../../fast-reader.js";
+import { openPipeSender } from "./pipe.js";
+import { openSocketSender } from "./socket.js";
 import { openSource, requirePipeBudget } from "./source.js";
-import { streamFrom } from "./stream.js";
 
 /** @typedef {import("../../job.js").Job} Job */
+/** @typedef {import("../../job.js").Reason} Reason */
+
+/**
+ * Moves the source's bytes to stdout.
+ * @typedef {object} Sender
+ * @property {string} call The system call that does it.
+ * @property {() => number} send Waits for room. Gives the bytes sent, or minus errno.
+ * @property {() => boolean} restarts The next `send` starts again at the front of the source.
+ * @property {() => void} grow Asks for a larger buffer on stdout, and accepts a refusal.
+ * @property {() => void} close
+ */
+
+/**
+ * Sends until a call fails. The output then ends on a whole line, for plain writes to go on.
+ * @param {Sender} sender
+ * @param {Job} job
+ * @param {(bytes: number) => boolean} deservesBuffer
+ */
+function stream(sender, { line, stdout }, deservesBuffer) {
+  for (let started = false, grown = false, inLine = 0; ; started = true) {
+    const count = sender.send();
+    if (isOutputError(-count)) throw systemError(-count);
+    if (count > 0) inLine = (inLine + count) % line.length;
+    if (inLine > 0 && (count <= 0 || sender.restarts())) {
+      writeAll(stdout.write, line.subarray(inLine));
+      inLine = 0;
+    }
+    if (count <= 0) return { error: callError(sender.call, -count), started };
+    // After the first success: only a buffer that zero-copy is known to work on is worth growing.
+    if (!grown && deservesBuffer(count)) {
+      sender.grow();
+      grown = true;
+    }
+  }
+}
 
 /**
  * Runs zero-copy for as long as it works. Only a failed write to stdout is thrown.
  * @param {Job} job
- * @param {import("../../job.js").Reason} reason
- * @returns {{ error: unknown, started: boolean }} The output ends on a whole line.
+ * @param {Reason} reason
+ * @returns {Promise<import("../../engines.js").Stop>}
  */
-export function tryZeroCopy(job, reason) {
-  const lineBytes = job.line.length;
-  const { bytes, rule } = blockSize({ lineBytes, destination: "pipe", zeroCopy: true });
+export async function tryZeroCopy(job, reason) {
+  const { line, stdout, explain } = job;
+  const asked = reason.kind === "asked";
+  const { bytes, rule } = blockSize({
+    lineBytes: line.length,
+    destination: "pipe",
+    zeroCopy: true,
+  });
   let libc;
   let source;
+  let sender;
   try {
-    libc = job.loadLibc();
-    if (reason.kind !== "asked") requirePipeBudget(libc);
-    source = openSource(libc, makeBlock(job.line, bytes), lineBytes);
+    libc = await job.loadLibc();
+    if (!asked) requirePipeBudget(libc);
+    source = openSource(libc, makeBlock(line, bytes), line.length);
+    const open = stdout.destination === "socket" ? openSocketSender : openPipeSender;
+    sender = open(libc, source, job);
   } catch (error) {
+    if (source) libc?.close(source.fd);
     return { error, started: false };
   }
-  job.explain?.({ kind: "engine", engine: "zero-copy", via: `tee through ${libc.name}`, reason });
-  job.explain?.({ kind: "block", bytes, rule, tuning: false });
-  job.explain?.({ kind: "source", bytes: source.bytes, wide: source.wide });
-  return streamFrom(source, libc, job);
-}
-
-/** @param {Job} job */
-export async function run(job) {
-  const { error, started } = tryZeroCopy(job, { kind: "asked" });
-  if (!started) throw new EngineUnavailable("", { cause: error });
-  job.onFallback?.(error);
-  return runSync(job, { kind: "no-zero-copy", error });
+  explain?.({
+    kind: "engine",
+    engine: "zero-copy",
+    via: `${sender.call} through ${libc.name}`,
+    reason,
+  });
+  explain?.({ kind: "block", bytes, rule, tuning: false });
+  explain?.({ kind: "source", bytes: source.bytes, wide: source.wide });
+  try {
+    return stream(sender, job, asked ? () => true : fastReaderDetector(GROW_BUFFER, job.now));
+  } finally {
+    sender.close();
+    libc.close(source.fd);
+  }
 }

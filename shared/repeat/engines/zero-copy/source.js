@@ -2,17 +2,17 @@
 // pipe holds an exact prefix of the output.
 
 import { resultOrErrno } from "../../../sys/errno.js";
+import { callError } from "../../../sys/errors.js";
 import {
   AF_UNIX,
   F_GETPIPE_SZ,
-  F_SETPIPE_SZ,
+  growPipe,
   O_CLOEXEC,
   O_NONBLOCK,
   SOCK_STREAM,
   SPLICE_F_NONBLOCK,
 } from "../../../sys/libc.js";
 import { SLOT_BYTES, wholeLines } from "../../block-size.js";
-import { callError } from "./calls.js";
 
 /** @typedef {import("../../../sys/libc.js").Libc} Libc */
 /** @typedef {[read: number, write: number]} Ends */
@@ -22,19 +22,19 @@ import { callError } from "./calls.js";
  * stay under pipe-user-pages-soft (64 MiB), past which all the user's new pipes shrink.
  */
 const SOURCE_CAPACITY = 256 * 1024;
-/** A new pipe below the default size means that the user is already past that limit. */
-const DEFAULT_CAPACITY = 64 * 1024;
+/** A new pipe with fewer pages than this means that the user is already past that limit. */
+const DEFAULT_SLOTS = 16;
 /** Fewer make the two cores fight over the pages' reference counts; more leave a reader's cache. */
 const DISTINCT_SLOTS = 8;
 
-/** @param {Libc} libc @param {number[]} opened @returns {Ends} */
-function openPipe(libc, opened) {
+/** @param {Libc} libc @param {number[]} [opened] @returns {Ends} */
+export function openPipe(libc, opened) {
   const ends = new Int32Array(2);
   const result = resultOrErrno(libc, () => libc.pipe2(ends, O_NONBLOCK | O_CLOEXEC));
   if (result < 0) throw callError("pipe2", -result);
   const [read = -1, write = -1] = ends;
-  opened.push(read, write);
-  libc.fcntl(write, F_SETPIPE_SZ, SOURCE_CAPACITY);
+  opened?.push(read, write);
+  growPipe(libc, write, SOURCE_CAPACITY);
   return [read, write];
 }
 
@@ -47,7 +47,7 @@ export function requirePipeBudget(libc) {
   if (libc.pipe2(ends, O_CLOEXEC) < 0) return;
   const capacity = libc.fcntl(Number(ends[0]), F_GETPIPE_SZ, 0);
   for (const end of ends) libc.close(end);
-  if (capacity >= 0 && capacity < DEFAULT_CAPACITY) {
+  if (capacity >= 0 && capacity < DEFAULT_SLOTS * libc.getpagesize()) {
     throw new Error("this user's pipes are over fs.pipe-user-pages-soft");
   }
 }

@@ -1,0 +1,54 @@
+// Who is in the shootout.
+import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
+import { driverCommand, portCommand, recorded, refuseDuplicates } from "../../harness/commands.js";
+import { shellWords } from "../../report/text.js";
+
+/**
+ * @typedef {object} Contender
+ * @property {{ name: string, group: string, runtime: string, command: string, missing?: string | undefined }} label
+ * @property {string[]} argv
+ * @property {import("../../../shared/repeat/engines.js").EngineName} [engine]
+ * @property {string[] | undefined} [driver] Tells whether an engine that needs FFI can run here.
+ */
+
+/**
+ * @param {import("./suite.js").Options} options
+ * @param {{ name: string, path: string, missing?: string }} gnu
+ * @param {import("../../harness/commands.js").Runtime[]} runtimes
+ * @returns {(Contender & { name: string })[]}
+ */
+export function listContenders({ line, add = [] }, gnu, runtimes) {
+  const operands = line === undefined ? [] : line.startsWith("-") ? ["--", line] : [line];
+  const other = { group: "others", runtime: "" };
+  const gnuArgv = [gnu.path, ...operands];
+  /** @type {Contender[]} */
+  const all = [
+    {
+      label: { ...other, name: gnu.name, command: recorded(gnuArgv), missing: gnu.missing },
+      argv: gnuArgv,
+    },
+    ...add.map(({ name, value }) => {
+      const command = `${value} ${shellWords(operands)}`.trim();
+      return { label: { ...other, name, command }, argv: ["/bin/sh", "-c", command] };
+    }),
+    ...ENGINE_NAMES.flatMap((engine) =>
+      runtimes.map((runtime) => {
+        const { name, missing } = runtime;
+        const argv = portCommand(runtime, engine, operands);
+        const command = recorded(argv);
+        const needsFfi = ENGINES[engine].ffi === "required";
+        return {
+          label: { name: `${name} ${engine}`, group: engine, runtime: name, command, missing },
+          argv,
+          engine,
+          driver: needsFfi ? driverCommand(runtime, { engine, line: "y" }) : undefined,
+        };
+      }),
+    ),
+  ];
+  refuseDuplicates(
+    all.map(({ label }) => label.name),
+    "--add",
+  );
+  return all.map((one) => ({ ...one, name: one.label.name }));
+}

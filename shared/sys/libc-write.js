@@ -1,0 +1,30 @@
+// stdout through libc, for a runtime whose own calls are inexact or slow to load.
+import { resultOrErrno } from "./errno.js";
+import { systemError } from "./errors.js";
+import { SIGNATURES, STDOUT } from "./libc.js";
+
+/** Older C libraries have no statx. Only the kind of stdout is lost without it. */
+export const WRITE_SIGNATURES = /** @type {const} */ ({
+  write: SIGNATURES.write,
+  statx: ["int", "buffer", "int", "int", "buffer"],
+});
+
+const AT_EMPTY_PATH = 0x1000;
+const STATX_TYPE = 1;
+const MODE_OFFSET = 28;
+
+/** @typedef {import("./libc.js").Bound<typeof WRITE_SIGNATURES>} Libc */
+
+/** @param {Partial<Libc> | undefined} libc @returns {number} As from stat(2), or 0. */
+export function stdoutMode(libc) {
+  const status = new Uint8Array(256);
+  if (libc?.statx?.(STDOUT, new Uint8Array(1), AT_EMPTY_PATH, STATX_TYPE, status) !== 0) return 0;
+  return new DataView(status.buffer).getUint16(MODE_OFFSET, true);
+}
+
+/** @param {Libc} libc @returns {(bytes: Uint8Array) => number} */
+export const libcWrite = (libc) => (bytes) => {
+  const count = resultOrErrno(libc, () => libc.write(STDOUT, bytes, BigInt(bytes.length)));
+  if (count < 0) throw systemError(-count);
+  return count;
+};
