@@ -7,7 +7,7 @@ PATH=$PWD/node_modules/.bin:$PWD/.runtimes/deno/bin:$PATH
 
 biome ci --error-on-warnings .
 shellcheck -x .ci/run compare.sh bin/* bench/harness/*.sh test/*.sh
-for project in . node bun bench lessons; do
+for project in . shared/stdout node bun bench lessons; do
   echo "tsc $project"
   tsc -p "$project"
 done

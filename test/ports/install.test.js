@@ -6,7 +6,7 @@ import t from "tap";
 import { ENGINE_NAMES } from "../../shared/repeat/engines.js";
 import { BROKEN_PIPE, MiB, QUIET_DEATH, reading } from "../support/piped.js";
 import { BUN, NODE20, ROOT, scratch } from "../support/project.js";
-import { shell } from "../support/shell.js";
+import { must, shell } from "../support/shell.js";
 
 const work = scratch();
 const failure = (cause) => ({ status: 1, stdout: "", stderr: `yes: ${cause}\n` });
@@ -19,12 +19,6 @@ writeFileSync(join(cwd, "bunfig.toml"), 'preload = ["./noise.js"]');
 writeFileSync(join(cwd, ".env"), "POSIXLY_CORRECT=1");
 writeFileSync(join(cwd, "deno.json"), "{ broken");
 writeFileSync(join(cwd, "package.json"), "{ broken");
-
-async function must(script, argv, options) {
-  const result = await shell(script, argv, { seconds: 600, env: process.env, ...options });
-  if (result.status !== 0) throw new Error(`${script}: ${result.stderr}`);
-  return result.stdout.trim();
-}
 
 async function behavesAsYes(t, yes, options) {
   const writer = reading(t, [yes, "--explain", "--engine=zero-copy"], "abcdef", options);
@@ -106,7 +100,7 @@ const tarball = join(
 t.test("the tarball holds only what runs", async (t) => {
   const files = (await must('tar -tzf "$1"', [tarball])).split("\n");
   const wanted =
-    /^package\/((bin\/.*|(node|deno|bun|shared|bench|lessons)\/.*(?<!\.d)\.[jt]s)|package.json|deno.json|README.md|LICENSE)$/;
+    /^package\/((bin\/.*|(node|deno|bun|shared|bench|lessons)\/.*(?<!\.d)\.[jt]s)|shared\/stdout\/(stdout.d.ts|package.json|README.md|LICENSE)|package.json|deno.json|README.md|LICENSE)$/;
   t.same(
     files.filter((file) => !wanted.test(file)),
     [],

@@ -30,6 +30,8 @@ export function openSockets(type = SOCK_STREAM) {
   return { read: endOf(fds[0]), write: endOf(fds[1]) };
 }
 
+export const isNonBlocking = (fd) => (libc.fcntl(fd, F_GETFL, 0) & O_NONBLOCK) !== 0;
+
 export function sendBufferOf({ write }) {
   const [SOL_SOCKET, SO_SNDBUF] = [1, 7];
   const bytes = new Int32Array(1);
@@ -95,7 +97,7 @@ export function piped(
     stderr: () => run.stderr,
     capacity: () => system.capacityOf(write),
     held: () => bytesHeld(libc, read),
-    isNonBlocking: () => (libc.fcntl(write, F_GETFL, 0) & O_NONBLOCK) !== 0,
+    isNonBlocking: () => isNonBlocking(write),
     /** Reads until stderr matches. */
     takeUntil: (pattern) =>
       until(async () => (await take(16 * MiB)) && (pattern.test(run.stderr) || over()), pattern),

@@ -46,6 +46,13 @@ export function launch(
 /** Resolves to { status, stdout, stderr }; the status of a killed script is the signal's name. */
 export const shell = (script, argv, options) => launch(script, argv, options).ended;
 
+/** For set-up, in the caller's whole environment: npm may need its certificate settings. */
+export async function must(script, argv, options) {
+  const result = await shell(script, argv, { seconds: 600, env: process.env, ...options });
+  if (result.status !== 0) throw new Error(`${script}: ${result.stderr}`);
+  return result.stdout.trim();
+}
+
 export async function until(condition, what, seconds = 30) {
   const deadline = Date.now() + seconds * 1000;
   while (!(await condition())) {

@@ -35,7 +35,7 @@ t.test("every form of import is seen", async (t) => {
 
 t.test("imports point one way", async (t) => {
   for (const [folder, forbidden] of Object.entries({
-    "shared/stdout": /-> (?!shared\/stdout\/)/,
+    "shared/stdout": /-> (?!shared\/stdout\/|node:)/,
     "shared/sys": /-> (?!shared\/sys\/)/,
     "shared/repeat": /-> (?!shared\/(repeat|sys|stdout)\/)/,
     "shared/yes": /-> (?!shared\/)/,
@@ -59,17 +59,22 @@ t.test("imports point one way", async (t) => {
   }
 });
 
-t.test("shared/ names no runtime's globals", async (t) => {
-  const code = (source) => withoutComments(source).replace(/"[^"\n]*"|`[^`]*`/g, "");
-  const naming = sourcesOf("shared").filter(([file, source]) =>
-    // node-api.js has `process` as a parameter.
-    (file.endsWith("node-api.js")
-      ? /\b(Deno|Bun|Buffer|globalThis)\b/
-      : /\b(Deno|Bun|Buffer|globalThis|process)\b/
-    ).test(code(source)),
-  );
-  t.same(
-    naming.map(([file]) => file),
-    [],
-  );
-});
+t.test(
+  "in shared/, only the library's entry files and adapters name a runtime's globals",
+  async (t) => {
+    const code = (source) => withoutComments(source).replace(/"[^"\n]*"|`[^`]*`/g, "");
+    const naming = (pattern) =>
+      sourcesOf("shared").flatMap(([file, source]) => (pattern.test(code(source)) ? file : []));
+    t.same(naming(/\b(Deno|Bun|globalThis)\b/), [
+      "shared/stdout/index.js",
+      "shared/stdout/register.js",
+    ]);
+    // An adapter has `process` as a parameter.
+    t.same(
+      naming(/\b(process|Buffer)\b/).filter(
+        (file) => !/(index|register|node|deno|node-api)\.js$|\/register\//.test(file),
+      ),
+      [],
+    );
+  },
+);

@@ -1,0 +1,45 @@
+// The entry of yes-ports/register: sends console and process.stdout through the library, unbatched.
+import { stderr, stdout } from "./index.js";
+import { redirectBunConsole } from "./register/bun-console.js";
+import { redirectDeno } from "./register/deno.js";
+import { replaceProcessStreams } from "./register/process-streams.js";
+import { UNBATCHED } from "./streams.js";
+
+const REGISTERED = Symbol.for("yes-ports/register@1");
+
+/** @typedef {(data: string | Uint8Array) => void} Print */
+/** @typedef {{ stdout: Print, stderr: Print, flush: () => void,
+ *   onTerminal: { stdout: boolean, stderr: boolean } }} Printers */
+
+if (!(REGISTERED in globalThis)) {
+  Object.defineProperty(globalThis, REGISTERED, { value: true });
+  const [out, err] = [stdout, stderr].map((output) => Reflect.get(output, UNBATCHED));
+  /** @type {Printers} */
+  const print = {
+    stdout: out.print,
+    stderr: err.print,
+    flush: stdout.flush,
+    onTerminal: { stdout: out.isTerminal(), stderr: err.isTerminal() },
+  };
+  const deno = Reflect.get(globalThis, "Deno");
+  const bun = Reflect.get(globalThis, "Bun");
+  if (deno) {
+    redirectDeno(deno, console, print);
+  } else if (bun) {
+    // Bun makes the pipe non-blocking if the property is read or redefined, but not if it is assigned.
+    replaceProcessStreams(process, print, (name, stream) => Reflect.set(process, name, stream));
+    redirectBunConsole(bun, process, console, print);
+  } else {
+    replaceProcessStreams(process, print, (name, stream) => {
+      Object.defineProperty(process, name, {
+        configurable: true,
+        enumerable: true,
+        get: () => stream,
+      });
+      // By default the console swallows write errors, and would go on for ever into a full disk.
+      Object.assign(console, { [`_${name}`]: stream, _ignoreErrors: false });
+    });
+  }
+  // For `import { stdout } from "node:process"`, which is bound before this file runs.
+  if (!deno) process.getBuiltinModule("node:module").syncBuiltinESMExports();
+}

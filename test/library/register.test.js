@@ -1,0 +1,85 @@
+// Needs Linux: /dev/full, script and FFI
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import t from "tap";
+import { collect, LIBRARY, program, REGISTER, RUNTIMES } from "../support/library.js";
+import { isNonBlocking, openPipe } from "../support/piped.js";
+import { ROOT, scratch } from "../support/project.js";
+import { shell } from "../support/shell.js";
+
+const cwd = scratch();
+const CONSOLE = join(ROOT, "test/fixtures/library/console.mjs");
+const PRETTIER = join(ROOT, "node_modules/prettier/bin/prettier.cjs");
+writeFileSync(
+  join(cwd, "big.json"),
+  JSON.stringify(Array.from({ length: 2000 }, (_, id) => ({ id, text: "x".repeat(90) }))),
+);
+
+for (const { name, argv, preload } of RUNTIMES) {
+  const plain = [...argv, ...(name === "deno" ? ["--allow-all"] : [])];
+  const registered = [...plain, `${preload}=${REGISTER}`];
+  const run = (code, script, command = registered) =>
+    shell(`${script}; exit \${PIPESTATUS[0]}`, [...command, program(code, "")], { cwd });
+
+  t.test(`${name}: the very bytes that a file would get`, async (t) => {
+    for (const env of [{ NO_COLOR: undefined }, { NO_COLOR: undefined, FORCE_COLOR: "1" }]) {
+      await shell('"$@" >out 2>err', [...plain, CONSOLE], { cwd, env });
+      const [stdout, stderr] = ["out", "err"].map((file) => readFileSync(join(cwd, file)));
+      t.match(`${stdout}`, /pipeline\nexiting\n$/);
+      const ends = openPipe();
+      ends.write.setNonBlocking();
+      const got = await collect([...registered, CONSOLE], ends, { env });
+      t.same(
+        [got.status, got.bytes.toString("latin1"), got.stderr],
+        [0, stdout.toString("latin1"), `${stderr}`],
+      );
+    }
+  });
+
+  t.test(`${name}: the library's guarantees`, async (t) => {
+    const ends = openPipe();
+    const ordered = program(
+      `for (let i = 0; i < 30_000; i++) [stdout.line, console.log, (n) => process.stdout.write(n + "\\n")][i % 3](i);
+      stdout.line("held"); console.table([]); process.exit(0)`,
+      `import "${REGISTER}"; import { stdout } from "${LIBRARY}";`,
+    );
+    const { bytes } = await collect([...argv, ordered], ends);
+    t.ok(
+      `${bytes}`.startsWith(`${Array.from({ length: 30_000 }, (_, i) => i).join("\n")}\nheld\n`),
+      "in order, with no permission",
+    );
+    t.notOk(isNonBlocking(ends.write.fd), "the flags are left alone");
+
+    for (const call of [
+      'console.log("y", { a: 1 })',
+      'console.log("%s", "y")',
+      'process.stdout.write("y\\n")',
+    ]) {
+      const endless = `process.on("exit", () => console.error("bye")); for (;;) ${call}`;
+      t.match(
+        await run(endless, '"$@" | head -c1'),
+        { status: 141, stdout: "y", stderr: /^bye\n$/ },
+        call,
+      );
+      t.match(await run(endless, '"$@" >/dev/full'), { status: 1, stderr: /space left/ });
+      t.match(await run(`${call}; process.exit(0)`, '"$@" >/dev/full'), {
+        status: 1,
+        stderr: /space left/,
+      });
+    }
+    const onTerminal = 'script -qec "$(printf "%q " "$@")" /dev/null';
+    t.match(
+      await run("console.log(process.stdout.isTTY, typeof process.stdout.cursorTo)", onTerminal),
+      { stdout: /^true function/ },
+    );
+  });
+
+  t.test(`${name}: prettier under head`, async (t) => {
+    const result = await shell(
+      `"$@" big.json | head -1; exit \${PIPESTATUS[0]}`,
+      [...registered, PRETTIER],
+      { cwd },
+    );
+    t.same(result, { status: 141, stdout: "[\n", stderr: "" });
+  });
+}
