@@ -24,7 +24,9 @@ export const causeOf = (error) =>
 /** @param {string} stderr @returns {string} The line most likely to name the cause. */
 export function errorLine(stderr) {
   const lines = stderr.split("\n").map((line) => line.trim());
-  const named = lines.find((line) => /^(Uncaught )?(\w*error|E[A-Z]+)\b.*:/i.test(line));
+  const named =
+    lines.findLast((line) => /^[\w.]*(Error|Exception)\b.*: |^failed printing/.test(line)) ??
+    lines.find((line) => /^(Uncaught )?(\w*error|E[A-Z]+)\b.*:/i.test(line));
   return (named ?? lines.findLast(Boolean) ?? "").slice(0, 200);
 }
 

@@ -38,13 +38,16 @@ const benchmarkCommand = (suite) => ({
   options: { ...suite.options, ...COMMON_OPTIONS },
   async run(request) {
     const { options } = request;
-    checkExports(options, [options.script]);
+    checkExports(options, [options.script, options.stdin, options.expect, ...request.operands]);
     const { executor } = await import("../harness/executor.js");
     const results = await measure(request, suite, executor);
     const written = await report(results, options);
     const { reason } = executor.interruption;
     if (!results.complete) return 128 + Number(Reflect.get(constants.signals, reason));
-    return written && !results.cases.some(({ state }) => state === "failed") ? 0 : 1;
+    if (!written) return 1;
+    return (
+      suite.statusOf?.(results) ?? Number(results.cases.some(({ state }) => state === "failed"))
+    );
   },
 });
 

@@ -10,7 +10,11 @@ const entry = (term, text) =>
 /** @param {string} command @param {Map<string, import("./parse.js").Syntax>} commands */
 export function helpFor(command, commands) {
   const overview = command === "shootout";
-  const { options = {}, operands } = commands.get(command) ?? {};
+  const {
+    options = {},
+    operands,
+    statuses = "0; 1 if a case failed; 2 for bad input",
+  } = commands.get(command) ?? {};
   return [
     `Usage: ./compare.sh ${overview ? "[COMMAND]" : command} [OPTION]...${operands ? ` ${operands.usage}` : ""}`,
     "",
@@ -21,7 +25,7 @@ export function helpFor(command, commands) {
     overview ? "Options of the shootout (the other commands have a --help too):" : "Options:",
     ...Object.entries(options).map(([name, { value, help }]) => entry(`--${name} ${value}`, help)),
     "",
-    "Status: 0; 1 if a case failed; 2 for bad input; 130 after Ctrl-C.",
+    wrapAnsi(`Status: ${statuses}; 130 after Ctrl-C.`, 80),
     "",
   ].join("\n");
 }

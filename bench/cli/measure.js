@@ -15,7 +15,7 @@ export async function measure({ name, args, operands, options }, suite, executor
     const plan = await (await suite.loadPlanner()).plan(options, executor, operands);
     const started = new Date().toISOString();
     const machine = await executor.describeMachine();
-    const load = await executor.watchLoad();
+    const load = plan.untimed ? () => ({ before: 0, stolen: 0 }) : await executor.watchLoad();
     const progress = plan.quiet ? undefined : executor.startProgress();
     await runRounds(plan, { signal, now, onStep: progress?.show });
     progress?.end();

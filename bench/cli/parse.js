@@ -4,6 +4,7 @@ import { BadInput, messageOf } from "../errors.js";
 /**
  * @typedef {object} Syntax
  * @property {string} summary
+ * @property {string} [statuses] For --help.
  * @property {import("./options.js").OptionTable} options
  * @property {{ usage: string, least: number, most: number, missing: string }} [operands]
  */

@@ -8,8 +8,9 @@ import { shellWords } from "../report/text.js";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 /**
- * All that the benchmarks know of a runtime. `version` tells them apart by `--version`.
- * @type {Record<"node" | "deno" | "bun", { version: RegExp, port: { entry: string, stdout: string, libc: string }, run: string[],
+ * All that the benchmarks know of a runtime. `version` tells them apart by `--version`, and
+ * `ignoreConfig` keeps the current folder's settings out of a measurement.
+ * @type {Record<"node" | "deno" | "bun", { version: RegExp, port: { entry: string, stdout: string, libc: string }, run: string[], ignoreConfig: string[],
  *   preload: string, permissions?: true }>}
  */
 export const KINDS = {
@@ -17,19 +18,22 @@ export const KINDS = {
     version: /^v(\d+\.\S+)$/,
     port: { entry: "node/yes.js", stdout: "node/stdout.js", libc: "node/libc.js" },
     run: [],
+    ignoreConfig: [],
     preload: "--import",
   },
   deno: {
     version: /^deno (\S+)/,
     port: { entry: "deno/yes.ts", stdout: "deno/stdout.ts", libc: "deno/libc.ts" },
-    run: ["run", "--quiet", "--no-config", "--no-prompt"],
+    run: ["run", "--quiet"],
+    ignoreConfig: ["--no-config", "--no-prompt"],
     preload: "--preload",
     permissions: true,
   },
   bun: {
     version: /^(\d+\.\d+\.\S+)$/,
     port: { entry: "bun/yes.ts", stdout: "bun/stdout.ts", libc: "bun/libc.ts" },
-    run: ["--no-env-file", "--config=/dev/null"],
+    run: [],
+    ignoreConfig: ["--no-env-file", "--config=/dev/null"],
     preload: "--preload",
   },
 };
@@ -70,12 +74,13 @@ export const versionsOf = (programs) =>
 /**
  * @param {Runtime} runtime
  * @param {string} script From the project's root, unless absolute.
- * @param {{ args?: string[], allow?: "ffi" | "read" | "all" | undefined, preload?: string, flags?: string[] }} [how]
+ * @param {{ args?: string[], allow?: "ffi" | "read" | "all" | undefined, preload?: string, flags?: string[], asAuthor?: boolean }} [how]
+ *   `asAuthor` lets the runtime read its configuration files, as a user's program may need.
  */
 export function scriptCommand(
   { kind, path },
   script,
-  { args = [], allow, preload, flags = [] } = {},
+  { args = [], allow, preload, flags = [], asAuthor } = {},
 ) {
   const traits = KINDS[kind];
   const before = preload ? [traits.preload, join(ROOT, preload)] : [];
@@ -84,6 +89,7 @@ export function scriptCommand(
   return [
     path,
     ...traits.run,
+    ...(asAuthor ? [] : traits.ignoreConfig),
     ...(allow && traits.permissions ? [`--allow-${allow}`] : []),
     ...before,
     ...flags,
@@ -92,6 +98,16 @@ export function scriptCommand(
     ...args,
   ];
 }
+
+/** @param {Runtime} runtime @param {string} file A user's program, run as its author would run it. */
+export const authorCommand = (runtime, file) =>
+  scriptCommand(runtime, file, { allow: "all", asAuthor: true }).with(-1, file);
+
+/** @param {Runtime} runtime */
+export const whyNoPreload = ({ kind, version }) =>
+  kind === "deno" && version.localeCompare("2.4", "en", { numeric: true }) < 0
+    ? `Deno ${version} is too old: --preload came in 2.4`
+    : undefined;
 
 /**
  * @param {Runtime} runtime

@@ -7,10 +7,12 @@ import { describeMachine, watchLoad } from "./machine.js";
 import { findGnuYes, findRuntimes } from "./programs.js";
 import { startProgress } from "./progress.js";
 import { findReaders } from "./readers.js";
+import { system } from "./system/index.js";
 import { askPort, sampleThroughput } from "./throughput.js";
 
 export const executor = {
   now: () => performance.now(),
+  whyNoMemoryCap: system.whyNoProcesses && `its memory cannot be capped: ${system.whyNoProcesses}`,
   interruption,
   catchSignals,
   cleanUp,

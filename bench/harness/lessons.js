@@ -1,6 +1,6 @@
 // Finds the lessons, for the ladder and for --watch.
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, extname, join } from "node:path";
 import { ROOT, scriptCommand } from "./commands.js";
 import { Child, withTimeout } from "./processes.js";
 
@@ -14,27 +14,34 @@ const RESOLVE_SECONDS = 10;
  * @property {string | undefined} kind The one runtime that its "Runs on:" line names.
  * @property {string | undefined} needs The package that it imports.
  * @property {boolean} eatsMemory
+ * @property {boolean} endless It prints `y` for ever, as the lessons of the ladder do.
+ * @property {boolean} isLesson
  */
 
-/** @returns {Lesson[]} */
+/** @param {string} path Absolute. @returns {Lesson} */
+export function describeProgram(path) {
+  const source = readFileSync(path, "utf8");
+  const isLesson = dirname(path) === join(ROOT, "lessons");
+  return {
+    name: basename(path, extname(path)),
+    path,
+    kind: /^\/\/ Runs on: (\w+)/m.exec(source)?.[1],
+    needs: isLesson ? / from "(@[^"]+)"/.exec(source)?.[1] : undefined,
+    eatsMemory: source.includes("// WARNING: eats memory"),
+    endless: isLesson && !/^\/\/ (Fault|Cure):/m.test(source),
+    isLesson,
+  };
+}
+
 export const findLessons = () =>
   readdirSync(join(ROOT, "lessons"))
     .filter((file) => /^\d+-.*\.[jt]s$/.test(file))
     .sort()
-    .map((file) => {
-      const source = readFileSync(join(ROOT, "lessons", file), "utf8");
-      return {
-        name: file.slice(0, -3),
-        path: `lessons/${file}`,
-        kind: /^\/\/ Runs on: (\w+)/m.exec(source)?.[1],
-        needs: / from "(@[^"]+)"/.exec(source)?.[1],
-        eatsMemory: source.includes("// WARNING: eats memory"),
-      };
-    });
+    .map((file) => describeProgram(join(ROOT, "lessons", file)));
 
 /** @param {import("./commands.js").Runtime} runtime @param {Lesson} lesson */
 async function unresolved(runtime, { path, needs }) {
-  const fetcher = new Child([runtime.path, "cache", "--no-config", importMap(), join(ROOT, path)]);
+  const fetcher = new Child([runtime.path, "cache", "--no-config", importMap(), path]);
   await withTimeout(fetcher.exited, RESOLVE_SECONDS, "").catch(() => fetcher.stop());
   return fetcher.ended?.status === 0 ? undefined : `${needs} could not be fetched from JSR`;
 }
@@ -48,7 +55,11 @@ const importMap = () => `--import-map=${join(ROOT, "deno.json")}`;
  */
 export async function prepareLesson(lesson, runtime, how) {
   return {
-    argv: scriptCommand(runtime, lesson.path, { ...how, flags: lesson.needs ? [importMap()] : [] }),
+    argv: scriptCommand(runtime, lesson.path, {
+      ...how,
+      asAuthor: !lesson.isLesson,
+      flags: lesson.needs ? [importMap()] : [],
+    }),
     missing: runtime.missing ?? (lesson.needs && (await unresolved(runtime, lesson))),
   };
 }

@@ -5,6 +5,9 @@ export const MEMORY_CAP = { bytes: 320 * 2 ** 20, everyMs: 10 };
 /** Looked at seldom, so that the watching does not take CPU from what is measured. */
 export const LOOSE_CAP = { bytes: 2 ** 30, everyMs: 100 };
 
+/** Bytes that a program under test may write to disk, where the system counts them. */
+export const DISK_CAP = 2 ** 30;
+
 /** Seconds that a silent writer is given. */
 export const SILENCE_LIMIT = 5;
 /** Seconds that a program which should end is given. */

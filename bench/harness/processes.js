@@ -6,6 +6,11 @@ import { system } from "./system/index.js";
 /** Enough of stderr to hold an error and its stack trace. */
 const STDERR_KEPT = 16384;
 
+/** The caller's own, less what compare.sh added. */
+export const USER_ENV = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !name.startsWith("YES_PORTS_")),
+);
+
 /** The caller's runtime settings would slow some contenders and not others. */
 const { NODE_OPTIONS, NODE_EXTRA_CA_CERTS, BUN_OPTIONS, FORCE_COLOR, ...inherited } = process.env;
 export const NEUTRAL_ENV = { ...inherited, LC_ALL: "C", NO_COLOR: "1", DENO_NO_UPDATE_CHECK: "1" };
@@ -103,8 +108,8 @@ export class Child {
   }
 
   /** @returns {number | undefined} Resident bytes; undefined once all have ended. */
-  memory() {
-    const memory = system.memoryOf(this.pids());
+  memory(pids = this.pids()) {
+    const memory = system.memoryOf(pids);
     this.peakBytes = Math.max(this.peakBytes, memory?.peak ?? 0);
     return memory?.now;
   }

@@ -1,6 +1,6 @@
 // The one runner: checks first, then shuffled rounds.
 import { shuffle } from "simple-statistics";
-import { messageOf, Outcome } from "../errors.js";
+import { BadInput, messageOf, Outcome } from "../errors.js";
 
 /** @typedef {import("../results/schema.js").Case} Case */
 
@@ -24,6 +24,7 @@ import { messageOf, Outcome } from "../errors.js";
  * @property {string[]} [notes]
  * @property {string | undefined} [baseline]
  * @property {number} [atOnce] More than 1 only where nothing is raced.
+ * @property {boolean} [untimed] A busy machine does not matter to it.
  * @property {boolean} [quiet] The trials draw their own display.
  */
 
@@ -82,6 +83,7 @@ export async function runRounds({ trials, rounds, atOnce = 1 }, { signal, now, o
       if (!signal.aborted) one.case.samples.push({ round, ...sample });
     } catch (error) {
       if (signal.aborted) return;
+      if (error instanceof BadInput) throw error;
       const state = error instanceof Outcome ? error.state : "failed";
       // Its earlier samples go too: a case that ended badly must never show as a number.
       for (const other of sameContender(one))

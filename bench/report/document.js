@@ -20,7 +20,7 @@
 /** @typedef {Bars | Lines} Chart */
 /**
  * An `appendix` is left out on a terminal.
- * @typedef {Table | Chart | { kind: "heading" | "text" | "warning", text: string }
+ * @typedef {Table | Chart | { kind: "heading" | "text" | "warning" | "code", text: string }
  *   | { kind: "list", items: string[] } | { kind: "appendix", title: string, items: string[] }} Block
  */
 /**
@@ -36,6 +36,8 @@ export const heading = (text) => ({ kind: "heading", text });
 export const paragraph = (text) => ({ kind: "text", text });
 /** @param {string} text @returns {Block} */
 export const warning = (text) => ({ kind: "warning", text });
+/** @param {string} text One line, which is never wrapped. @returns {Block} */
+export const code = (text) => ({ kind: "code", text });
 /** @param {string[]} items @returns {Block} */
 export const list = (items) => ({ kind: "list", items });
 

@@ -18,6 +18,7 @@ td:first-child { min-width: 7.5em }
 th[colspan] { background: var(--tint) }
 .right { text-align: right; white-space: nowrap }
 .warning { padding: .6rem .8rem; border-radius: .4rem; background: var(--warn) }
+pre { padding: .6rem .8rem; border-radius: .4rem; background: var(--tint); white-space: pre-wrap; font-size: .85rem }
 details li { font: .8rem/1.5 ui-monospace, monospace }
 @media (max-width: 30rem) {
   body { padding: .5rem }
@@ -60,6 +61,8 @@ function drawBlock(block) {
       return element("h2", block.text);
     case "text":
       return element("p", block.text);
+    case "code":
+      return element("pre", block.text);
     case "warning":
       return element("p", `Warning: ${block.text}`, ' class="warning"');
     case "list":

@@ -7,6 +7,12 @@ const plain = (text) =>
     .trim()
     .replace(/[\\`*_[\]<>|&~$@#]|:(?=\/\/)|(?<=www)\.|^[-+=](?!$)|(?<=^\d+)[.)](?= )/g, "\\$&");
 
+/** @param {string} text */
+function fenced(text) {
+  const fence = `\`\`\`${text.match(/`+/g)?.join("") ?? ""}`;
+  return `${fence}\n${text}\n${fence}`;
+}
+
 /** @param {string[]} items */
 const bullets = (items) => items.map((item) => `- ${plain(item)}`).join("\n");
 
@@ -31,6 +37,8 @@ export function toMarkdown({ title, blocks }) {
         return `## ${plain(block.text)}`;
       case "text":
         return plain(block.text);
+      case "code":
+        return fenced(cleanText(block.text));
       case "warning":
         return `> **Warning:** ${plain(block.text)}`;
       case "list":

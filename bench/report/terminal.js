@@ -93,6 +93,8 @@ export function toTerminal({ title, blocks }, { colour }) {
         return paint(1, wrap(`== ${block.text}`, WIDTH));
       case "text":
         return wrap(block.text, WIDTH);
+      case "code":
+        return cleanText(block.text);
       case "warning":
         return paint(33, wrap(`Warning: ${block.text}`, WIDTH));
       case "list":

@@ -49,6 +49,16 @@ export const interval = (ratio) => ratio?.interval?.map(figure).join("-") ?? "-"
 const quote = (word) =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
+/** @param {string[]} argv For people to copy. A word with a control character takes bash's $'...'. */
+export const shellLine = (argv) =>
+  argv
+    .map((word) =>
+      /\p{Cc}/u.test(word)
+        ? `$'${word.replace(/[\p{Cc}'\\]/gu, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, "0")}`)}'`
+        : quote(word),
+    )
+    .join(" ");
+
 /** @param {string[]} argv */
 export const shellWords = (argv) => argv.map(quote).join(" ");
 
@@ -70,5 +80,8 @@ export function describeDifference(expected, got, offset) {
       (byte) => `\\x${byte.charCodeAt(0).toString(16)}`,
     );
   }
-  return `byte ${(offset + at).toLocaleString("en-US")}: expected ${excerpt(expected)}, got ${excerpt(got)}`;
+  return `byte ${count(offset + at)}: expected ${excerpt(expected)}, got ${excerpt(got)}`;
 }
+
+/** @param {number} value */
+export const count = (value) => value.toLocaleString("en-US");

@@ -25,7 +25,7 @@ export const duration = one(
 export const only = many(
   "TEXT,...",
   words,
-  "keep the cases whose name holds every word of a TEXT, as in 'bun,node sync'",
+  "keep the cases whose name holds every word of a TEXT, as in 'bun,node sync'; =NAME matches exactly",
 );
 export const runtime = many(
   "NAME=PATH",

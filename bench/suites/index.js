@@ -1,10 +1,11 @@
 import { suite as backpressure } from "./backpressure/suite.js";
+import { suite as check } from "./check/suite.js";
 import { suite as ladder } from "./ladder/suite.js";
 import { suite as reads } from "./reads/suite.js";
 import { suite as shootout } from "./shootout/suite.js";
 import { suite as sizes } from "./sizes/suite.js";
 
 /** @type {Record<string, import("./suite.js").Suite>} */
-const BY_NAME = { shootout, sizes, ladder, backpressure, reads };
+const BY_NAME = { shootout, sizes, ladder, backpressure, check, reads };
 
 export const SUITES = new Map(Object.entries(BY_NAME));

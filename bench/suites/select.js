@@ -6,15 +6,25 @@ import { BadInput } from "../errors.js";
  * @param {T[]} items
  * @param {string[] | undefined} only
  * @param {(item: T) => string} nameOf
+ * @param {string[]} [shared] Words that every item has, and that count only if no name matches.
  */
-export function select(items, only, nameOf) {
+export function select(items, only, nameOf, shared = []) {
   if (!only) return items;
-  /** @param {T} item @param {string} text */
-  const matches = (item, text) =>
+  /** @param {string} name @param {string} text */
+  const holds = (name, text) =>
     text
       .toLowerCase()
       .split(/\s+/)
-      .every((word) => nameOf(item).toLowerCase().includes(word));
+      .every((word) => name.toLowerCase().includes(word));
+  /** @type {((item: T, text: string) => boolean)[]} From the strictest. */
+  const rules = [
+    (item, text) => `=${nameOf(item)}` === text,
+    (item, text) => holds(nameOf(item), text),
+    (item, text) => holds([nameOf(item), ...shared].join(" "), text),
+  ];
+  /** @param {T} item @param {string} text */
+  const matches = (item, text) =>
+    rules.find((rule) => items.some((one) => rule(one, text)))?.(item, text) ?? false;
   const unmatched = only.find((text) => !items.some((item) => matches(item, text)));
   if (unmatched) {
     const names = [...new Set(items.map(nameOf))];

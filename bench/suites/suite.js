@@ -20,6 +20,7 @@
  *   options: O,
  *   schemaOf(one: Case): import("zod").ZodType<C>,
  *   loadPlanner(): Promise<Planner<O, C>>,
+ *   statusOf?(run: import("../results/schema.js").Results<C>): number,
  *   present(run: import("../results/schema.js").Results<C>): import("../report/document.js").Document,
  * }} Suite
  */

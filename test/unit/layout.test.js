@@ -48,7 +48,7 @@ t.test("imports point one way", async (t) => {
     "bench/results": /-> bench\/(cli|suites|probe|harness|report\/(?!text))/,
     "bench/report": /-> bench\/(cli|suites|probe|harness)/,
     "bench/suites":
-      /\/(present|suite)\.js -> bench\/harness\/|suites\/(\w+)\/.* -> bench\/suites\/(?!\2\/)\w+\//,
+      /\/(present|suite)\.js -> bench\/harness\/|suites\/(\w+)\/.* -> bench\/suites\/(?!\2\/|check\/)\w+\//,
   })) {
     t.ok(sourcesOf(folder).length > 0, folder);
     t.same(

@@ -37,14 +37,17 @@ function threadsOf(pid) {
 
 const listPids = () => readdirSync("/proc").map(Number).filter(Boolean);
 
-/** @type {Map<number, import("./index.js").Process | undefined>} Older processes are never read. */
+/** @type {Map<number, ReturnType<typeof describeProcess> | undefined>} Older processes are never read. */
 let seen = new Map(listPids().map((pid) => [pid, undefined]));
 
 /** @param {number} pid */
 function describeProcess(pid) {
   const [, parent, group] = statOf(`${pid}`);
-  const tag = /(?:^|\0)YES_PORTS_TAG=([^\0]*)/.exec(read(`${pid}/environ`))?.[1];
-  return { pid, parent: Number(parent), group: Number(group), ...(tag && { tag }) };
+  const environment = read(`${pid}/environ`);
+  const tag = /(?:^|\0)YES_PORTS_TAG=([^\0]*)/.exec(environment)?.[1];
+  // One caught in mid-exec has no environment to show, and is read again.
+  const settled = environment !== "";
+  return { pid, parent: Number(parent), group: Number(group), settled, ...(tag && { tag }) };
 }
 
 /** @param {number} fd @returns {import("./index.js").End} */
@@ -77,9 +80,8 @@ export const system = {
   },
 
   processes() {
-    // One caught in mid-exec has no environment to show, so the untagged are read again.
     const isSettled = (/** @type {number} */ pid) =>
-      seen.has(pid) && (!seen.get(pid) || seen.get(pid)?.tag);
+      seen.has(pid) && seen.get(pid)?.settled !== false;
     seen = new Map(
       listPids().map((pid) => [pid, isSettled(pid) ? seen.get(pid) : describeProcess(pid)]),
     );

@@ -1,56 +1,95 @@
-import { readFileSync } from "node:fs";
+import { closeSync, openSync, readSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { basename, resolve } from "node:path";
 import { BadInput, causeOf } from "../../errors.js";
-import { recorded, runtimesFor, scriptCommand, versionsOf } from "../../harness/commands.js";
+import {
+  authorCommand,
+  recorded,
+  runtimesFor,
+  scriptCommand,
+  versionsOf,
+  whyNoPreload,
+} from "../../harness/commands.js";
 import { prepareLesson } from "../../harness/lessons.js";
 import { MEMORY_CAP } from "../../harness/limits.js";
+import { USER_ENV } from "../../harness/processes.js";
 import { trial } from "../../harness/rounds.js";
 import { libc, whyNoLibc } from "../../harness/system/libc.js";
-import { exitEarly, leave, stallAndResume, usualLength } from "../../probe/experiments.js";
+import { leave, readLate, stallAndResume } from "../../probe/api-experiments.js";
+import { judgeExit, judgeLeave, judgeStall } from "../../probe/api-verdicts.js";
 import { Session, WRITE_COUNTER } from "../../probe/session.js";
-import { size } from "../../report/text.js";
+import { shellLine, size } from "../../report/text.js";
+import { announce, TIMEOUT } from "../check/plan.js";
+import { runCheck } from "../check/run.js";
 import { select } from "../select.js";
 import { APIS, LINE_BYTES } from "./apis.js";
-import { findLesson, openDisplay } from "./watch.js";
+import { DESTINATIONS } from "./present.js";
+import { findProgram, openDisplay } from "./watch.js";
 
-/** Lines written before exiting: several times what a pipe holds. */
+/** Lines written before exiting: several times what a pipe or a socket holds. */
 const EXIT_LINES = 1024;
 const COUNTED = /** @type {const} */ ({ preload: WRITE_COUNTER, allow: "all" });
 
 /** @typedef {import("../../harness/commands.js").Runtime} Runtime */
-/** @typedef {import("../../probe/session.js").Subject} Subject */
-/**
- * @typedef {(label: { group: string, runtime: Runtime, missing?: string | undefined },
- *   destination: Subject["destination"], experiment: import("./suite.js").Case["facts"]["experiment"], argv: string[],
- *   run: (session: Session, known: number) => Promise<import("../../probe/experiments.js").Finding>,
- *   prepare?: (subject: Subject) => Promise<number>) => import("../../harness/rounds.js").Trial<import("./suite.js").Case>} Probe
- */
+/** @typedef {import("./suite.js").Probed} Probed */
 
-/** @param {Probe} probe @param {Runtime[]} runtimes @param {number} stall */
-function matrix(probe, runtimes, stall) {
+/**
+ * @param {{ group: string, runtime: Runtime, missing?: string | undefined, argv: string[] }} subject
+ * @param {Omit<Probed["facts"], "kind">} facts
+ * @param {(session: Session) => Promise<unknown>} reader
+ * @param {(recording: import("../../probe/session.js").Recording) => import("../../probe/api-verdicts.js").Finding} judge
+ */
+function probe({ group, runtime, missing = runtime.missing, argv }, facts, reader, judge) {
+  const { destination, experiment } = facts;
+  return trial(
+    {
+      name: `${group} on ${runtime.name}`,
+      group,
+      runtime: runtime.name,
+      condition: `${destination} ${experiment}`,
+      command: recorded(argv),
+      facts: { ...facts, kind: runtime.kind },
+      missing: missing ?? whyNoPreload(runtime),
+    },
+    {
+      sample: async () => judge(await Session.record({ argv, destination, counted: true }, reader)),
+    },
+  );
+}
+
+/** @param {Runtime[]} runtimes @param {number} stall */
+function matrix(runtimes, stall) {
   return Object.entries(APIS).flatMap(([group, api]) =>
     runtimesFor(api, runtimes).flatMap((runtime) => {
       /** @param {string[]} args */
-      const argv = (...args) =>
-        scriptCommand(runtime, "bench/suites/backpressure/subject.js", {
+      const subject = (...args) => ({
+        group,
+        runtime,
+        argv: scriptCommand(runtime, "bench/suites/backpressure/subject.js", {
           ...COUNTED,
           args: [group, ...args],
-        });
-      const label = { group, runtime };
-      return /** @type {const} */ (["pipe", "terminal", "file"]).flatMap((destination) => {
-        const exit = probe(label, destination, "exit", argv(`${EXIT_LINES}`), (session) =>
-          exitEarly(session, stall / 2, EXIT_LINES * LINE_BYTES),
+        }),
+      });
+      return DESTINATIONS.flatMap((destination) => {
+        const exit = probe(
+          subject(`${EXIT_LINES}`),
+          { destination, experiment: "exit" },
+          (session) => readLate(session, destination === "file" ? 0 : stall / 2),
+          (recording) => judgeExit(recording, EXIT_LINES * LINE_BYTES),
         );
         // A file has no reader to stall or to leave.
         if (destination === "file") return exit;
         // Only the pipe's timeline is drawn, so only it needs the reading around the stall.
         const around = destination === "pipe" ? stall / 3 : 0;
+        const seconds = { before: around, stall, after: around };
         return [
-          probe(label, destination, "stall", argv(), (session) =>
-            stallAndResume(session, { before: around, stall, after: around }),
+          probe(
+            subject(),
+            { destination, experiment: "stall" },
+            (session) => stallAndResume(session, seconds),
+            judgeStall,
           ),
-          probe(label, destination, "leave", argv(), leave),
+          probe(subject(), { destination, experiment: "leave" }, leave, judgeLeave),
           exit,
         ];
       });
@@ -58,26 +97,38 @@ function matrix(probe, runtimes, stall) {
   );
 }
 
-/** @param {Probe} probe @param {Runtime[]} runtimes @param {number} stall @param {string} file */
-function diagnosis(probe, runtimes, stall, file) {
-  return runtimes.flatMap((runtime) => {
-    const label = { group: basename(file), runtime };
-    const argv = scriptCommand(runtime, resolve(file), COUNTED);
-    return [
-      probe(label, "pipe", "stall", argv, (session) =>
-        stallAndResume(session, { before: 0, stall, after: stall }),
-      ),
-      probe(label, "pipe", "leave", argv, leave),
-      probe(
-        label,
-        "pipe",
-        "exit",
-        argv,
-        (session, known) => exitEarly(session, stall, known),
-        usualLength,
-      ),
-    ];
+/** @param {Runtime[]} runtimes @param {string} file @param {number | undefined} stall */
+function checkOnEach(runtimes, file, stall) {
+  announce("The script has all permissions. It");
+  return runtimes.map((runtime) => {
+    const argv = authorCommand(runtime, resolve(file));
+    const shown = `${shellLine([basename(runtime.path), ...argv.slice(1)])} </dev/null`;
+    const { name, kind, missing } = runtime;
+    const group = basename(file);
+    return trial(
+      {
+        name: `${group} on ${name}`,
+        group,
+        runtime: name,
+        condition: "check",
+        command: recorded(authorCommand(runtime, group)),
+        facts: { strict: false, ignored: [] },
+        missing,
+      },
+      { sample: () => runCheck({ argv, env: USER_ENV }, { timeout: TIMEOUT, shown, stall, kind }) },
+    );
   });
+}
+
+/** @param {string} file */
+function requireReadable(file) {
+  try {
+    const fd = openSync(file, "r");
+    readSync(fd, Buffer.alloc(1));
+    closeSync(fd);
+  } catch (error) {
+    throw new BadInput(`--script: cannot read ${file}: ${causeOf(error)}`);
+  }
 }
 
 /**
@@ -86,80 +137,69 @@ function diagnosis(probe, runtimes, stall, file) {
  * @returns {Promise<import("../../harness/rounds.js").Plan<import("./suite.js").Case>>}
  */
 export async function plan(options, executor) {
-  const { quick, script, watch } = options;
+  const { quick, script, watch, only, duration } = options;
   if (script && watch) throw new BadInput("--script and --watch cannot be used together");
-  const lesson = watch === undefined ? undefined : findLesson(watch);
-  try {
-    if (script) readFileSync(script);
-  } catch (error) {
-    throw new BadInput(`--script: cannot read ${script}: ${causeOf(error)}`);
+  const program = watch === undefined ? undefined : findProgram(watch);
+  if (script) requireReadable(script);
+  else if (!libc) throw new Error(`backpressure cannot run here: ${whyNoLibc}`);
+  const all = await executor.findRuntimes(options.runtime);
+  // The program's name is the same in every case, so it is the runtime that --only picks.
+  const runtimes =
+    script || program
+      ? select(runtimesFor(program ?? {}, all), only, ({ name }) => name, [
+          script ?? program?.name ?? "",
+          "pipe",
+        ])
+      : all;
+
+  if (script) {
+    const trials = checkOnEach(runtimes, script, duration);
+    return {
+      trials,
+      rounds: 1,
+      untimed: true,
+      software: versionsOf(runtimes),
+      settings: { mode: "script" },
+    };
   }
-  if (!libc) throw new Error(`backpressure cannot run here: ${whyNoLibc}`);
-  const runtimes = await executor.findRuntimes(options.runtime);
-  const stall = options.duration ?? (lesson ? (quick ? 1 : 3) : quick ? 0.3 : 0.6);
 
-  /** @type {Probe} */
-  const probe = (
-    { group, runtime, missing = runtime.missing },
-    destination,
-    experiment,
-    argv,
-    run,
-    prepare,
-  ) => {
-    const subject = { argv, destination };
-    return trial(
-      {
-        name: `${group} on ${runtime.name}`,
-        group,
-        runtime: runtime.name,
-        condition: `${destination} ${experiment}`,
-        command: recorded(argv),
-        facts: { destination, experiment, kind: runtime.kind },
-        missing,
-      },
-      {
-        async sample() {
-          const known = (await prepare?.(subject)) ?? 0;
-          return Session.run(subject, (session) => run(session, known));
-        },
-      },
-    );
-  };
-
+  const stall = duration ?? (program ? (quick ? 1 : 3) : quick ? 0.3 : 0.6);
   let trials = [];
-  if (lesson) {
-    const show = openDisplay(
-      `${lesson.name}: the reader reads, stalls, resumes and leaves`,
+  if (program) {
+    const watchOne = openDisplay(
+      program,
       runtimes.map(({ name }) => name),
       stall,
     );
-    for (const runtime of runtimesFor(lesson, runtimes)) {
-      const { argv, missing } = await prepareLesson(lesson, runtime, COUNTED);
-      trials.push(
-        probe({ group: lesson.name, runtime, missing }, "pipe", "stall", argv, (session) =>
-          show(runtime.name, session),
-        ),
-      );
+    for (const runtime of runtimes) {
+      const subject = {
+        group: program.name,
+        runtime,
+        ...(await prepareLesson(program, runtime, COUNTED)),
+      };
+      const facts = /** @type {const} */ ({ destination: "pipe", experiment: "stall" });
+      trials.push(probe(subject, facts, (session) => watchOne(runtime.name, session), judgeStall));
     }
   } else {
-    trials = script ? diagnosis(probe, runtimes, stall, script) : matrix(probe, runtimes, stall);
+    trials = select(
+      matrix(runtimes, stall),
+      only,
+      (one) => `${one.case.name} ${one.case.facts.destination}`,
+    );
   }
-
-  // Most of an experiment is waiting. A user's program may use files, so it runs alone.
-  const atOnce = lesson
-    ? trials.length
-    : quick && !script
-      ? Math.min(availableParallelism() + 1, 4)
-      : 1;
+  // Most of an experiment is waiting.
+  const atOnce = program ? trials.length : quick ? Math.min(availableParallelism() + 1, 4) : 1;
   return {
-    trials: select(trials, options.only, (one) => `${one.case.name} ${one.case.facts.destination}`),
+    trials,
     rounds: 1,
     atOnce,
-    quiet: Boolean(lesson),
-    software: versionsOf(runtimes),
+    quiet: Boolean(program),
+    untimed: true,
+    software: versionsOf(
+      runtimes.filter(({ name }) => trials.some((one) => one.case.runtime === name)),
+    ),
     settings: {
-      mode: lesson ? "watch" : script ? "script" : "matrix",
+      mode: program ? "watch" : "matrix",
       "seconds of stall": stall,
       "experiments at once": atOnce,
       "memory cap": size(MEMORY_CAP.bytes),

@@ -1,11 +1,19 @@
-import { groupBy, heading, list, paragraph, table } from "../../report/document.js";
+import { code, groupBy, heading, list, paragraph, table } from "../../report/document.js";
 import { frame, identity, whyNoFigure } from "../../report/frame.js";
-import { adviceFor } from "./advice.js";
+import { conclude, describeCheck, recordsOf } from "../check/present.js";
 
-/** @typedef {import("./suite.js").Case} Case */
+/** @typedef {import("./suite.js").Probed} Case */
 /** @typedef {import("../../report/document.js").Block} Block */
 
 const MiB = 2 ** 20;
+
+export const DESTINATIONS = /** @type {const} */ ([
+  "pipe",
+  "non-blocking pipe",
+  "socket",
+  "terminal",
+  "file",
+]);
 
 /** @type {Record<string, string>} */
 const EXPERIMENTS = { stall: "reader stalls", leave: "reader leaves", exit: "program exits" };
@@ -61,21 +69,6 @@ function matrix(destination, cases) {
   ];
 }
 
-/** @param {Case[]} cases @returns {Block[]} */
-function diagnosis(cases) {
-  return groupBy(cases, ({ runtime }) => runtime).flatMap(([runtime, own]) => {
-    const problems = own.flatMap((one) => {
-      const [finding] = one.samples;
-      if (!finding) return `Not tested: ${whyNoFigure(one)}`;
-      return adviceFor(one.facts.experiment, finding, one.facts.kind) ?? [];
-    });
-    return [
-      heading(`On ${runtime}`),
-      problems.length > 0 ? list([...new Set(problems)]) : paragraph("Nothing wrong was found."),
-    ];
-  });
-}
-
 /** @param {Case} one @returns {Block[]} */
 function timeline({ name, facts, samples: [finding] }) {
   if (facts.destination !== "pipe" || !finding?.timeline) return [];
@@ -97,26 +90,36 @@ function timeline({ name, facts, samples: [finding] }) {
   ];
 }
 
-/** @param {import("../../results/schema.js").Results<Case>} run */
+/** @param {import("../../results/schema.js").Results<import("./suite.js").Case>} run */
 export function present(run) {
-  const { cases } = run;
+  const cases = /** @type {Case[]} */ (run.cases.filter(({ condition }) => condition !== "check"));
+  const checks = /** @type {import("../check/suite.js").Case[]} */ (
+    run.cases.filter(({ condition }) => condition === "check")
+  );
   const seen = new Set(cases.flatMap(({ samples }) => samples.map(({ verdict }) => `${verdict}`)));
   const meanings = Object.entries(MEANINGS).flatMap(([verdict, text]) =>
     seen.has(verdict) ? `${verdict}: ${text}.` : [],
   );
   return frame(run, {
     title: "Backpressure on stdout",
-    records: cases.map((one) => ({
-      ...identity(one),
-      verdict: one.samples[0]?.verdict,
-      detail: one.samples[0]?.detail,
-    })),
+    records: [
+      ...checks.flatMap(recordsOf),
+      ...cases.map((one) => ({
+        ...identity(one),
+        verdict: one.samples[0]?.verdict,
+        detail: one.samples[0]?.detail,
+      })),
+    ],
     blocks: [
       ...groupBy(cases, ({ facts }) => `${facts.destination}`).flatMap(([destination, members]) =>
         matrix(destination, members),
       ),
       ...(meanings.length > 0 ? [list(meanings)] : []),
-      ...(run.settings.mode === "script" ? diagnosis(cases) : []),
+      ...checks.flatMap((one) => [
+        heading(`On ${one.runtime}`),
+        ...describeCheck(one),
+        code(conclude(one).line),
+      ]),
       ...cases.flatMap(timeline),
     ],
   });

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { nonEmpty, one } from "../../cli/options.js";
-import { VERDICTS } from "../../probe/verdicts.js";
+import { VERDICTS } from "../../probe/api-verdicts.js";
 import { amount, caseWith, sampleWith } from "../../results/schema.js";
+import { checked } from "../check/suite.js";
 import { duration, only, quick, runtime } from "../common-options.js";
-import { present } from "./present.js";
+import { DESTINATIONS, present } from "./present.js";
 
 const options = {
   quick,
@@ -13,18 +14,18 @@ const options = {
   watch: one(
     "LESSON",
     nonEmpty,
-    "show one lesson live, the runtimes side by side; by number, name or path",
+    "show a lesson (by number or name) or your own file live, the runtimes side by side",
   ),
   script: one(
     "FILE",
     nonEmpty,
-    "diagnose your own program; it is run several times, with all permissions",
+    "put your own program through `check` on each runtime, with all permissions",
   ),
 };
 
 const schema = caseWith(
   {
-    destination: z.enum(["pipe", "terminal", "file"]),
+    destination: z.enum(DESTINATIONS),
     experiment: z.enum(["stall", "leave", "exit"]),
     kind: z.enum(["node", "deno", "bun"]),
   },
@@ -32,8 +33,6 @@ const schema = caseWith(
     verdict: z.enum(VERDICTS),
     /** For people to read; no code depends on it. */
     detail: z.string(),
-    /** The system error that it crashed on. */
-    code: z.enum(["EPIPE", "EAGAIN"]).optional(),
     /** [seconds, bytes offered, bytes delivered, bytes of memory] */
     timeline: z.array(z.tuple([amount, amount, amount, amount])).optional(),
     stalled: z.tuple([amount, amount]).optional(),
@@ -41,13 +40,14 @@ const schema = caseWith(
 );
 
 /** @typedef {import("../../cli/options.js").Values<typeof options>} Options */
-/** @typedef {z.infer<typeof schema>} Case */
+/** @typedef {z.infer<typeof schema>} Probed */
+/** @typedef {Probed | import("../check/suite.js").Case} Case */
 
 /** @type {import("../suite.js").Suite<typeof options, Case>} */
 export const suite = {
   summary: "find out what each stdout API does when its reader stalls or leaves",
   options,
-  schemaOf: () => schema,
+  schemaOf: ({ condition }) => (condition === "check" ? checked : schema),
   loadPlanner: () => import("./plan.js"),
   present,
 };

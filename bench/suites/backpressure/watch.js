@@ -1,20 +1,27 @@
-// --watch: one lesson live, the runtimes side by side.
-import { basename } from "node:path";
+// --watch: one program live, the runtimes side by side.
+import { statSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { BadInput } from "../../errors.js";
-import { findLessons } from "../../harness/lessons.js";
+import { describeProgram, findLessons } from "../../harness/lessons.js";
 import { MEMORY_CAP } from "../../harness/limits.js";
-import { FILL_TIMEOUT, leave, stallAndResume } from "../../probe/experiments.js";
-import { table } from "../../report/document.js";
+import { FILL_TIMEOUT, leave, stallAndResume } from "../../probe/api-experiments.js";
+import { list, paragraph, table } from "../../report/document.js";
 import { drawBar, toTerminal } from "../../report/terminal.js";
 import { size } from "../../report/text.js";
 
-/** A short first read: the lessons that eat memory must live to see the stall. */
+/** @typedef {import("../../probe/session.js").Session} Session */
+
+/** A short first read: the lessons that eat memory must live to see the stall. Others may be short, and get none. */
 const BEFORE = 0.3;
 const REDRAW_MS = { terminal: 100, plain: 1000 };
+/** Seconds without a key after which the run ends: an endless writer must not be left running. */
+const KEY_TIMEOUT = 120;
 
-/** @param {string} wanted A number, a name or a path. */
-export function findLesson(wanted) {
+/** @param {string} wanted A lesson's number or name, or any file. */
+export function findProgram(wanted) {
   const lessons = findLessons();
+  if (statSync(wanted, { throwIfNoEntry: false })?.isFile())
+    return describeProgram(resolve(wanted));
   const word = basename(wanted).replace(/\.[jt]s$/, "");
   const lesson = lessons.find(
     ({ name }) =>
@@ -22,18 +29,18 @@ export function findLesson(wanted) {
   );
   if (lesson) return lesson;
   throw new BadInput(
-    `--watch: there is no lesson '${wanted}'. Choose from: ${lessons.map(({ name }) => name).join(", ")}`,
+    `--watch: there is no lesson '${wanted}', and no such file. Choose from: ${lessons.map(({ name }) => name).join(", ")}`,
   );
 }
 
-/** @param {import("../../probe/session.js").Session} session */
-function column({ child, history, manner, now, output }) {
+/** @param {Session} session */
+function column({ child, history, stalled, leftAt, now, end }) {
   const earlier = history.findLast(({ time }) => time < now.time - 0.25) ?? now;
   const offered = Math.max(now.offered, now.delivered);
   let program = now.turns > earlier.turns ? "loop turning" : "loop held up";
-  if (child.ended) program = child.capped ? "at memory cap" : "ended";
+  if (end) program = child.capped ? "at memory cap" : `ended: ${end.signal ?? end.status}`;
   return {
-    reader: output.gone ? "gone" : manner === "read" ? "reading" : "STALLED",
+    reader: leftAt !== undefined ? "gone" : stalled ? "STALLED" : "reading",
     program,
     offered: size(offered),
     delivered: size(now.delivered),
@@ -43,16 +50,58 @@ function column({ child, history, manner, now, output }) {
   };
 }
 
+/** @param {string} name @param {Session} session @returns {string[]} What would puzzle a viewer. */
+function explanations(name, { now, history, leftAt }) {
+  const atLeaving = history.find(({ time }) => time >= (leftAt ?? Infinity)) ?? now;
+  return [
+    now.offered - now.delivered > 2 * now.memory &&
+      leftAt === undefined &&
+      `${name}: the backlog is larger than the memory, because the queue holds the same buffer many times, not copies.`,
+    now.memory - atLeaving.memory > 16 * 2 ** 20 &&
+      `${name}: memory climbs with the reader gone. A write has failed, but the loop never yields, so the error is never delivered and later writes queue behind it.`,
+  ].filter((text) => text !== false);
+}
+
+/** @returns {{ pressed: "script" | "s" | "r" | "c" | "q", at: number } | undefined} Kept up to date. */
+function listenForKeys() {
+  const { stdin } = process;
+  if (!stdin.isTTY) return undefined;
+  /** @type {NonNullable<ReturnType<typeof listenForKeys>>} */
+  const keys = { pressed: "script", at: performance.now() };
+  stdin.setRawMode(true).unref();
+  stdin.on("data", (bytes) => {
+    // Raw mode delivers Ctrl-C as a key.
+    if (bytes.includes("\x03")) process.kill(process.pid, "SIGINT");
+    const key = /** @type {const} */ (["s", "r", "c", "q"]).find((one) =>
+      `${bytes}`.toLowerCase().endsWith(one),
+    );
+    if (key) Object.assign(keys, { pressed: key, at: performance.now() });
+  });
+  return keys;
+}
+
+/** @param {Session} session @param {NonNullable<ReturnType<typeof listenForKeys>>} keys */
+async function followKeys(session, keys) {
+  while (!session.end && keys.pressed !== "q" && performance.now() - keys.at < KEY_TIMEOUT * 1000) {
+    const key = keys.pressed;
+    if (key === "c") session.leave();
+    await session[key === "r" ? "read" : "stall"](KEY_TIMEOUT, () => keys.pressed !== key);
+  }
+}
+
 /**
- * @param {string} title
+ * @param {import("../../harness/lessons.js").Lesson} program
  * @param {string[]} order The runtimes' names, from left to right.
  * @param {number} seconds Of the stall, and of the reading after it.
  */
-export function openDisplay(title, order, seconds) {
+export function openDisplay({ name, endless }, order, seconds) {
   const { stdout } = process;
   const live = stdout.isTTY && process.env.TERM !== "dumb";
-  /** @type {Map<string, import("../../probe/session.js").Session>} */
+  const keys = live ? listenForKeys() : undefined;
+  /** @type {Map<string, Session>} */
   const sessions = new Map();
+  /** @type {Set<string>} */
+  const notes = new Set();
   let drawn = { at: 0, lines: 0 };
 
   function draw() {
@@ -61,29 +110,35 @@ export function openDisplay(title, order, seconds) {
     const rows = Object.keys(columns[0] ?? {}).map((key) => ({
       cells: [key, ...columns.map((one) => Reflect.get(one, key))],
     }));
-    const blocks = [table(["", ...shown.map(([name]) => name)], 1, rows)];
+    for (const note of shown.flatMap((one) => explanations(...one))) notes.add(note);
+    const blocks = [
+      table(["", ...shown.map(([runtime]) => runtime)], 1, rows),
+      ...(notes.size > 0 ? [list([...notes])] : []),
+      ...(keys ? [paragraph("Take over the reader: s stalls, r resumes, c closes, q quits.")] : []),
+    ];
+    const title = `${name}: the reader reads, stalls, resumes and leaves`;
     const frame = `${toTerminal({ title, blocks, records: [] }, { colour: live && !process.env.NO_COLOR })}\n`;
     stdout.write(live && drawn.lines > 0 ? `\x1b[${drawn.lines}F\x1b[J${frame}` : frame);
     drawn = { at: performance.now(), lines: frame.split("\n").length - 1 };
   }
 
-  /** @param {string} name @param {import("../../probe/session.js").Session} session */
-  return async (name, session) => {
-    sessions.set(name, session);
-    session.onStep = () => {
+  /** @param {string} runtime @param {Session} session */
+  return async (runtime, session) => {
+    sessions.set(runtime, session);
+    session.onSample = () => {
       if (performance.now() - drawn.at > REDRAW_MS[live ? "terminal" : "plain"]) draw();
     };
+    session.cutShort = () => keys !== undefined && keys.pressed !== "script";
     // Start-up times differ, and the columns should move in step.
-    await session.spend("read", FILL_TIMEOUT, () =>
-      [...sessions.values()].every(({ now, child }) => now.delivered > 0 || child.ended),
-    );
-    const finding = await stallAndResume(session, {
-      before: BEFORE,
-      stall: seconds,
-      after: seconds,
-    });
-    if (!session.child.ended) await leave(session);
+    const allReady = () =>
+      [...sessions.values()].every(({ delivered, end }) => delivered > 0 || end);
+    await session.read(FILL_TIMEOUT, allReady, endless ? undefined : 1);
+    await stallAndResume(session, { before: endless ? BEFORE : 0, stall: seconds, after: seconds });
+    if (!session.end && !session.cutShort()) await leave(session);
+    if (keys && session.cutShort()) {
+      session.cutShort = undefined;
+      await followKeys(session, keys);
+    }
     draw();
-    return finding;
   };
 }

@@ -44,7 +44,8 @@ export async function plan(options, executor) {
         condition: reader.name,
         command: recorded(argv),
         facts: { eatsMemory, reader: recorded(reader.argv) },
-        missing: label.missing ?? reader.missing,
+        missing:
+          label.missing ?? reader.missing ?? (eatsMemory ? executor.whyNoMemoryCap : undefined),
       },
       {
         check: async () => ({
@@ -57,13 +58,15 @@ export async function plan(options, executor) {
       },
     );
 
-  const pairs = findLessons().flatMap((lesson) =>
-    runtimesFor(lesson, runtimes).map((runtime) => ({
-      lesson,
-      runtime,
-      name: `${lesson.name} ${runtime.name}`,
-    })),
-  );
+  const pairs = findLessons()
+    .filter(({ endless }) => endless)
+    .flatMap((lesson) =>
+      runtimesFor(lesson, runtimes).map((runtime) => ({
+        lesson,
+        runtime,
+        name: `${lesson.name} ${runtime.name}`,
+      })),
+    );
   const trials = [];
   for (const { lesson, runtime, name } of select(pairs, options.only, (pair) => pair.name)) {
     const { argv, missing } = await prepareLesson(lesson, runtime);

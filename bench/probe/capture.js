@@ -1,0 +1,39 @@
+import { createHash } from "node:crypto";
+
+/** Output is compared byte for byte up to here, and by length and hash beyond. */
+export const KEPT_BYTES = 16 * 2 ** 20;
+
+/**
+ * @typedef {object} Output
+ * @property {number} bytes
+ * @property {number} lines
+ * @property {string} hash
+ * @property {Buffer} start The first KEPT_BYTES.
+ */
+
+/** @param {Uint8Array} chunk */
+export function countLines(chunk) {
+  let lines = 0;
+  for (let i = 0; i < chunk.length; i++) if (chunk[i] === 0x0a) lines++;
+  return lines;
+}
+
+/** Takes in output of any length, in bounded memory. */
+export function startCapture() {
+  const hash = createHash("sha1");
+  /** @type {Buffer[]} */
+  const kept = [];
+  let bytes = 0;
+  let lines = 0;
+  return {
+    /** @param {Buffer} chunk */
+    add(chunk) {
+      if (bytes < KEPT_BYTES) kept.push(Buffer.from(chunk.subarray(0, KEPT_BYTES - bytes)));
+      hash.update(chunk);
+      bytes += chunk.length;
+      lines += countLines(chunk);
+    },
+    /** @returns {Output} */
+    result: () => ({ bytes, lines, hash: hash.copy().digest("hex"), start: Buffer.concat(kept) }),
+  };
+}

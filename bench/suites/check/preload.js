@@ -1,0 +1,55 @@
+// Gets a module loaded before a JavaScript command, for the runs that try a cure or look inside.
+import { closeSync, openSync, readSync } from "node:fs";
+import { basename, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { KIND_NAMES, ROOT } from "../../harness/commands.js";
+import { onPath } from "../../harness/programs.js";
+
+/** @typedef {import("../../probe/check-experiments.js").Command} Command */
+
+/** @param {string} path @returns {string} Its #! line, if it has one. */
+function interpreterOf(path) {
+  try {
+    const fd = openSync(path, "r");
+    const start = Buffer.alloc(128);
+    readSync(fd, start);
+    closeSync(fd);
+    return /^#!.*/.exec(`${start}`)?.[0] ?? "";
+  } catch {
+    return "";
+  }
+}
+
+/** @param {Pick<Command, "argv">} command @returns {import("../../harness/commands.js").Kind | undefined} */
+export function runtimeOf({ argv: [file = ""] }) {
+  const path = file.includes("/") ? file : (onPath(file)[0] ?? file);
+  const words = [basename(file), ...interpreterOf(path).split(/[\s/]/)];
+  return KIND_NAMES.find((kind) => words.includes(kind));
+}
+
+/**
+ * @param {Command} command
+ * @param {import("../../harness/commands.js").Kind} kind
+ * @param {string} module From the project's root.
+ * @returns {Command}
+ */
+export function withPreload(command, kind, module) {
+  const { argv, env = {} } = command;
+  const path = join(ROOT, module);
+  if (kind === "node") {
+    return {
+      ...command,
+      env: { ...env, NODE_OPTIONS: `${env.NODE_OPTIONS ?? ""} --import=${pathToFileURL(path)}` },
+    };
+  }
+  if (kind === "bun") {
+    return {
+      ...command,
+      env: { ...env, BUN_OPTIONS: `${env.BUN_OPTIONS ?? ""} --preload ${JSON.stringify(path)}` },
+    };
+  }
+  // Deno takes it only as a flag, so a script with a #! line cannot be given one.
+  if (interpreterOf(String(argv[0]))) return command;
+  const at = ["run", "eval"].includes(String(argv[1])) ? 2 : 1;
+  return { ...command, argv: argv.toSpliced(at, 0, `--preload=${path}`) };
+}
