@@ -4,12 +4,23 @@ set -eu
 self=$(command -p readlink -f -- "$0")
 root=${self%/*}
 
+is_stale() {
+  [ -z "$(find "$root/node_modules/.package-lock.json" -newer "$root/package-lock.json" 2>/dev/null)" ]
+}
+
 # Only a checkout has the lockfile, and only a checkout may be installed into.
 if [ -f "$root/package-lock.json" ] && command -v npm >/dev/null; then
-  if [ -z "$(find "$root/node_modules/.package-lock.json" -newer "$root/package-lock.json" 2>/dev/null)" ]; then
-    echo "Installing the report libraries into node_modules" >&2
-    (cd "$root" && npm ci --omit=dev --no-audit --no-fund --loglevel=error >&2)
-  fi
+  trap 'exit 130' INT
+  if is_stale; then (
+    cd "$root"
+    # shellcheck source=bench/harness/lock.sh
+    . bench/harness/lock.sh
+    take_lock packages
+    # Another run may have installed them while this one waited.
+    is_stale || exit 0
+    echo "Installing the report libraries into node_modules"
+    npm ci --omit=dev --no-audit --no-fund --loglevel=error
+  ) </dev/null >&2; fi
   export YES_PORTS_INSTALL_RUNTIMES=1
 fi
 exec "$root/bin/yes-compare" "$@"

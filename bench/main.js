@@ -1,6 +1,10 @@
 // Loads the command late, so that missing libraries give advice instead of a stack trace.
 import { BadInput, messageOf } from "./errors.js";
 
+if (process.env.YES_PORTS_NOHUP) process.on("SIGHUP", () => {});
+// Progress that nobody reads must not cost the results.
+process.stderr.on("error", () => {});
+
 try {
   const { compare } = await import("./cli/command.js");
   process.exitCode = await compare(process.argv.slice(2));
@@ -13,4 +17,4 @@ try {
   process.exitCode = error instanceof BadInput ? 2 : 1;
 }
 // An interrupted sample may still be waiting on a timer: leave once the output is delivered.
-process.stdout.write("", () => process.stderr.write("", () => process.exit()));
+process.stderr.write("", () => process.exit());

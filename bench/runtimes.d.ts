@@ -6,6 +6,7 @@ interface FileSink {
 }
 
 declare var Deno: {
+  args: string[];
   readFile(path: string): Promise<Uint8Array>;
   stdout: {
     write(bytes: Uint8Array): Promise<number>;

@@ -1,9 +1,9 @@
 // Write until the stream says stop, then give the event loop a turn until it says go.
 const block = Buffer.alloc(4096, "y\n");
 
-function pour() {
+function fill() {
   while (process.stdout.write(block));
-  process.stdout.once("drain", pour);
+  process.stdout.once("drain", fill);
 }
 
-pour();
+fill();

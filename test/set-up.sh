@@ -10,7 +10,7 @@ else
   programs="pv:pv git:git bash:bash ps:procps"
   # The tests that use these are skipped on other systems.
   [ "$(uname)" != Linux ] ||
-    programs="$programs strace:strace chromium:chromium script:bsdutils taskset:util-linux"
+    programs="$programs strace:strace chromium:chromium python3:python3 perl:perl script:bsdutils taskset:util-linux"
   runtimes="bun deno node20 node26"
 fi
 

@@ -1,13 +1,29 @@
-import { accessSync, constants, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  fstatSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
+import { isatty } from "node:tty";
+import { onBrokenPipe, stdout } from "../../shared/stdout/index.js";
 import { BadInput, causeOf } from "../errors.js";
+import { toTerminal } from "../report/terminal.js";
 import { nonEmpty, one } from "./options.js";
 
-export const EXPORT_OPTIONS = {
-  json: one("FILE", nonEmpty, "save the raw samples, for `report`"),
+export const REPORT_OPTIONS = {
+  title: one("TEXT", nonEmpty, "the title of the report and its chart"),
+  json: one(
+    "FILE",
+    nonEmpty,
+    "save the raw samples, for report and diff; any FILE may be - for stdout",
+  ),
   markdown: one("FILE", nonEmpty, "write the report as Markdown"),
   csv: one("FILE", nonEmpty, "write one row for each case"),
-  svg: one("FILE", nonEmpty, "write the charts"),
+  svg: one("FILE", nonEmpty, "write the charts, as one picture that can stand alone"),
   html: one("FILE", nonEmpty, "write one self-contained page"),
 };
 
@@ -17,7 +33,7 @@ export const EXPORT_OPTIONS = {
 /**
  * The raw samples come first: whatever goes wrong later, they are saved. The plotting library
  * loads late, so that it is not in memory during a run.
- * @type {Record<string, (results: Results, document: Document) => Promise<string>>}
+ * @type {Record<string, (results: Results | undefined, document: Document) => Promise<string>>}
  */
 const FORMATS = {
   json: async (results) => `${JSON.stringify(results)}\n`,
@@ -27,11 +43,22 @@ const FORMATS = {
   html: async (_, document) => (await import("../report/html.js")).toHtml(document),
 };
 
+/** @param {string} path */
+function isStdout(path) {
+  if (["-", "/dev/stdout", "/dev/fd/1"].includes(path)) return true;
+  try {
+    const [file, ours] = [statSync(path), fstatSync(1)];
+    return file.dev === ours.dev && file.ino === ours.ino;
+  } catch {
+    return false;
+  }
+}
+
 /** @param {Record<string, unknown>} options */
 const requested = (options) =>
   Object.entries(FORMATS).flatMap(([format, render]) => {
     const path = options[format];
-    return typeof path === "string" ? [{ format, path, render }] : [];
+    return typeof path === "string" ? [{ format, path, render, toStdout: isStdout(path) }] : [];
   });
 
 /**
@@ -66,10 +93,10 @@ export function checkExports(options, inputs) {
       // Whoever reads the input reports why it cannot be read.
     }
   }
-  for (const { format, path } of requested(options)) {
+  for (const { format, path, toStdout } of requested(options)) {
     let identity;
     try {
-      identity = identityIfWritable(path);
+      identity = toStdout ? "stdout" : identityIfWritable(path);
     } catch (error) {
       throw new BadInput(`--${format}: cannot write ${path}: ${causeOf(error)}`);
     }
@@ -79,21 +106,41 @@ export function checkExports(options, inputs) {
   }
 }
 
+/** @param {string} text @returns {boolean} False if it could not be written. */
+export function print(text) {
+  // A reader that leaves early, as `head` does, must not cost the results files or change the status.
+  onBrokenPipe(() => {});
+  try {
+    stdout.write(text);
+    stdout.flush();
+    return true;
+  } catch (error) {
+    console.error(`compare: cannot write to stdout: ${causeOf(error)}`);
+    return false;
+  }
+}
+
 /**
+ * Writes the exports, and the report on the terminal unless an export has taken stdout.
  * @param {Record<string, unknown>} options
- * @param {Results} results
- * @param {Document} document
- * @returns {Promise<boolean>} False if a file could not be written; the others still are.
+ * @param {Document} given
+ * @param {Results | undefined} results
+ * @returns {Promise<boolean>} False if something could not be written; the rest still is.
  */
-export async function writeExports(options, results, document) {
+export async function publish(options, given, results) {
+  const document = { ...given, title: `${options.title ?? given.title}` };
+  const exports = requested(options);
   let written = true;
-  for (const { format, path, render } of requested(options)) {
+  for (const { format, path, render, toStdout } of exports) {
     try {
-      writeFileSync(path, await render(results, document));
+      const text = await render(results, document);
+      if (toStdout) written = print(text) && written;
+      else writeFileSync(path, text);
     } catch (error) {
       console.error(`compare: --${format}: cannot write ${path}: ${causeOf(error)}`);
       written = false;
     }
   }
-  return written;
+  if (exports.some(({ toStdout }) => toStdout)) return written;
+  return print(toTerminal(document, { colour: isatty(1) && !process.env.NO_COLOR })) && written;
 }

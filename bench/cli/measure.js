@@ -1,5 +1,28 @@
 import { runRounds } from "../harness/rounds.js";
+import { busyWarning } from "../report/frame.js";
 import { FORMAT, VERSION } from "../results/schema.js";
+
+/** Seconds that a check of a writer's bytes usually takes. */
+const CHECK_SECONDS = 0.4;
+
+/** @param {import("../harness/rounds.js").Plan} plan @param {number} busy @returns {string[]} */
+function forecast({ trials, rounds, atOnce = 1, notes = [] }, busy) {
+  const live = trials.filter((trial) => trial.case.state === "ok");
+  const checks = new Set(live.filter(({ check }) => check).map((trial) => trial.contender ?? trial))
+    .size;
+  const seconds = live.reduce(
+    (sum, trial) => sum + (rounds * (trial.seconds ?? Number.NaN)) / atOnce,
+    checks * CHECK_SECONDS,
+  );
+  const rough =
+    seconds < 100 ? `${Math.ceil(seconds / 5) * 5} seconds` : `${Math.round(seconds / 60)} minutes`;
+  return [
+    ...[...notes, ...busyWarning(busy)].map((text) => `Warning: ${text}`),
+    Number.isNaN(seconds)
+      ? "How long this takes depends on the programs. The time left shows once they have run."
+      : `This will take about ${rough}.`,
+  ];
+}
 
 /**
  * Plans a benchmark and runs it.
@@ -16,6 +39,7 @@ export async function measure({ name, args, operands, options }, suite, executor
     const started = new Date().toISOString();
     const machine = await executor.describeMachine();
     const load = plan.untimed ? () => ({ before: 0, stolen: 0 }) : await executor.watchLoad();
+    if (!plan.quiet) executor.notify(forecast(plan, load().before));
     const progress = plan.quiet ? undefined : executor.startProgress();
     await runRounds(plan, { signal, now, onStep: progress?.show });
     progress?.end();

@@ -46,9 +46,8 @@ export const interruption = interrupted.signal;
 
 export function catchSignals() {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"]) {
-    // Node forgets that a signal was ignored, as under nohup, so the launcher says which were.
-    const ignored = (process.env.YES_PORTS_IGNORED ?? "").split(" ").includes(signal);
-    process.on(signal, () => ignored || interrupted.abort(signal));
+    if (signal === "SIGHUP" && process.env.YES_PORTS_NOHUP) continue;
+    process.on(signal, () => interrupted.abort(signal));
   }
   // Suspended, this process could not hold its children to their memory caps.
   process.on("SIGTSTP", () => {});

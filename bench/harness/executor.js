@@ -1,11 +1,14 @@
 // All that the timed benchmarks do to the outside world. Tests hand them a fake one.
+
+import { cleanText } from "../report/text.js";
 import { catchSignals, cleanUp, interruption } from "./cleanup.js";
 import { openFolder } from "./disk.js";
 import { checkBytes, sampleStartUp } from "./first-bytes.js";
 import { sampleEmpty, sampleFile, sampleHead } from "./jobs.js";
 import { describeMachine, watchLoad } from "./machine.js";
-import { findGnuYes, findRuntimes } from "./programs.js";
+import { findGnu, findRuntimes, versionOfYes } from "./programs.js";
 import { startProgress } from "./progress.js";
+import { startRace } from "./race.js";
 import { findReaders } from "./readers.js";
 import { system } from "./system/index.js";
 import { askPort, sampleThroughput } from "./throughput.js";
@@ -13,6 +16,7 @@ import { askPort, sampleThroughput } from "./throughput.js";
 export const executor = {
   now: () => performance.now(),
   whyNoMemoryCap: system.whyNoProcesses && `its memory cannot be capped: ${system.whyNoProcesses}`,
+  notify: (/** @type {string[]} */ lines) => console.error(lines.map(cleanText).join("\n")),
   interruption,
   catchSignals,
   cleanUp,
@@ -20,7 +24,9 @@ export const executor = {
   watchLoad,
   startProgress,
   findRuntimes,
-  findGnuYes,
+  findGnu,
+  versionOfYes,
+  startRace,
   findReaders,
   openFolder,
   askPort,

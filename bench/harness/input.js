@@ -1,5 +1,13 @@
 // A program's input, as a file that every run can open afresh.
-import { closeSync, createReadStream, fstatSync, openSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  createReadStream,
+  fstatSync,
+  openSync,
+  readSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { BadInput, causeOf } from "../errors.js";
 import { size } from "../report/text.js";
@@ -80,5 +88,16 @@ export async function prepareInput(named, { piped }) {
   } catch (error) {
     interruption.throwIfAborted();
     throw new BadInput(`cannot read ${isOurs ? "the input" : named}: ${causeOf(error)}`);
+  }
+}
+
+/** @param {string} file @param {string} option */
+export function requireReadable(file, option) {
+  try {
+    const fd = openSync(file, "r");
+    readSync(fd, Buffer.alloc(1));
+    closeSync(fd);
+  } catch (error) {
+    throw new BadInput(`${option}: cannot read ${file}: ${causeOf(error)}`);
   }
 }

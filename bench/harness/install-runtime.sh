@@ -3,6 +3,9 @@
 # Each has a prefix of its own: as a devDependency, `node` would replace the user's in npm scripts.
 set -eu
 cd "$(dirname "$0")/../.."
+# shellcheck source=bench/harness/lock.sh
+. bench/harness/lock.sh
+take_lock runtimes
 
 for name; do
   pin=$(node -p 'require("./package.json").config.runtimes[process.argv[1]]' "$name")

@@ -43,8 +43,10 @@ export function startJob(argv, { before = "", ...launch }) {
     control.write("\n");
     await nextLine();
     const seconds = (performance.now() - start) / 1000;
-    const times = [...(await nextLine()).matchAll(/(\d+)m([\d.]+)s/g)];
-    const writerCpu = sum(times.map(([, minutes, rest]) => 60 * Number(minutes) + Number(rest)));
+    const times = [...(await nextLine()).matchAll(/(\d+)m(\d+)[.,](\d+)s/g)];
+    const writerCpu = sum(
+      times.map(([, minutes, whole, part]) => 60 * Number(minutes) + Number(`${whole}.${part}`)),
+    );
     return { seconds, writerCpu, peakBytes: child.peakBytes || null };
   }
   return { child, timing: withTimeout(time(), JOB_LIMIT, `still running after ${JOB_LIMIT} s`) };

@@ -84,17 +84,41 @@ export async function findRuntimes(given = []) {
   return runtimes.sort((a, b) => KIND_NAMES.indexOf(a.kind) - KIND_NAMES.indexOf(b.kind));
 }
 
+/** @param {string} path @returns {Promise<{ maker?: string | undefined, version?: string | undefined }>} */
+async function coreutilsVersion(path) {
+  const [, maker, version] =
+    /^\S+ \((.+)\) (\S+)$/.exec(await firstLineOf([path, "--version"])) ?? [];
+  return { maker, version };
+}
+
 /**
- * GNU yes by what it says it is: an npm package and other systems' tools have the name too.
+ * A GNU tool by what it says it is: npm packages and other systems' tools have the names too.
+ * @param {"yes" | "seq"} tool
  * @returns {Promise<{ name: string, path: string, version: string, missing?: string }>}
  */
-export async function findGnuYes() {
+export async function findGnu(tool) {
   let other;
-  for (const path of [...onPath("yes"), ...onPath("gyes")]) {
-    const said = await firstLineOf([path, "--version"]);
-    const [, maker, version = "of unknown version"] = /^g?yes \((.+)\) (\S+)$/.exec(said) ?? [];
-    if (maker === "GNU coreutils") return { name: "GNU yes", path, version };
-    other ??= { name: maker ? `${maker} yes` : "yes (not GNU)", path, version };
+  for (const path of [...onPath(tool), ...onPath(`g${tool}`)]) {
+    const { maker, version = "of unknown version" } = await coreutilsVersion(path);
+    if (maker === "GNU coreutils") return { name: `GNU ${tool}`, path, version };
+    other ??= { name: maker ? `${maker} ${tool}` : `${tool} (not GNU)`, path, version };
   }
-  return other ?? { name: "GNU yes", path: "yes", version: "", missing: "no yes or gyes on PATH" };
+  return (
+    other ?? {
+      name: `GNU ${tool}`,
+      path: tool,
+      version: "",
+      missing: `no ${tool} or g${tool} on PATH`,
+    }
+  );
+}
+
+/**
+ * @param {string} command From --add. Only a lone program that is called yes is asked.
+ * @returns {Promise<string | undefined>}
+ */
+export async function versionOfYes(command) {
+  if (!/^([\w.+/-]*\/)?g?yes$/.test(command)) return undefined;
+  const { maker, version } = await coreutilsVersion(command);
+  return version && (maker === "GNU coreutils" ? `(GNU ${version})` : version);
 }

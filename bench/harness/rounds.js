@@ -11,6 +11,7 @@ import { BadInput, messageOf, Outcome } from "../errors.js";
  * @property {() => Promise<object>} sample
  * @property {(() => Promise<object | undefined>) | undefined} check Runs before anything is
  *   timed. What it gives is added to the facts.
+ * @property {number | undefined} seconds About how long a sample takes, if that is known.
  * @property {object | undefined} contender Trials that share one are checked once, and fail together.
  */
 
@@ -33,10 +34,10 @@ import { BadInput, messageOf, Outcome } from "../errors.js";
  * @template {object} Sample
  * @param {{ name: string, command: string, group?: string, condition?: string, runtime?: string,
  *   facts: Facts, missing?: string | undefined }} label
- * @param {{ sample: () => Promise<Sample> } & Partial<Pick<Trial, "check" | "contender">>} work
+ * @param {{ sample: () => Promise<Sample> } & Partial<Pick<Trial, "check" | "contender" | "seconds">>} work
  * @returns {Trial<import("../results/schema.js").Case<Facts, Sample & { round: number }>>}
  */
-export function trial({ missing, ...label }, { sample, check, contender }) {
+export function trial({ missing, ...label }, { sample, check, contender, seconds }) {
   const state = missing ? "skipped" : "ok";
   const blank = { group: "", condition: "", runtime: "" };
   return {
@@ -44,6 +45,7 @@ export function trial({ missing, ...label }, { sample, check, contender }) {
     sample,
     check,
     contender,
+    seconds,
   };
 }
 

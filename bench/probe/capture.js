@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { countLines } from "../report/text.js";
 
 /** Output is compared byte for byte up to here, and by length and hash beyond. */
 export const KEPT_BYTES = 16 * 2 ** 20;
@@ -10,13 +11,6 @@ export const KEPT_BYTES = 16 * 2 ** 20;
  * @property {string} hash
  * @property {Buffer} start The first KEPT_BYTES.
  */
-
-/** @param {Uint8Array} chunk */
-export function countLines(chunk) {
-  let lines = 0;
-  for (let i = 0; i < chunk.length; i++) if (chunk[i] === 0x0a) lines++;
-  return lines;
-}
 
 /** Takes in output of any length, in bounded memory. */
 export function startCapture() {

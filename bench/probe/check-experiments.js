@@ -12,6 +12,8 @@ export const OUTPUT_CAP = 256 * 2 ** 20;
 const SOCKET_FILL_SECONDS = 0.5;
 /** A slow reader's read size: odd, so that writes are cut at odd places. */
 const SLOW_READ = 12_289;
+/** Just over a page, so that nearly every write comes up short. */
+const SLOWEST_READ = 4099;
 /** How much of each end of the output is read slowly: more than a socket holds. */
 const SLOW_BYTES = 6 * PIPE_BYTES;
 
@@ -86,7 +88,7 @@ export const recordLateReader = (command, profile, { least = 0, ...how }) =>
     // The last stall leaves the end of the output with no room in the pipe.
     const lastStall = bytes - PIPE_BYTES - 2 * SLOW_READ;
     const stallsAgain = ends && how.destination === "pipe" && !how.merged && lastStall > 0;
-    await readTo(stallsAgain ? Math.min(SLOW_BYTES, lastStall) : SLOW_BYTES, SLOW_READ);
+    await readTo(stallsAgain ? Math.min(SLOW_BYTES, lastStall) : SLOW_BYTES, SLOWEST_READ);
     if (!ends) return readTo(Math.min(bytes, KEPT_BYTES));
     await readTo(bytes - SLOW_BYTES - 2 ** 22);
     await readTo(bytes - SLOW_BYTES, 4 * PIPE_BYTES);

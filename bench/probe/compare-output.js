@@ -1,7 +1,7 @@
 // Whether an experiment's output is what the reference runs printed, when that may vary.
 import { max, min } from "simple-statistics";
-import { count, describeDifference } from "../report/text.js";
-import { countLines, KEPT_BYTES } from "./capture.js";
+import { count, countLines, describeDifference } from "../report/text.js";
+import { KEPT_BYTES } from "./capture.js";
 import { withoutNumbers } from "./symptoms.js";
 
 /** @typedef {import("./capture.js").Output} Output */

@@ -1,31 +1,41 @@
 // What a benchmark has to say, in no particular format. Every string in it is plain text.
 
+/** @typedef {"good" | "doubtful" | "bad"} Tone Colours a cell, whose text must say the same. */
 /** @typedef {{ title: string, align?: "right" }} Column */
 /**
  * A row's `note` stands in place of the cells that it lacks. `bar` is from 0 to 1.
- * @typedef {{ cells: string[], bar?: number, note?: string } | { group: string }} Row
+ * @typedef {{ cells: string[], bar?: number, note?: string, tones?: (Tone | undefined)[] } | { group: string }} Row
  * @typedef {{ kind: "table", columns: Column[], rows: Row[] }} Table
  */
 /**
  * `range` draws a whisker, and `mark` a diamond to compare with.
  * @typedef {{ label: string, series: string, text: string, value?: number | undefined,
  *   range?: [number, number] | undefined, mark?: number | undefined }} Bar
- * @typedef {{ kind: "bars", title: string, axis: string, log?: boolean, bars: Bar[] }} Bars
+ * @typedef {{ kind: "bars", title: string, subtitle?: string, axis: string, log?: boolean, bars: Bar[] }} Bars
  */
 /**
  * @typedef {{ series: string, x: number, y: number, ringed?: boolean }} Point
  * @typedef {{ kind: "lines", title: string, x: string, y: string, logX?: boolean,
- *   shade?: [number, number] | undefined, points: Point[] }} Lines
+ *   points: Point[] }} Lines
  */
-/** @typedef {Bars | Lines} Chart */
+/**
+ * A small chart with no text, for a grid whose `key` gives the scales.
+ * @typedef {{ kind: "sparkline", title: string, x: number, y: [number, number], log?: boolean,
+ *   shade?: [number, number] | undefined, points: Point[] }} Sparkline
+ * @typedef {{ kind: "grid", key: string, columns: string[], rows: { title: string,
+ *   cells: ({ caption: string, charts: Sparkline[] } | undefined)[] }[] }} Grid
+ */
+/** @typedef {Bars | Lines | Sparkline} Chart */
 /**
  * An `appendix` is left out on a terminal.
- * @typedef {Table | Chart | { kind: "heading" | "text" | "warning" | "code", text: string }
+ * @typedef {Table | Bars | Lines | Grid | { kind: "heading" | "text" | "warning" | "code", text: string }
  *   | { kind: "list", items: string[] } | { kind: "appendix", title: string, items: string[] }} Block
  */
 /**
  * @typedef {object} Document
  * @property {string} title
+ * @property {string[]} [verdict] The answer. It opens a page, and ends the terminal's output.
+ * @property {string[]} [conditions] For a picture, which has no other blocks of text.
  * @property {Block[]} blocks
  * @property {Record<string, string | number | boolean | undefined>[]} records One for each case.
  */
@@ -62,5 +72,5 @@ export const table = (titles, words, rows) => ({
 export const groupBy = (items, keyOf) =>
   [...new Set(items.map(keyOf))].map((key) => [key, items.filter((item) => keyOf(item) === key)]);
 
-/** @param {Block} block @returns {block is Chart} */
+/** @param {Block} block @returns {block is Bars | Lines} */
 export const isChart = (block) => block.kind === "bars" || block.kind === "lines";

@@ -30,45 +30,78 @@ export const identity = ({ name, group, runtime, condition, state, reason, sampl
   samples: samples.length,
 });
 
+/** @typedef {import("../results/schema.js").Results} Results */
+
+/** @param {number} busy */
+export const busyWarning = (busy) =>
+  busy > BUSY
+    ? [`The machine was ${percent(busy)} busy before the run. Close other programs.`]
+    : [];
+
+/** @param {Results} run */
+export const warningsOf = ({ complete, notes, load }) => [
+  ...(complete ? [] : ["The run was interrupted. These are the samples that had finished."]),
+  ...notes,
+  ...busyWarning(load.before),
+  ...(load.stolen > STOLEN
+    ? [
+        `The hypervisor took ${percent(load.stolen)} of the CPU time. A quieter host gives narrower intervals.`,
+      ]
+    : []),
+];
+
+/** @param {Results} run */
+export const dateOf = ({ started }) =>
+  `${new Date(started).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+
+/** @param {Results} run @param {string | null} name @returns {string} With its version, if that is known. */
+export function labelOf({ software, cases }, name) {
+  const runtime = cases.find((one) => one.name === name)?.runtime;
+  const version = software.find((one) => one.name === name || one.name === runtime)?.version ?? "";
+  const named = /[\d.]+/.exec(version)?.[0];
+  return (named && name?.includes(named) ? name : `${name ?? ""} ${version}`).trim();
+}
+
 /**
- * @param {import("../results/schema.js").Results} run
+ * @param {Results} run
  * @param {import("./document.js").Document & { noisy?: number, readers?: string[] }} findings
  * @returns {import("./document.js").Document}
  */
-export function frame(run, { title, blocks, records, noisy = 0, readers = [] }) {
-  const { machine, load, cases } = run;
+export function frame(run, { noisy = 0, readers = [], blocks, ...document }) {
+  const { machine, cases } = run;
   const warnings = [
-    !run.complete && "The run was interrupted. These are the samples that had finished.",
-    ...run.notes,
-    load.before > BUSY &&
-      `The machine was ${percent(load.before)} busy before the run. Close other programs.`,
-    load.stolen > STOLEN &&
-      `The hypervisor took ${percent(load.stolen)} of the CPU time. A quieter host gives narrower intervals.`,
-    noisy > 0 &&
-      `${noisy} of the results varied a lot between rounds, and are marked ~. More --rounds may help.`,
-  ].filter((text) => text !== false);
-
-  const commands = groupBy(cases, ({ command }) => command).map(
+    ...warningsOf(run),
+    ...(noisy > 0
+      ? [
+          `${noisy} of the results varied a lot between rounds, and are marked ~. More --rounds may help.`,
+        ]
+      : []),
+  ];
+  const tried = cases.filter(({ state }) => state !== "skipped");
+  const used = new Set([
+    ...tried.flatMap(({ name, runtime }) => [name, runtime]),
+    ...readers.map((reader) => reader.split(" ")[0]),
+  ]);
+  const commands = groupBy(tried, ({ command }) => command).map(
     ([command, [first]]) => `${first?.name}: ${command}`,
   );
   const pipe = machine.pipeBytes ? `, ${size(machine.pipeBytes)} default pipes` : "";
+  const conditions = [
+    `${machine.cpu}, ${machine.cores} cores, ${machine.system}${pipe}`,
+    run.software.flatMap(({ name }) => (used.has(name) ? labelOf(run, name) : [])).join(", "),
+    Object.entries(run.settings)
+      .map(([name, value]) => `${name}: ${value}`)
+      .join("; "),
+    `Started ${dateOf(run)}`,
+  ].filter(Boolean);
   return {
-    title,
-    records,
+    ...document,
+    conditions,
     blocks: [
       ...warnings.map(warning),
       ...blocks,
       heading("Conditions"),
-      list(
-        [
-          `${machine.cpu}, ${machine.cores} cores, ${machine.system}${pipe}`,
-          run.software.map(({ name, version }) => `${name} ${version}`).join(", "),
-          Object.entries(run.settings)
-            .map(([name, value]) => `${name}: ${value}`)
-            .join("; "),
-          `Started ${new Date(run.started).toISOString().slice(0, 16).replace("T", " ")} UTC`,
-        ].filter(Boolean),
-      ),
+      list(conditions),
       {
         kind: "appendix",
         title: "Commands",

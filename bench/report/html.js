@@ -2,9 +2,11 @@ import { drawChart } from "./charts.js";
 import { escapeMarkup } from "./text.js";
 
 const STYLE = `
-:root { color-scheme: light dark; --text: #1c2128; --page: #fff; --line: #d8dde3; --tint: #f3f5f7; --warn: #fff4d6 }
+:root { color-scheme: light dark; --text: #1c2128; --page: #fff; --line: #d8dde3; --tint: #f3f5f7; --warn: #fff4d6;
+  --good: #dff3e4; --bad: #fde0de }
 @media (prefers-color-scheme: dark) {
-  :root { --text: #e6e9ed; --page: #14181d; --line: #343b44; --tint: #1e242b; --warn: #3d3212 }
+  :root { --text: #e6e9ed; --page: #14181d; --line: #343b44; --tint: #1e242b; --warn: #3d3212;
+    --good: #17361f; --bad: #4a1f1c }
 }
 body { margin: 0 auto; padding: 1rem; max-width: 46rem; font: 16px/1.5 system-ui, sans-serif;
   color: var(--text); background: var(--page); overflow-wrap: break-word }
@@ -19,6 +21,13 @@ th[colspan] { background: var(--tint) }
 .right { text-align: right; white-space: nowrap }
 .warning { padding: .6rem .8rem; border-radius: .4rem; background: var(--warn) }
 pre { padding: .6rem .8rem; border-radius: .4rem; background: var(--tint); white-space: pre-wrap; font-size: .85rem }
+.verdict { padding: .1rem .8rem .1rem 0; border-radius: .4rem; background: var(--tint) }
+.good { background: var(--good) }
+.doubtful { background: var(--warn) }
+.bad { background: var(--bad) }
+.grid { table-layout: fixed }
+.grid td { min-width: 0; vertical-align: top }
+.grid svg { margin: .2rem 0 }
 details li { font: .8rem/1.5 ui-monospace, monospace }
 @media (max-width: 30rem) {
   body { padding: .5rem }
@@ -36,13 +45,18 @@ const bullets = (items) => `<ul>${items.map((item) => element("li", item)).join(
 
 /** @param {import("./document.js").Table} table */
 function drawTable({ columns, rows }) {
-  /** @param {string} tag @param {string[]} cells */
-  const line = (tag, cells) =>
-    cells.map((cell, i) => element(tag, cell, columns[i]?.align ? ' class="right"' : "")).join("");
+  /** @param {string} tag @param {string[]} cells @param {(string | undefined)[]} [tones] */
+  const line = (tag, cells, tones = []) =>
+    cells
+      .map((cell, i) => {
+        const style = tones[i] ?? columns[i]?.align;
+        return element(tag, cell, style ? ` class="${style}"` : "");
+      })
+      .join("");
   const body = rows.map((row) => {
     if ("group" in row) return element("th", row.group, ` colspan="${columns.length}"`);
     const span = ` colspan="${columns.length - row.cells.length}"`;
-    return line("td", row.cells) + (row.note ? element("td", row.note, span) : "");
+    return line("td", row.cells, row.tones) + (row.note ? element("td", row.note, span) : "");
   });
   const all = [
     line(
@@ -52,6 +66,18 @@ function drawTable({ columns, rows }) {
     ...body,
   ];
   return `<div class="scroll"><table>${all.map((row) => `<tr>${row}</tr>`).join("\n")}</table></div>`;
+}
+
+/** @param {import("./document.js").Grid} grid */
+function drawGrid({ key, columns, rows }) {
+  const body = rows.map(({ title, cells }) => {
+    const drawn = cells.map((cell, i) => {
+      const charts = cell?.charts.map((chart) => drawChart(chart).svg) ?? [];
+      return `<td>${cell ? escapeMarkup(`${columns[i]}: ${cell.caption}`) : ""}${charts.join("")}</td>`;
+    });
+    return `<tr>${element("th", title, ` colspan="${columns.length}"`)}</tr><tr>${drawn.join("")}</tr>`;
+  });
+  return `${element("p", key)}<table class="grid">${body.join("\n")}</table>`;
 }
 
 /** @param {import("./document.js").Block} block */
@@ -71,19 +97,22 @@ function drawBlock(block) {
       return `<details>${element("summary", block.title)}${bullets(block.items)}</details>`;
     case "table":
       return drawTable(block);
+    case "grid":
+      return drawGrid(block);
     default:
       return drawChart(block).svg;
   }
 }
 
 /** @param {import("./document.js").Document} document */
-export const toHtml = ({ title, blocks }) => `<!doctype html>
+export const toHtml = ({ title, verdict = [], blocks }) => `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 ${element("title", title)}
 <style>${STYLE}</style>
 ${element("h1", title)}
+${verdict.length > 0 ? `<div class="verdict">${bullets(verdict)}</div>` : ""}
 ${blocks.map(drawBlock).join("\n")}
 </html>
 `;

@@ -30,7 +30,7 @@ function drawTable({ columns, rows }) {
 }
 
 /** @param {import("./document.js").Document} document */
-export function toMarkdown({ title, blocks }) {
+export function toMarkdown({ title, verdict = [], blocks }) {
   const parts = blocks.flatMap((block) => {
     switch (block.kind) {
       case "heading":
@@ -51,5 +51,5 @@ export function toMarkdown({ title, blocks }) {
         return [];
     }
   });
-  return `${[`# ${plain(title)}`, ...parts].join("\n\n")}\n`;
+  return `${[`# ${plain(title)}`, ...(verdict.length > 0 ? [bullets(verdict)] : []), ...parts].join("\n\n")}\n`;
 }

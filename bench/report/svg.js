@@ -1,26 +1,110 @@
-import { CHART_WIDTH, drawChart } from "./charts.js";
+// One picture that can be posted alone: the finding, the charts, a key and the conditions.
+import wrapAnsi from "wrap-ansi";
+import { CHART_WIDTH, colourOf, drawChart } from "./charts.js";
 import { isChart } from "./document.js";
-import { escapeMarkup } from "./text.js";
+import { cleanText, escapeMarkup } from "./text.js";
 
-const MARGIN = 12;
-const STYLE = `svg{color:#1c2128}.page{fill:#fff}
+const MARGIN = 16;
+/** The picture is drawn at the width that suits a phone, and shown at this many times that. */
+const ZOOM = 1.5;
+const STYLE = `svg{color:#1c2128;font-family:system-ui,sans-serif}.page{fill:#fff}
 @media(prefers-color-scheme:dark){svg{color:#e6e9ed}.page{fill:#14181d}}`;
 
-/**
- * Every chart of the document, one under another, on a background of their own.
- * @param {import("./document.js").Document} document
- */
-export function toSvg({ title, blocks }) {
+/** @param {import("./document.js").Document} document */
+export function toSvg({ title, verdict = [], conditions = [], blocks }) {
+  /** @type {string[]} */
+  const parts = [];
   let y = MARGIN;
-  const charts = blocks.filter(isChart).map((chart) => {
+
+  /** @param {string} text @param {number} size @param {string} [attributes] */
+  function write(text, size, attributes = "") {
+    // There is no browser here to measure text: this is a wide font's average.
+    const columns = Math.floor(CHART_WIDTH / (size * (attributes.includes("bold") ? 0.64 : 0.56)));
+    for (const line of wrapAnsi(cleanText(text), columns, { hard: true }).split("\n")) {
+      y += 1.35 * size;
+      parts.push(
+        `<text x="${MARGIN}" y="${y.toFixed(1)}" font-size="${size}" fill="currentColor"${attributes}>${escapeMarkup(line)}</text>`,
+      );
+    }
+    y += 0.45 * size;
+  }
+
+  /** @param {import("./document.js").Chart} chart @param {number} x */
+  function place(chart, x) {
     const { svg, height } = drawChart(chart);
-    y += height + MARGIN;
-    return `<g transform="translate(${MARGIN},${y - height - MARGIN})">${svg}</g>`;
-  });
-  const width = CHART_WIDTH + 2 * MARGIN;
-  return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${y}" viewBox="0 0 ${width} ${y}">
+    parts.push(
+      `<g transform="translate(${x},${y.toFixed(1)})">${svg.replaceAll("&nbsp;", "&#160;")}</g>`,
+    );
+    return height;
+  }
+
+  /** @param {import("./document.js").Grid} grid */
+  function placeGrid({ columns, rows }) {
+    const width = CHART_WIDTH / columns.length;
+    for (const { title: api, cells } of rows) {
+      write(api, 12, ' font-weight="bold"');
+      const top = y;
+      let bottom = y;
+      for (const [i, cell] of cells.entries()) {
+        if (!cell) continue;
+        const x = MARGIN + i * width;
+        y = top + 16;
+        parts.push(
+          `<text x="${x}" y="${y - 5}" font-size="10" fill="currentColor">${escapeMarkup(`${columns[i]}: ${cell.caption}`)}</text>`,
+        );
+        for (const chart of cell.charts) y += place(chart, x) + 2;
+        bottom = y;
+      }
+      y = bottom + 6;
+    }
+  }
+
+  write(title, 19, ' font-weight="bold"');
+  for (const sentence of verdict) write(sentence, 12);
+  for (const block of blocks) {
+    if (block.kind === "warning")
+      write(
+        `Warning: ${block.text.replace(/, and are marked.*/, ".")}`,
+        11,
+        ' font-style="italic"',
+      );
+  }
+  const charts = blocks.filter(isChart);
+  for (const block of blocks) {
+    if (isChart(block)) {
+      y += MARGIN / 2;
+      y += place(block, MARGIN);
+    } else if (block.kind === "grid") {
+      write(block.key, 11);
+      placeGrid(block);
+    }
+  }
+
+  const bars = charts.flatMap((chart) => (chart.kind === "bars" ? chart.bars : []));
+  const series = [...new Set(bars.map((bar) => bar.series))];
+  if (series.some(Boolean)) {
+    y += 18;
+    const swatches = series.map(
+      (name) =>
+        `<tspan fill="${colourOf(name, series)}">■</tspan> ${escapeMarkup(name || "other programs")}&#160;&#160;&#160;`,
+    );
+    parts.push(
+      `<text x="${MARGIN}" y="${y.toFixed(1)}" font-size="12" fill="currentColor">${swatches.join("")}</text>`,
+    );
+    y += 4;
+  }
+  if (
+    bars.some(({ range }) => range) &&
+    !charts.some((chart) => chart.kind === "bars" && chart.axis.includes("interval"))
+  ) {
+    write("A bar is the mean of the rounds, and the line across it their range.", 11);
+  }
+  for (const line of conditions) write(line, 10, ' opacity=".75"');
+
+  const [width, height] = [CHART_WIDTH + 2 * MARGIN, Math.ceil(y + MARGIN)];
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="${width * ZOOM}" height="${height * ZOOM}" viewBox="0 0 ${width} ${height}">
 <title>${escapeMarkup(title)}</title><style>${STYLE}</style><rect class="page" width="100%" height="100%"/>
-${charts.join("\n").replaceAll("&nbsp;", "&#160;")}
+${parts.join("\n")}
 </svg>
 `;
 }

@@ -1,10 +1,13 @@
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
+import { heading, list } from "./document.js";
 import { cleanText } from "./text.js";
 
 const WIDTH = 80;
 const GAP = 2;
-const BAR = { least: 6, most: 24 };
+const LONGEST_TITLE = 14;
+const TONES = { good: 32, doubtful: 33, bad: 31 };
+const BAR = { least: 4, most: 24 };
 
 /** @param {string} text @param {number} width */
 const wrap = (text, width) => wrapAnsi(cleanText(text), width, { hard: true });
@@ -16,24 +19,30 @@ export function drawBar(share, width) {
 }
 
 /**
- * Narrows the widest column until the table fits; the bars get what is left.
+ * Narrows the widest column until the table fits; the bars get what is left, if any is.
  * @param {import("./document.js").Table} table
  */
 function layOut({ columns, rows }) {
   const cells = rows.flatMap((row) => ("cells" in row ? [row.cells] : []));
   const widths = columns.map(({ title }, i) =>
     Math.max(
-      ...[title, ...cells.map((row) => row[i] ?? "")].map((text) => stringWidth(cleanText(text))),
+      ...[...title.split(" "), ...cells.map((row) => row[i] ?? "")].map((text) =>
+        stringWidth(cleanText(text)),
+      ),
       1,
     ),
   );
-  const bars = rows.some((row) => "bar" in row);
-  const spare = () => WIDTH - widths.reduce((sum, width) => sum + width + GAP, bars ? 0 : -GAP);
-  while (spare() < (bars ? BAR.least : 0)) {
+  const spare = () => WIDTH - widths.reduce((sum, width) => sum + width + GAP, 0);
+  // A title gets a line of its own width if there is room, and wraps if there is not.
+  for (const [i, { title }] of columns.entries()) {
+    const extra = Math.min(stringWidth(title), LONGEST_TITLE) - Number(widths[i]);
+    if (extra > 0 && extra <= spare()) widths[i] = Number(widths[i]) + extra;
+  }
+  while (spare() < -GAP) {
     const widest = Math.max(...widths);
     widths[widths.indexOf(widest)] = widest - 1;
   }
-  return { widths, barWidth: bars ? Math.min(spare(), BAR.most) : 0 };
+  return { widths, barWidth: spare() >= BAR.least ? Math.min(spare(), BAR.most) : 0 };
 }
 
 /**
@@ -42,15 +51,17 @@ function layOut({ columns, rows }) {
  */
 function drawTable(source, paint) {
   const { widths, barWidth } = layOut(source);
-  /** @param {string[]} cells @param {number[]} colWidths @param {string} [extra] Already drawn. */
-  function line(cells, colWidths, extra) {
+  /** @param {string[]} cells @param {number[]} colWidths @param {string} [extra] Already drawn.
+   * @param {(keyof typeof TONES | undefined)[]} [tones] */
+  function line(cells, colWidths, extra, tones = []) {
     const columns = cells.map((cell, i) => wrap(cell, colWidths[i] ?? WIDTH).split("\n"));
     if (extra) columns.push(extra.split("\n"));
     const height = Math.max(...columns.map((lines) => lines.length));
     return Array.from({ length: height }, (_, y) =>
       columns
         .map((lines, i) => {
-          const text = lines[y] ?? "";
+          const tone = tones[i];
+          const text = tone && lines[y] ? paint(TONES[tone], lines[y]) : (lines[y] ?? "");
           const space = " ".repeat(Math.max((colWidths[i] ?? 0) - stringWidth(text), 0));
           return i < cells.length && source.columns[i]?.align ? space + text : text + space;
         })
@@ -61,8 +72,9 @@ function drawTable(source, paint) {
   const rows = source.rows.map((row) => {
     if ("group" in row) return paint(2, wrap(row.group, WIDTH));
     if (row.note === undefined) {
-      const bar = row.bar === undefined ? undefined : paint(36, drawBar(row.bar, barWidth));
-      return line(row.cells, bar ? [...widths, barWidth] : widths, bar);
+      const bar =
+        row.bar === undefined || barWidth === 0 ? undefined : paint(36, drawBar(row.bar, barWidth));
+      return line(row.cells, bar ? [...widths, barWidth] : widths, bar, row.tones);
     }
     const before = widths.slice(0, row.cells.length);
     const room = before.reduce((left, width) => left - width - GAP, WIDTH);
@@ -84,10 +96,11 @@ function drawTable(source, paint) {
  * @param {import("./document.js").Document} document
  * @param {{ colour: boolean }} style
  */
-export function toTerminal({ title, blocks }, { colour }) {
+export function toTerminal({ title, verdict = [], blocks }, { colour }) {
   /** @param {number} code @param {string} text */
   const paint = (code, text) => (colour ? `\x1b[${code}m${text}\x1b[0m` : text);
-  const parts = blocks.flatMap((block) => {
+  const ending = verdict.length > 0 ? [heading("Verdict"), list(verdict)] : [];
+  const parts = [...blocks, ...ending].flatMap((block) => {
     switch (block.kind) {
       case "heading":
         return paint(1, wrap(`== ${block.text}`, WIDTH));

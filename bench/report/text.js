@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import stringWidth from "string-width";
+import { callOf } from "../results/statistics.js";
 
 /**
  * Names and error messages come from users and their programs: none may move a cursor, break a
@@ -24,10 +25,9 @@ export function fit(text, width) {
 /** @param {number | undefined} value Three significant digits at most: no run repeats more. */
 export function figure(value) {
   if (value === undefined || !Number.isFinite(value)) return "-";
-  const digits = value < 1 ? 2 : 3;
   return value.toLocaleString("en-US", {
-    minimumSignificantDigits: digits,
-    maximumSignificantDigits: digits,
+    minimumSignificantDigits: 3,
+    maximumSignificantDigits: 3,
   });
 }
 
@@ -40,7 +40,43 @@ export function size(bytes) {
 }
 
 /** @param {import("../results/statistics.js").Ratio | undefined} ratio */
-export const times = (ratio) => (ratio ? `${ratio.tie ? "tie " : ""}${figure(ratio.value)}x` : "-");
+export function times(ratio) {
+  if (!ratio) return "-";
+  const call = callOf(ratio);
+  return `${call === "tie" || call === "unclear" ? `${call} ` : ""}${figure(ratio.value)}x`;
+}
+
+/** @param {number} value @param {[least: number, suffix: string][]} units From the largest. */
+function scaled(value, units) {
+  const [unit = 1, suffix = ""] = units.find(([least]) => value >= least) ?? units.at(-1) ?? [];
+  return figure(value / unit) + suffix;
+}
+
+/** @param {number} bytes A second. */
+export const byteRate = (bytes) =>
+  scaled(bytes, [
+    [2 ** 30, " GiB/s"],
+    [2 ** 20, " MiB/s"],
+    [2 ** 10, " KiB/s"],
+    [1, " B/s"],
+  ]);
+
+/** @param {number} seconds */
+export const duration = (seconds) =>
+  scaled(seconds, [
+    [1, " s"],
+    [0.001, " ms"],
+  ]);
+
+/** @param {number | undefined} rate */
+export const perSecond = (rate) =>
+  rate === undefined
+    ? "-"
+    : scaled(rate, [
+        [1e6, "M"],
+        [1e3, "k"],
+        [1, ""],
+      ]);
 
 /** @param {import("../results/statistics.js").Ratio | undefined} ratio */
 export const interval = (ratio) => ratio?.interval?.map(figure).join("-") ?? "-";
@@ -85,3 +121,10 @@ export function describeDifference(expected, got, offset) {
 
 /** @param {number} value */
 export const count = (value) => value.toLocaleString("en-US");
+
+/** @param {Uint8Array} chunk */
+export function countLines(chunk) {
+  let lines = 0;
+  for (let i = 0; i < chunk.length; i++) if (chunk[i] === 0x0a) lines++;
+  return lines;
+}

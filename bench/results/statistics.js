@@ -1,12 +1,32 @@
 import jStat from "jstat";
-import { mean, median, medianAbsoluteDeviation, sampleStandardDeviation } from "simple-statistics";
+import {
+  mean,
+  median,
+  medianAbsoluteDeviation,
+  sampleStandardDeviation,
+  sampleVariance,
+} from "simple-statistics";
 
 /**
  * @typedef {object} Ratio
  * @property {number} value
  * @property {[number, number] | undefined} interval 95%; there is none from a single round.
- * @property {boolean} tie The interval holds 1.
  */
+
+/** A tie needs its whole interval within this factor of 1. */
+const TIE = 1 / 0.9;
+
+/** @param {Ratio} ratio */
+export const holdsOne = ({ interval }) =>
+  interval !== undefined && interval[0] <= 1 && interval[1] >= 1;
+
+/** @param {Ratio} ratio @returns {"faster" | "slower" | "tie" | "unclear" | "one round"} */
+export function callOf(ratio) {
+  const { value, interval } = ratio;
+  if (!interval) return "one round";
+  if (!holdsOne(ratio)) return value > 1 ? "faster" : "slower";
+  return interval[0] >= 1 / TIE && interval[1] <= TIE ? "tie" : "unclear";
+}
 
 /**
  * @template Sample
@@ -16,6 +36,19 @@ import { mean, median, medianAbsoluteDeviation, sampleStandardDeviation } from "
 export function medianOf(samples, measure) {
   const values = samples.map(measure).filter((value) => value !== null);
   return values.length > 0 ? median(values) : undefined;
+}
+
+/** @param {number[]} values */
+export const geometricMean = (values) =>
+  values.length > 0 ? Math.exp(mean(values.map(Math.log))) : undefined;
+
+/** @param {number} centre @param {number} error @param {number} freedom All on a log scale. @returns {Ratio} */
+function ratioAround(centre, error, freedom) {
+  const margin = error > 0 ? jStat.studentt.inv(0.975, freedom) * error : 0;
+  return {
+    value: Math.exp(centre),
+    interval: [Math.exp(centre - margin), Math.exp(centre + margin)],
+  };
 }
 
 /**
@@ -33,15 +66,30 @@ export function ratioOf(samples, baseline, measure) {
     return partner ? [Math.log(measure(sample) / measure(partner))] : [];
   });
   if (logs.length === 0) return undefined;
-  const centre = mean(logs);
-  if (logs.length === 1) return { value: Math.exp(centre), interval: undefined, tie: false };
-  const error = sampleStandardDeviation(logs) / Math.sqrt(logs.length);
-  const margin = jStat.studentt.inv(0.975, logs.length - 1) * error;
-  return {
-    value: Math.exp(centre),
-    interval: [Math.exp(centre - margin), Math.exp(centre + margin)],
-    tie: Math.abs(centre) <= margin,
-  };
+  if (logs.length === 1) return { value: Math.exp(mean(logs)), interval: undefined };
+  return ratioAround(
+    mean(logs),
+    sampleStandardDeviation(logs) / Math.sqrt(logs.length),
+    logs.length - 1,
+  );
+}
+
+/**
+ * For samples from two runs, which share no rounds: Welch's t interval on their logs.
+ * @param {number[]} values
+ * @param {number[]} baseline
+ * @returns {Ratio}
+ */
+export function unpairedRatio(values, baseline) {
+  const [a, b] = [values.map(Math.log), baseline.map(Math.log)];
+  const centre = mean(a) - mean(b);
+  if (a.length < 2 || b.length < 2) return { value: Math.exp(centre), interval: undefined };
+  const [u, v] = [sampleVariance(a) / a.length, sampleVariance(b) / b.length];
+  return ratioAround(
+    centre,
+    Math.sqrt(u + v),
+    (u + v) ** 2 / (u ** 2 / (a.length - 1) + v ** 2 / (b.length - 1)),
+  );
 }
 
 /**

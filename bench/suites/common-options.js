@@ -35,7 +35,7 @@ export const runtime = many(
 export const baseline = one(
   "NAME",
   nonEmpty,
-  "the contender that ratios are taken against (default: GNU yes)",
+  "the contender that ratios are taken against (default: GNU yes, or the first in a race)",
 );
 export const line = one("TEXT", utf8, "the line to repeat (default: y)");
 export const reader = many(

@@ -1,11 +1,13 @@
 import { suite as backpressure } from "./backpressure/suite.js";
 import { suite as check } from "./check/suite.js";
 import { suite as ladder } from "./ladder/suite.js";
+import { suite as lines } from "./lines/suite.js";
+import { suite as race } from "./race/suite.js";
 import { suite as reads } from "./reads/suite.js";
 import { suite as shootout } from "./shootout/suite.js";
 import { suite as sizes } from "./sizes/suite.js";
 
 /** @type {Record<string, import("./suite.js").Suite>} */
-const BY_NAME = { shootout, sizes, ladder, backpressure, check, reads };
+const BY_NAME = { shootout, race, lines, check, ladder, backpressure, sizes, reads };
 
 export const SUITES = new Map(Object.entries(BY_NAME));

@@ -41,15 +41,21 @@ export function select(items, only, nameOf, shared = []) {
  * @template {{ name: string }} T
  * @template {string | null} Usual
  * @param {T[]} all
- * @param {{ baseline?: string, only?: string[] }} options
+ * @param {{ baseline?: string, only?: string[], add?: { name: string }[] }} options
  * @param {Usual} usual The baseline without --baseline.
- * @returns {{ baseline: string | Usual, kept: T[] }}
+ * @returns {{ baseline: string | Usual, kept: T[], notes: string[] }}
  */
-export function selectContenders(all, { baseline: asked, only }, usual) {
+export function selectContenders(all, { baseline: asked, only, add = [] }, usual) {
   if (asked !== undefined && !all.some(({ name }) => name === asked)) {
     throw new BadInput(`--baseline: no contender is named '${asked}'`);
   }
   const baseline = asked === undefined ? usual : asked;
   const chosen = select(all, only, ({ name }) => name);
-  return { baseline, kept: all.filter((one) => one.name === baseline || chosen.includes(one)) };
+  const kept = all.filter((one) => one.name === baseline || chosen.includes(one));
+  const dropped = add.filter(({ name }) => !kept.some((one) => one.name === name));
+  return {
+    baseline,
+    kept,
+    notes: dropped.map(({ name }) => `${name} was given with --add, but --only leaves it out.`),
+  };
 }

@@ -19,3 +19,6 @@ export async function findReader({ reader: names = ["pv"], pin }, { findReaders 
   const { readers, ...about } = await findReaders(names, pin);
   return { reader: /** @type {import("../harness/readers.js").Reader} */ (readers[0]), ...about };
 }
+
+/** @param {number} duration @returns {number} About how long a sample takes, with its start. */
+export const streamSeconds = (duration) => duration + WARM_UP + 0.1;

@@ -13,13 +13,15 @@
  */
 
 /**
- * The planner loads late, so that drawing a saved run needs no FFI and starts no process.
+ * The planner loads late, so that drawing a saved run needs no FFI and starts no process. A timed
+ * benchmark has `ratesOf`, for diff: a figure for each sample, of which more is faster.
  * @template {OptionTable} [O=OptionTable]
  * @template {Case} [C=Case]
  * @typedef {Omit<import("../cli/parse.js").Syntax, "options"> & {
  *   options: O,
  *   schemaOf(one: Case): import("zod").ZodType<C>,
  *   loadPlanner(): Promise<Planner<O, C>>,
+ *   ratesOf?(this: void, one: C): number[],
  *   statusOf?(run: import("../results/schema.js").Results<C>): number,
  *   present(run: import("../results/schema.js").Results<C>): import("../report/document.js").Document,
  * }} Suite

@@ -64,7 +64,7 @@ function isTerminal(fd) {
 const SHARED = Symbol.for("yes-ports/stdout@1");
 
 if (!(SHARED in globalThis)) {
-  const deno = Reflect.get(globalThis, "Deno");
+  const deno = Object(globalThis).Deno;
   const platform = deno ? denoPlatform(deno, globalThis, () => process) : nodePlatform();
   Object.defineProperty(globalThis, SHARED, { value: createStreams(platform) });
 }

@@ -21,8 +21,7 @@ if (!(REGISTERED in globalThis)) {
     flush: stdout.flush,
     onTerminal: { stdout: out.isTerminal(), stderr: err.isTerminal() },
   };
-  const deno = Reflect.get(globalThis, "Deno");
-  const bun = Reflect.get(globalThis, "Bun");
+  const { Deno: deno, Bun: bun } = Object(globalThis);
   if (deno) {
     redirectDeno(deno, console, print);
   } else if (bun) {

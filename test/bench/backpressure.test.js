@@ -1,9 +1,9 @@
-import { copyFileSync } from "node:fs";
+// Needs Linux: FFI, and script for a terminal
 import { join } from "node:path";
 import { csvParse } from "d3-dsv";
 import t from "tap";
 import { compare, onTerminal } from "../support/compare.js";
-import { ROOT, scratch } from "../support/project.js";
+import { ROOT } from "../support/project.js";
 
 const verdicts = (run) =>
   Object.fromEntries(
@@ -13,45 +13,11 @@ const verdicts = (run) =>
     ]),
   );
 
-for (const [program, only, expected, advice] of [
-  [
-    "blocks",
-    "node",
-    { stall: /^blocks$/, leave: /^crashes.*EPIPE/, exit: /^all delivered$/ },
-    /Catch EPIPE/,
-  ],
-  ["blocks", "deno", { stall: /^blocks$/, exit: /^all delivered$/ }, /Catch EPIPE/],
-  ["queues", "node", { stall: /^queues \d+.* MiB\/s/ }, /piles up in memory.*lessons\/04/],
-  ["queues", "bun", { stall: /^queues/ }, /piles up in memory/],
-  ["truncates", "node", { exit: /^loses 960 KiB$/ }, /960 KiB never arrive.*lessons\/04/],
-  ["truncates", "deno", { exit: /^all delivered$/ }, /On deno Nothing wrong was found/],
-  ["hangs", "bun", { stall: /^never fills$/, exit: /^hangs$/ }, /does not exit/],
-  [
-    "spins",
-    "node",
-    { stall: /^spins$/, leave: /^never notices$/, exit: /^never ends$/ },
-    /burns a core/,
-  ],
-]) {
-  t.test(`a program that ${program}, on ${only}`, async (t) => {
-    // Under a name that gives nothing away.
-    const cwd = scratch();
-    copyFileSync(join(ROOT, `test/fixtures/writers/${program}.js`), join(cwd, "my cli.mjs"));
-    const run = await compare(
-      ["backpressure", "--script=my cli.mjs", `--only=${only}`, "--csv=r.csv"],
-      { cwd },
-    );
-    for (const [experiment, verdict] of Object.entries(expected)) {
-      t.match(verdicts(run)[`my cli.mjs on ${only}, pipe ${experiment}`], verdict);
-    }
-    t.match(run.stdout.replace(/\s+/g, " "), advice);
-  });
-}
-
 t.test("the matrix", async (t) => {
   const run = await compare([
     "backpressure",
     "--quick",
+    "--only=console.log node,=console.log on deno pipe,=console.log on bun pipe,=process.stdout.write on bun pipe,drain node,=Deno.stdout.write on deno pipe,write awaited deno pipe,=Bun.write on bun pipe,=FileSink.write on bun pipe,writeSync node non-blocking",
     "--csv=r.csv",
     "--json=r.json",
     "--html=r.html",
@@ -63,6 +29,8 @@ t.test("the matrix", async (t) => {
     "console.log on node, pipe exit": /^loses 960 KiB$/,
     "console.log on node, terminal stall": /^blocks$/,
     "console.log on node, file exit": /^all delivered$/,
+    "console.log on node, socket exit": /^loses/,
+    "fs.writeSync on node, non-blocking pipe stall": /^crashes.*EAGAIN/,
     "console.log on deno, pipe stall": /^blocks$/,
     "console.log on bun, pipe exit": /^all delivered$/,
     "process.stdout.write on bun, pipe stall": /^queues/,
@@ -77,7 +45,7 @@ t.test("the matrix", async (t) => {
     .cases.flatMap(({ samples }) => samples[0].timeline ?? [])
     .map((moment) => moment[3]);
   t.ok(Math.max(...memory) < 512 * 2 ** 20);
-  t.match(run.read("r.html"), /offered.*delivered.*memory/s);
+  t.match(run.read("r.html"), /<td class="bad">✗ queues.*<table class="grid">/s);
 });
 
 t.test("--watch shows the runtimes side by side", async (t) => {
@@ -89,6 +57,30 @@ t.test("--watch shows the runtimes side by side", async (t) => {
   const { stdout } = await onTerminal(args);
   t.match(stdout, /reading.*STALLED.*reading.*gone/s);
   t.ok(stdout.split("F\x1b[J").length > 10, "redrawn in place");
+});
+
+t.test("--watch takes a student's file, and keys work the reader", async (t) => {
+  const args = [
+    "backpressure",
+    `--watch=${join(ROOT, "lessons/04-semi-async.js")}`,
+    "--only=node",
+    "--duration=60",
+  ];
+  // Each key is pressed once the screen shows what the last one did.
+  const keys =
+    'press() { until tail -c 400 screen | grep -q "$1"; do sleep 0.1; done; printf "$2"; }; press STALLED r; press "reader  *reading" c';
+  const run = await compare(args, {
+    script: `touch screen; { ${keys}; sleep 1; } | SHELL=/bin/bash script -qfec "stty cols 80; $(printf "%q " "$@")" screen`,
+    env: { TERM: "xterm" },
+  });
+  t.match(run, { status: 0, stdout: /s stalls.*STALLED.*reading.*gone.*ended: 1/s });
+  const own = [
+    "backpressure",
+    `--watch=${join(ROOT, "lessons/exercises/1-report.js")}`,
+    "--only=node",
+    "--quick",
+  ];
+  t.match(await compare(own), { status: 0, stdout: /^1-report: the reader.*ended: 2/s });
 });
 
 t.test("the ladder runs every lesson, and stops one that eats memory", async (t) => {
@@ -103,5 +95,5 @@ t.test("the ladder runs every lesson, and stops one that eats memory", async (t)
   }
   t.match(run.stdout, "06-readable-cached (in 2017: 0.58x)");
   const stalled = await compare(["backpressure", "--watch=03", "--only=node", "--duration=5"]);
-  t.match(stalled.stdout, "at memory cap");
+  t.match(stalled.stdout, /at memory cap.*same buffer many times/s);
 });

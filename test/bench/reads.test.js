@@ -1,3 +1,4 @@
+// Needs Linux: evicting files, and /proc to prove it
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { csvParse } from "d3-dsv";

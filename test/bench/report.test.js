@@ -1,4 +1,5 @@
 // Reports from saved results. test/saved holds a real run of each benchmark in every released format.
+// Needs Linux: Debian's Chromium, and /dev/full
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -51,7 +52,7 @@ function inspect() {
   return {
     overflow: document.documentElement.scrollWidth - innerWidth,
     dark: brightness(getComputedStyle(document.body).backgroundColor) < 60,
-    lightLabels: brightness(getComputedStyle(labels[0]).fill) > 200,
+    lightLabels: brightness(getComputedStyle(document.querySelector("svg")).color) > 200,
     legible: labels.every((label) => label.getBoundingClientRect().height >= 9),
     clipped: clipped.map((label) => label.textContent),
   };
@@ -66,7 +67,9 @@ for (const file of readdirSync(SAVED)) {
     t.same(run.json("out.json"), saved, "opens whole");
     t.equal(
       csvParse(run.read("out.csv")).length,
-      saved.cases.filter(({ condition }) => condition !== "start-up").length,
+      saved.cases.filter(
+        ({ condition }) => condition !== "start-up" && condition !== "empty script",
+      ).length,
     );
     for (const format of ["markdown", "csv", "svg", "html"])
       t.notMatch(run.read(`out.${format}`), /NaN|undefined|Infinity/);
@@ -83,6 +86,14 @@ for (const file of readdirSync(SAVED)) {
     }
     await open(run, "out.svg");
     t.equal(await page.locator("parsererror").count(), 0);
+    const overflowing = () =>
+      [...document.querySelectorAll("text")]
+        .filter(
+          (text) =>
+            text.getBoundingClientRect().right > document.documentElement.width.baseVal.value,
+        )
+        .map((text) => text.textContent);
+    t.same(await page.evaluate(overflowing), []);
     t.ok((await page.locator("svg svg").count()) > 0);
 
     const empty = {
@@ -140,6 +151,29 @@ t.test("--only and --baseline narrow a saved shootout", async (t) => {
   t.match(await report(shootout, ["--only=perl"]), { status: 2, stderr: "nothing matches" });
   const ladder = readFileSync(join(SAVED, "ladder-v1.json"));
   t.match(await report(ladder, ["--only=bun"]), { status: 2, stderr: "need a shootout" });
+});
+
+t.test("a chart stands alone, and an export can have stdout to itself", async (t) => {
+  const { stdout: svg, status } = await compare(
+    ["report", join(SAVED, "shootout-v1.json"), "--reader=pv-C", "--title=A & B", "--svg=-"],
+    { script: 'exec "$@"' },
+  );
+  t.match(
+    { status, svg },
+    {
+      status: 0,
+      svg: /^<svg.*A &#38; B.*the best port.*Warning.*enlarged.*other programs.*AMD EPYC.*node 26.10.0.*2026-12-25.*<\/svg>\n$/s,
+    },
+  );
+  t.notMatch(svg, /[~*]\d|drain|Through pv[,<]/);
+  const run = (words, script) =>
+    compare(["report", join(SAVED, "ladder-v1.json"), ...words], { script });
+  t.equal(csvParse((await run(["--csv=/dev/stdout"], '"$@" | cat')).stdout).length, 28);
+  t.match(await run([], '"$@" >/dev/full'), {
+    status: 1,
+    stderr: "compare: cannot write to stdout: No space left",
+  });
+  t.match(await compare(["--version"]), { status: 0, stdout: /^compare \(yes-ports\) \d/ });
 });
 
 t.test("a damaged file writes nothing, and no export replaces the input", async (t) => {

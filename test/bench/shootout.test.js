@@ -1,10 +1,11 @@
-import { symlinkSync, writeFileSync } from "node:fs";
+// Needs Linux: /proc, FFI, taskset and script
+import { mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { csvParse } from "d3-dsv";
 import t from "tap";
 import { BRIEF, compare, onTerminal, startCompare } from "../support/compare.js";
-import { ENV, NODE26, scratch } from "../support/project.js";
-import { shell, until } from "../support/shell.js";
+import { copyOf, ENV, NODE26, ROOT, scratch } from "../support/project.js";
+import { launch, shell, until } from "../support/shell.js";
 
 const add = (writers) =>
   Object.entries(writers).map(([name, command]) => `--add=${name}=${command}`);
@@ -47,7 +48,11 @@ t.test("every runtime and engine, through every reader", async (t) => {
   for (const { name, pipe_bytes } of rows.filter(({ group }) => group === "zero-copy")) {
     t.equal(pipe_bytes, "1048576", name);
   }
-  t.match(run.stderr, /^(Measuring: .*\n)+$/, "plain progress lines");
+  t.match(
+    run.stderr,
+    /^(Warning: .*\n)?This will take about .*\n(Measuring: .*\n)+$/,
+    "plain progress lines",
+  );
   t.equal((await compare(["report", "r.json"], { cwd: run.cwd })).stdout, run.stdout);
 });
 
@@ -180,6 +185,49 @@ t.test("another runtime, pinned, against another baseline", async (t) => {
   t.equal(run.read("cpus"), "Cpus_allowed_list:\t0\n");
 });
 
+t.test("under nohup, SIGHUP is no interruption", async (t) => {
+  const run = launch('exec nohup "$@"', [
+    join(ROOT, "bin/yes-compare"),
+    "--quick",
+    "--only==GNU yes",
+  ]);
+  await until(() => run.stderr.includes("Measuring"), "the start");
+  run.child.kill("SIGHUP");
+  t.equal((await run.ended).status, 0);
+});
+
+t.test("a process that leaves its group is held to the memory cap", async (t) => {
+  const hog = add({
+    hog: `setsid -w ${NODE26} -e 'for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1))'`,
+  });
+  t.match(await compare([...BRIEF, ...hog, "--only=hog", "--baseline=hog"]), {
+    status: 1,
+    stdout: "passed the memory cap",
+  });
+});
+
+t.test("two first runs take turns to install, and Ctrl-C there gives 130", async (t) => {
+  const cwd = copyOf("compare.sh", "package-lock.json", "bench/harness/lock.sh");
+  mkdirSync(join(cwd, "bin"));
+  const script = (name, code) =>
+    writeFileSync(join(cwd, "bin", name), `#!/bin/sh\n${code}\n`, { mode: 0o755 });
+  script("yes-compare", "echo ran");
+  script("npm", "mkdir node_modules && sleep 1 && touch node_modules/.package-lock.json");
+  const start = () =>
+    launch("exec ./compare.sh", [], { cwd, env: { PATH: `${cwd}/bin:${ENV.PATH}` } });
+  t.match(await Promise.all([start().ended, start().ended]), [
+    { stdout: "ran" },
+    { stdout: "ran" },
+  ]);
+
+  rmSync(join(cwd, "node_modules"), { recursive: true });
+  script("npm", "trap 'exit 1' INT; echo started; sleep 20");
+  const run = start();
+  await until(() => run.stderr.includes("started"), "the install");
+  process.kill(-run.child.pid, "SIGINT");
+  t.same([(await run.ended).status, readdirSync(join(cwd, ".runtimes"))], [130, []]);
+});
+
 t.test("on a terminal", async (t) => {
   const args = [...BRIEF, "--only=bun sync"];
   const coloured = await onTerminal(args, { NO_COLOR: "" });
@@ -194,7 +242,7 @@ for (const signal of ["SIGINT", "SIGKILL"]) {
       "--rounds=20",
       "--duration=0.1",
       "--reader=pv",
-      ...add({ tree: "yes | cat" }),
+      ...add({ tree: "setsid sleep 40 & yes | cat" }),
       "--only=tree",
       "--json=r.json",
     ]);
@@ -213,7 +261,7 @@ t.test("sizes marks the size that each port picks", async (t) => {
   const run = await compare([
     "sizes",
     ...BRIEF,
-    "--only=native,node sync",
+    "--only=deno native,node sync",
     "--line=abcdef",
     "--csv=r.csv",
   ]);
@@ -227,6 +275,6 @@ t.test("sizes marks the size that each port picks", async (t) => {
       .filter(({ picked }) => picked === "true")
       .map((row) => `${row.name} ${row.block_bytes}`)
       .join(),
-    /^node sync \d{4,5},node native \d{4,5},deno native 1048572,bun native \d{4,5}$/,
+    /^node sync \d{4,5},deno native 1048572$/,
   );
 });

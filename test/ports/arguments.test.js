@@ -4,13 +4,13 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { cleanUp } from "../../bench/harness/cleanup.js";
-import { findGnuYes } from "../../bench/harness/programs.js";
+import { findGnu } from "../../bench/harness/programs.js";
 import { CASES, GNU_OUTCOMES, outcomeFor } from "../support/argument-cases.js";
 import { enginesOf, PORTS } from "../support/ports.js";
 import { ROOT, scratch } from "../support/project.js";
 import { shell } from "../support/shell.js";
 
-const gnu = await findGnuYes();
+const gnu = await findGnu("yes");
 await cleanUp();
 t.equal(gnu.name, "GNU yes", "GNU yes is installed");
 

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { NODE20, ROOT, scratch } from "./project.js";
 import { launch } from "./shell.js";
@@ -7,7 +7,7 @@ export const COMPARE = [NODE20, join(ROOT, "bench/main.js")];
 
 /** The command lines of the processes that have this text in their environment. */
 function marked(text) {
-  return readdirSync("/proc").flatMap((pid) => {
+  return (existsSync("/proc") ? readdirSync("/proc") : []).flatMap((pid) => {
     try {
       const found = readFileSync(`/proc/${pid}/environ`, "latin1").includes(text);
       return found ? readFileSync(`/proc/${pid}/cmdline`, "latin1") : [];

@@ -12,6 +12,7 @@ export async function simulate(args, { speedOf = () => 1, ...overrides } = {}) {
   const controller = new AbortController();
   const log = [];
   const steps = [];
+  const notices = [];
   let clock = 0;
   const timed =
     (what, result) =>
@@ -30,7 +31,9 @@ export async function simulate(args, { speedOf = () => 1, ...overrides } = {}) {
     startProgress: () => ({ show: (step) => steps.push(step), end() {} }),
     findRuntimes: () =>
       ["node", "deno", "bun"].map((name) => ({ name, kind: name, path: name, version: "1.0.0" })),
-    findGnuYes: () => ({ name: "GNU yes", path: "yes", version: "9.11" }),
+    versionOfYes() {},
+    notify: (lines) => notices.push(...lines),
+    findGnu: () => ({ name: "GNU yes", path: "yes", version: "9.11" }),
     findReaders: (names) => ({
       readers: names.map((name) => ({ name: name.replace("-", " -"), argv: [name] })),
       copier: { name: "built-in", argv: ["copy"] },
@@ -55,5 +58,5 @@ export async function simulate(args, { speedOf = () => 1, ...overrides } = {}) {
   const suite = SUITES.get(request.name);
   const results = await measure(request, suite, executor);
   const document = suite.present(results);
-  return { results, document, log, steps, text: toTerminal(document, { colour: false }) };
+  return { results, document, log, steps, notices, text: toTerminal(document, { colour: false }) };
 }

@@ -42,13 +42,13 @@ t.test("imports point one way", async (t) => {
     node: /-> (?!shared\/|node[/:]|koffi$)/,
     deno: /-> (?!shared\/|deno\/)/,
     bun: /-> (?!shared\/|bun[/:]|node:)/,
-    lessons: /-> (?!node:|bun:|@std\/)/,
+    lessons: /-> (?!node:|bun:|@std\/|shared\/stdout\/index.js)/,
     "bench/harness": /-> bench\/(cli|suites|probe|report\/(?!text))/,
     "bench/probe": /-> bench\/(cli|suites|report\/(?!text))/,
     "bench/results": /-> bench\/(cli|suites|probe|harness|report\/(?!text))/,
     "bench/report": /-> bench\/(cli|suites|probe|harness)/,
     "bench/suites":
-      /\/(present|suite)\.js -> bench\/harness\/|suites\/(\w+)\/.* -> bench\/suites\/(?!\2\/|check\/)\w+\//,
+      /\/(present|suite)\.js -> bench\/harness\/|suites\/(\w+)\/.* -> bench\/suites\/(?!\2\/|check\/|race\/)\w+\//,
   })) {
     t.ok(sourcesOf(folder).length > 0, folder);
     t.same(

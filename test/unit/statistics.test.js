@@ -1,6 +1,6 @@
 import t from "tap";
-import { summarise } from "../../bench/report/throughput.js";
-import { isNoisy, medianOf, ratioOf } from "../../bench/results/statistics.js";
+import { costsOf } from "../../bench/report/streams.js";
+import { holdsOne, isNoisy, medianOf, ratioOf } from "../../bench/results/statistics.js";
 import { seeded } from "../support/lines.js";
 
 const rounds = (values) => values.map((value, round) => ({ round, value }));
@@ -8,14 +8,14 @@ const ratio = (ours, theirs) => ratioOf(rounds(ours), rounds(theirs), ({ value }
 
 t.test("a ratio worked by hand", async (t) => {
   // The base-2 logs are 1, 2 and 3: mean 2, standard error 1/sqrt(3), and t is 4.3027.
-  const { value, interval, tie } = ratio([2, 40, 8], [1, 10, 1]);
+  const { value, interval } = ratio([2, 40, 8], [1, 10, 1]);
   t.same(
     [value, ...interval].map((x) => x.toPrecision(3)),
     ["4.00", "0.715", "22.4"],
   );
-  t.ok(tie);
-  t.notOk(ratio([20, 210, 19], [10, 100, 10]).tie, "drift that both share cancels");
-  t.match(ratio([2], [1]), { interval: undefined, tie: false });
+  t.ok(holdsOne({ interval }));
+  t.notOk(holdsOne(ratio([20, 210, 19], [10, 100, 10])), "drift that both share cancels");
+  t.match(ratio([2], [1]), { interval: undefined });
   t.equal(ratio([2], []), undefined);
 });
 
@@ -65,9 +65,9 @@ t.test("the figures of one case, and when its reader is the bottleneck", async (
     peakBytes: 2 ** 21,
     pipeBytes: null,
   };
-  const summary = (change) => summarise({ samples: [{ ...sample, ...change }] });
-  t.match(summary({}), { speed: 8, cpu: 25, memory: 2, speedText: "*8.00" });
+  const summary = (change) => costsOf({ samples: [{ ...sample, ...change }] });
+  t.match(summary({}), { cpu: 25, memory: 2, readerBound: true });
   for (const change of [{ readerCpu: 0.2 }, { readerWaits: 9000 }, { readerWaits: null }]) {
-    t.equal(summary(change).speedText, "8.00");
+    t.equal(summary(change).readerBound, false);
   }
 });

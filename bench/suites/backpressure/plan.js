@@ -1,7 +1,6 @@
-import { closeSync, openSync, readSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { basename, resolve } from "node:path";
-import { BadInput, causeOf } from "../../errors.js";
+import { BadInput } from "../../errors.js";
 import {
   authorCommand,
   recorded,
@@ -10,6 +9,7 @@ import {
   versionsOf,
   whyNoPreload,
 } from "../../harness/commands.js";
+import { requireReadable } from "../../harness/input.js";
 import { prepareLesson } from "../../harness/lessons.js";
 import { MEMORY_CAP } from "../../harness/limits.js";
 import { USER_ENV } from "../../harness/processes.js";
@@ -53,6 +53,7 @@ function probe({ group, runtime, missing = runtime.missing, argv }, facts, reade
     },
     {
       sample: async () => judge(await Session.record({ argv, destination, counted: true }, reader)),
+      seconds: 1,
     },
   );
 }
@@ -120,17 +121,6 @@ function checkOnEach(runtimes, file, stall) {
   });
 }
 
-/** @param {string} file */
-function requireReadable(file) {
-  try {
-    const fd = openSync(file, "r");
-    readSync(fd, Buffer.alloc(1));
-    closeSync(fd);
-  } catch (error) {
-    throw new BadInput(`--script: cannot read ${file}: ${causeOf(error)}`);
-  }
-}
-
 /**
  * @param {import("./suite.js").Options} options
  * @param {import("../../harness/executor.js").Executor} executor
@@ -140,7 +130,7 @@ export async function plan(options, executor) {
   const { quick, script, watch, only, duration } = options;
   if (script && watch) throw new BadInput("--script and --watch cannot be used together");
   const program = watch === undefined ? undefined : findProgram(watch);
-  if (script) requireReadable(script);
+  if (script) requireReadable(script, "--script");
   else if (!libc) throw new Error(`backpressure cannot run here: ${whyNoLibc}`);
   const all = await executor.findRuntimes(options.runtime);
   // The program's name is the same in every case, so it is the runtime that --only picks.

@@ -1,11 +1,13 @@
 import { code, groupBy, heading, list, paragraph, table } from "../../report/document.js";
 import { frame, identity, whyNoFigure } from "../../report/frame.js";
+import { figure, size } from "../../report/text.js";
 import { conclude, describeCheck, recordsOf } from "../check/present.js";
 
 /** @typedef {import("./suite.js").Probed} Case */
 /** @typedef {import("../../report/document.js").Block} Block */
 
-const MiB = 2 ** 20;
+/** The foot of the timelines' log scale. */
+const LEAST_BYTES = 16 * 1024;
 
 export const DESTINATIONS = /** @type {const} */ ([
   "pipe",
@@ -18,26 +20,41 @@ export const DESTINATIONS = /** @type {const} */ ([
 /** @type {Record<string, string>} */
 const EXPERIMENTS = { stall: "reader stalls", leave: "reader leaves", exit: "program exits" };
 
-/** @type {Record<string, string>} */
-const MEANINGS = {
-  blocks: "the thread sleeps inside the write, and no timer or other callback runs",
-  waits: "the program pauses, and its event loop goes on turning",
-  queues: "writes pile up in memory; the figure is how fast memory grew",
-  spins: "the program burns CPU while nothing moves",
-  "never fills": "too little output for a stall to matter",
-  "never notices": "still running after the reader has gone",
-  "ends first": "the program had finished before the reader left",
-  loses: "that much output never arrived",
-  "never ends": "no exit came to test",
-  hangs: "silent, but still running",
-};
+/** @typedef {import("../../probe/api-verdicts.js").Verdict} Verdict */
+/** @typedef {import("../../report/document.js").Tone} Tone */
 
-/** @param {Case | undefined} one */
+/** @type {Record<Verdict, [Tone, string?]>} */
+const VERDICTS = {
+  blocks: ["good", "the thread sleeps inside the write, and no timer or other callback runs"],
+  waits: ["good", "the program pauses, and its event loop goes on turning"],
+  "dies quietly": ["good"],
+  "exits with a message": ["good"],
+  "all delivered": ["good"],
+  exits: ["doubtful"],
+  "never fills": ["doubtful", "too little output for a stall to matter"],
+  "ends first": ["doubtful", "the program had finished before the reader left"],
+  "never ends": ["doubtful", "no exit came to test"],
+  crashes: ["bad", "an uncaught error"],
+  queues: ["bad", "writes pile up in memory; the figure is how fast memory grew"],
+  spins: ["bad", "the program burns CPU while nothing moves"],
+  "never notices": ["bad", "still running after the reader has gone"],
+  "runs out of memory first": ["bad"],
+  loses: ["bad", "that much output never arrived"],
+  hangs: ["bad", "silent, but still running"],
+};
+/** So that the matrix can be read without colour. */
+const SIGNS = { good: "✓", doubtful: "?", bad: "✗" };
+
+/** @param {Case | undefined} one @returns {{ text: string, tone?: Tone }} */
 function cell(one) {
   const [finding] = one?.samples ?? [];
-  if (!one || !finding) return one ? identity(one).state : "-";
+  if (!one || !finding) return { text: one ? identity(one).state : "-" };
   const { verdict, detail } = finding;
-  return verdict === "queues" || verdict === "loses" ? `${verdict} ${detail}` : verdict;
+  const [tone] = VERDICTS[verdict];
+  return {
+    tone,
+    text: `${SIGNS[tone]} ${verdict}${verdict === "queues" || verdict === "loses" ? ` ${detail}` : ""}`,
+  };
 }
 
 /** @param {string} destination @param {Case[]} cases @returns {Block[]} */
@@ -50,11 +67,10 @@ function matrix(destination, cases) {
     ...groupBy(members, ({ runtime }) => runtime).map(([runtime, own]) => {
       const notes = own.map(whyNoFigure);
       if (notes[0] && notes.every(Boolean)) return { cells: [runtime], note: notes[0] };
+      const cells = asked.map((name) => cell(own.find(({ facts }) => facts.experiment === name)));
       return {
-        cells: [
-          runtime,
-          ...asked.map((name) => cell(own.find(({ facts }) => facts.experiment === name))),
-        ],
+        cells: [runtime, ...cells.map(({ text }) => text)],
+        tones: [undefined, ...cells.map(({ tone }) => tone)],
       };
     }),
   ]);
@@ -69,25 +85,44 @@ function matrix(destination, cases) {
   ];
 }
 
-/** @param {Case} one @returns {Block[]} */
-function timeline({ name, facts, samples: [finding] }) {
-  if (facts.destination !== "pipe" || !finding?.timeline) return [];
-  const points = finding.timeline.flatMap(([x, offered, delivered, memory]) => [
-    { series: "offered", x, y: offered / MiB },
-    { series: "delivered", x, y: delivered / MiB },
-    { series: "memory", x, y: memory / MiB },
-  ]);
-  const x = "seconds; the reader is stalled in the grey";
-  return [
-    {
-      kind: "lines",
-      title: `${name}: ${finding.verdict}`,
-      x,
-      y: "MiB",
-      shade: finding.stalled,
-      points,
-    },
-  ];
+/** @param {Case[]} all @returns {Block[]} */
+function timelines(all) {
+  const cases = all.filter(
+    ({ facts, samples }) => facts.destination === "pipe" && samples[0]?.timeline,
+  );
+  const moments = cases.flatMap(({ samples }) => samples[0]?.timeline ?? []);
+  if (moments.length === 0) return [];
+  /** @param {number} column */
+  const most = (column) => Math.max(...moments.map((moment) => Number(moment[column])));
+  const [seconds, bytes, memory] = [most(0), Math.max(most(1), 2 * LEAST_BYTES), most(3)];
+
+  /** @param {Case} one */
+  function draw({ name, samples: [finding] }) {
+    const { timeline = [], stalled: shade, verdict = "" } = finding ?? {};
+    const common = /** @type {const} */ ({ kind: "sparkline", x: seconds, shade });
+    /** @param {string} series @param {number} column */
+    const line = (series, column) =>
+      timeline.map((moment) => ({ series, x: moment[0], y: Math.max(Number(moment[column]), 1) }));
+    /** @type {import("../../report/document.js").Sparkline[]} */
+    const charts = [
+      {
+        ...common,
+        title: `${name}: bytes`,
+        y: [LEAST_BYTES, bytes],
+        log: true,
+        points: [...line("offered", 1), ...line("delivered", 2)],
+      },
+      { ...common, title: `${name}: memory`, y: [0, memory], points: line("memory", 3) },
+    ];
+    return { caption: verdict, charts };
+  }
+  const columns = [...new Set(cases.map(({ runtime }) => runtime))];
+  const rows = groupBy(cases, ({ group }) => group).map(([title, members]) => ({
+    title,
+    cells: columns.map((runtime) => members.filter((one) => one.runtime === runtime).map(draw)[0]),
+  }));
+  const key = `Timelines of a stall on a pipe. All share their scales: ${figure(seconds)} s across, with the stall in grey. The upper chart has bytes offered (thick, orange) and delivered (thin, blue), from ${size(LEAST_BYTES)} to ${size(bytes)} on a log scale. The lower has memory, from 0 to ${size(memory)}.`;
+  return [{ kind: "grid", key, columns, rows }];
 }
 
 /** @param {import("../../results/schema.js").Results<import("./suite.js").Case>} run */
@@ -96,9 +131,9 @@ export function present(run) {
   const checks = /** @type {import("../check/suite.js").Case[]} */ (
     run.cases.filter(({ condition }) => condition === "check")
   );
-  const seen = new Set(cases.flatMap(({ samples }) => samples.map(({ verdict }) => `${verdict}`)));
-  const meanings = Object.entries(MEANINGS).flatMap(([verdict, text]) =>
-    seen.has(verdict) ? `${verdict}: ${text}.` : [],
+  const seen = new Set(cases.flatMap(({ samples }) => samples.map(({ verdict }) => verdict)));
+  const meanings = [...seen].flatMap((verdict) =>
+    VERDICTS[verdict][1] ? `${verdict}: ${VERDICTS[verdict][1]}.` : [],
   );
   return frame(run, {
     title: "Backpressure on stdout",
@@ -120,7 +155,7 @@ export function present(run) {
         ...describeCheck(one),
         code(conclude(one).line),
       ]),
-      ...cases.flatMap(timeline),
+      ...timelines(cases),
     ],
   });
 }

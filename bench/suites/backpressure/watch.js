@@ -96,6 +96,7 @@ async function followKeys(session, keys) {
  */
 export function openDisplay({ name, endless }, order, seconds) {
   const { stdout } = process;
+  stdout.on("error", () => {});
   const live = stdout.isTTY && process.env.TERM !== "dumb";
   const keys = live ? listenForKeys() : undefined;
   /** @type {Map<string, Session>} */

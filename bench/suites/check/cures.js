@@ -36,18 +36,13 @@ const IN_GENERAL = {
   "ignores-close": "Check every write, and stop at the first that fails.",
   "unbounded-memory":
     "Produce more only when the last write has gone: use blocking writes, or bound the queue.",
-  "busy-wait": "After EAGAIN, sleep in poll(2) until there is room, instead of retrying at once.",
-  "fails-when-non-blocking":
-    "After EAGAIN, wait in poll(2) and write the rest. From outside, `COMMAND | cat` gives it a pipe of its own, but cat then meets the same descriptor.",
+  "busy-wait": "After EAGAIN, sleep, or wait in poll(2) for room, instead of retrying at once.",
+  "fails-when-non-blocking": "After EAGAIN, sleep or wait in poll(2), then write the rest.",
   "out-of-order": "Flush stdout before writing to stderr.",
 };
 
-/** @type {Record<string, string>} By the language of the stack trace. */
-const ON_CLOSE = {
-  python:
-    "Call signal.signal(signal.SIGPIPE, signal.SIG_DFL) at the start, and catch ConnectionResetError.",
-  rust: "println! panics on a closed pipe: use writeln!, and return on ErrorKind::BrokenPipe.",
-};
+const IN_PYTHON =
+  "Call signal.signal(signal.SIGPIPE, signal.SIG_DFL) at the start, and catch ConnectionResetError.";
 
 /**
  * @param {import("./suite.js").Report["experiments"][number]["findings"][number]} finding
@@ -61,9 +56,7 @@ export function cureFor({ name, registerCures, language = "", inFile }, kind) {
   }
   if (inFile && kind !== "deno")
     return "It is wrong in a file too, so no reader is the cause: look at the program, or at --expect.";
-  const general =
-    (name === "crash-on-close" && Object.hasOwn(ON_CLOSE, language) && ON_CLOSE[language]) ||
-    IN_GENERAL[name];
+  const general = name === "crash-on-close" && language === "python" ? IN_PYTHON : IN_GENERAL[name];
   if (kind) {
     const why = inFile
       ? ""

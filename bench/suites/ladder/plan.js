@@ -5,7 +5,7 @@ import { MEMORY_CAP } from "../../harness/limits.js";
 import { trial } from "../../harness/rounds.js";
 import { size } from "../../report/text.js";
 import { select } from "../select.js";
-import { findReader, settingsOf } from "../streaming.js";
+import { findReader, settingsOf, streamSeconds } from "../streaming.js";
 
 /** Lessons have no engine to change to, so a few lines show their bytes. */
 const CHECKED_BYTES = 16384;
@@ -30,7 +30,7 @@ export async function plan(options, executor) {
   const { quick, pin, duration = quick ? 0.2 : 0.4 } = options;
   const { reader, software, notes } = await findReader(options, executor);
   const runtimes = await executor.findRuntimes(options.runtime);
-  const gnu = await executor.findGnuYes();
+  const gnu = await executor.findGnu("yes");
 
   /**
    * @param {{ name: string, group: string, runtime?: string, missing: string | undefined }} label
@@ -53,6 +53,7 @@ export async function plan(options, executor) {
             executor.checkBytes(argv, "y", { cap: MEMORY_CAP, bytes: CHECKED_BYTES }),
           ),
         }),
+        seconds: streamSeconds(duration),
         sample: () =>
           stoppedAtCap(executor.sampleThroughput(argv, { reader, duration, pin, cap: MEMORY_CAP })),
       },

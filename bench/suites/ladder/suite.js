@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { speedOf } from "../../report/streams.js";
 import { caseWith, throughput } from "../../results/schema.js";
 import { STREAMING } from "../common-options.js";
 import { present } from "./present.js";
@@ -16,4 +17,5 @@ export const suite = {
   schemaOf: () => schema,
   loadPlanner: () => import("./plan.js"),
   present,
+  ratesOf: ({ samples }) => samples.map(speedOf),
 };

@@ -1,8 +1,9 @@
 // Conclusions, drawn from this run's figures alone.
 import { groupBy, heading, paragraph, table } from "../../report/document.js";
 import { figure, interval } from "../../report/text.js";
+import { holdsOne } from "../../results/statistics.js";
 import { CONCLUSIONS } from "./article.js";
-import { fastest, singleProcess, versus } from "./summary.js";
+import { fastest, singleProcess, ties, versus } from "./summary.js";
 
 /** @typedef {import("./summary.js").Summary} Summary */
 
@@ -19,11 +20,11 @@ function choices(summaries) {
     .sort((a, b) => (a.stallMs ?? 0) - (b.stallMs ?? 0));
   const gentle =
     fastest(yielding.filter(({ stallMs = 0 }) => stallMs <= BEARABLE_STALL_MS)) ?? yielding[0];
-  const ties = singles
-    .filter((one) => one !== best && versus(one, best)?.tie)
+  const tied = singles
+    .filter((one) => one !== best && ties(one, best))
     .map((one) => one.case.facts.strategy);
   return [
-    `${best.case.name}${ties.length > 0 ? ` (tie: ${ties.join(" ")})` : ""}`,
+    `${best.case.name}${tied.length > 0 ? ` (tie: ${tied.join(" ")})` : ""}`,
     gentle ? `${gentle.case.name} (${figure(gentle.stallMs)} ms)` : "-",
   ];
 }
@@ -40,7 +41,7 @@ function judge({ winner, loser, size, cold }, summaries) {
   const ratio = one && other && versus(one, other);
   if (!ratio) return undefined;
   let verdict = ratio.value > 1 ? "holds" : "is reversed";
-  if (ratio.tie) verdict = "too close to call";
+  if (holdsOne(ratio)) verdict = "too close to call";
   if (!ratio.interval) verdict = `${verdict}, by one sample`;
   return [verdict, `${figure(ratio.value)}x`, interval(ratio)];
 }

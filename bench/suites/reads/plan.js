@@ -104,6 +104,7 @@ export async function plan(options, executor) {
           },
           {
             check: async () => void (await make()),
+            seconds: options.quick ? 0.2 : 0.4,
             sample: () => sampleBatch(argv, job, spread ? cores : 1),
           },
         );
@@ -132,6 +133,7 @@ export async function plan(options, executor) {
           },
           {
             check: async () => void (await Promise.all(pair.map(({ make }) => make()))),
+            seconds: 0.4,
             sample: () => sampleRequests(argv, sizes),
           },
         );

@@ -4,7 +4,7 @@ import { figure } from "../../report/text.js";
 import { medianOf } from "../../results/statistics.js";
 import { advice } from "./advice.js";
 import { articlePercent } from "./article.js";
-import { fastest, singleProcess, summarise, versus } from "./summary.js";
+import { fastest, singleProcess, summarise, ties } from "./summary.js";
 
 /** @typedef {import("./summary.js").Summary} Summary */
 /** @typedef {import("../../report/document.js").Block} Block */
@@ -23,7 +23,7 @@ function standing(one, all) {
   return {
     ...one,
     share: one.rate && best?.rate ? (100 * one.rate) / best.rate : undefined,
-    tie: best && best !== one && versus(one, best)?.tie,
+    tie: best && best !== one && ties(one, best),
     article: articlePercent(facts),
   };
 }

@@ -48,4 +48,6 @@ export const suite = {
   schemaOf: ({ group }) => (group === "server" ? server : batch),
   loadPlanner: () => import("./plan.js"),
   present,
+  ratesOf: ({ samples }) =>
+    samples.map((s) => ("reads" in s ? s.reads / s.seconds : 1 / Math.max(...s.latencyMs))),
 };

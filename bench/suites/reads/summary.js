@@ -1,4 +1,4 @@
-import { isNoisy, medianOf, ratioOf } from "../../results/statistics.js";
+import { callOf, isNoisy, medianOf, ratioOf } from "../../results/statistics.js";
 
 /** @typedef {import("./suite.js").Batch} Case */
 /** @typedef {ReturnType<typeof summarise>} Summary */
@@ -17,6 +17,12 @@ export const summarise = (one) => ({
 
 /** @param {Summary} one @param {Summary} other */
 export const versus = (one, other) => ratioOf(one.case.samples, other.case.samples, rateOf);
+
+/** @param {Summary} one @param {Summary} other */
+export function ties(one, other) {
+  const ratio = versus(one, other);
+  return ratio !== undefined && callOf(ratio) === "tie";
+}
 
 /** @param {Summary[]} summaries @returns {Summary | undefined} */
 export const fastest = (summaries) =>

@@ -4,7 +4,7 @@ import { recorded, scriptCommand, versionsOf } from "../../harness/commands.js";
 import { trial } from "../../harness/rounds.js";
 import { size } from "../../report/text.js";
 import { selectContenders } from "../select.js";
-import { settingsOf } from "../streaming.js";
+import { settingsOf, streamSeconds } from "../streaming.js";
 import { listContenders } from "./contenders.js";
 
 /** @typedef {import("./contenders.js").Contender} Contender */
@@ -15,6 +15,9 @@ import { listContenders } from "./contenders.js";
 const NOT_FOUND = 127;
 /** The file size limit also applies to Deno's cache, which must fit under it. */
 const FILE_BYTES = { least: 64 * 2 ** 20, usual: 2 ** 30 };
+
+/** Bytes a second, for the forecast. */
+const JOB_RATE = 1.5 * 2 ** 30;
 
 const SOCKETS = { socket: "a Unix socket", tcp: "loopback TCP" };
 
@@ -124,8 +127,8 @@ export async function plan(given, executor) {
       : channelTarget(to, to === "pipe" ? found.readers : [found.copier], options, executor),
   );
   const runtimes = await executor.findRuntimes(options.runtime);
-  const gnu = await executor.findGnuYes();
-  const { baseline, kept } = selectContenders(
+  const gnu = await executor.findGnu("yes");
+  const { baseline, kept, notes } = selectContenders(
     listContenders(options, gnu, runtimes),
     options,
     gnu.name,
@@ -147,14 +150,18 @@ export async function plan(given, executor) {
       };
       const startUp = trial(
         { ...label, condition: "start-up", facts: {}, missing },
-        { ...shared, sample: () => executor.sampleStartUp(argv, pin?.writer) },
+        { ...shared, seconds: 0.07, sample: () => executor.sampleStartUp(argv, pin?.writer) },
       );
       return [
         ...(i === 0 ? [startUp] : []),
         ...conditions.map(({ name, facts, sample, ...condition }) =>
           trial(
             { ...label, condition: name, facts, missing: missing ?? condition.missing },
-            { ...shared, sample: () => sample(argv) },
+            {
+              ...shared,
+              seconds: facts.jobBytes ? 0.1 + facts.jobBytes / JOB_RATE : streamSeconds(duration),
+              sample: () => sample(argv),
+            },
           ),
         ),
       ];
@@ -173,9 +180,15 @@ export async function plan(given, executor) {
         facts: {},
         missing,
       },
-      { sample: () => executor.sampleEmpty(argv, pin?.writer) },
+      { seconds: 0.05, sample: () => executor.sampleEmpty(argv, pin?.writer) },
     );
   });
+
+  const added = [];
+  for (const { name, value } of options.add ?? []) {
+    const version = kept.some((one) => one.name === name) && (await executor.versionOfYes(value));
+    if (version) added.push({ name, version });
+  }
 
   return {
     trials: [...trials, ...empties],
@@ -183,12 +196,13 @@ export async function plan(given, executor) {
     baseline,
     software: [
       ...versionsOf([...(kept.some(({ name }) => name === gnu.name) ? [gnu] : []), ...used]),
+      ...added,
       ...found.software,
     ],
     settings: {
       ...settingsOf({ duration, pin }),
       "bytes a line": Buffer.byteLength(line ?? "y") + 1,
     },
-    notes: found.notes,
+    notes: [...found.notes, ...notes],
   };
 }

@@ -1,131 +1,162 @@
 import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
-import { groupBy, heading, list, paragraph, table } from "../../report/document.js";
-import { frame, identity, whyNoFigure } from "../../report/frame.js";
-import { figure, interval, times } from "../../report/text.js";
-import { READER_BOUND_NOTE, READERS, summarise } from "../../report/throughput.js";
+import { groupBy, heading, list, paragraph } from "../../report/document.js";
+import { frame, labelOf } from "../../report/frame.js";
+import {
+  fastestFirst,
+  METHOD,
+  rank,
+  rankingCharts,
+  rankingTable,
+  SPEED,
+  timeTaken,
+} from "../../report/ranking.js";
+import {
+  COLUMNS,
+  describeReader,
+  markOf,
+  readerBoundNote,
+  recordOf,
+  speedOf,
+} from "../../report/streams.js";
+import { duration, figure, size } from "../../report/text.js";
 import { medianOf } from "../../results/statistics.js";
+import { verdictOf } from "./verdict.js";
 
 /** @typedef {import("./suite.js").Stream} Stream */
 /** @typedef {import("./suite.js").StartUp} StartUp */
+/** @typedef {import("./suite.js").Empty} Empty */
 /** @typedef {import("../../report/document.js").Block} Block */
+/**
+ * @typedef {object} Panel
+ * @property {string} condition
+ * @property {string} title
+ * @property {import("../../report/ranking.js").Measure} measure
+ * @property {import("../../report/ranking.js").Entry<Stream>[]} entries
+ */
 
-/** @param {string} group An engine's name, or "others". */
-function titleOf(group) {
+/** @param {{ group: string }} one Its group is an engine's name, or "others". */
+function groupOf({ group }) {
   const engine = ENGINE_NAMES.find((name) => name === group);
   return engine ? `${engine}: ${ENGINES[engine].summary}` : "Other programs";
 }
 
+/** @param {number} bytes @returns {import("../../report/ranking.js").Measure} The time of a job, from its speed. */
+function jobTime(bytes) {
+  const { title, show, axis } = timeTaken("time");
+  return {
+    title,
+    show: (rate) => show(rate / bytes),
+    axis: () => ({ label: axis(0).label, length: (rate) => axis(0).length(rate / bytes) }),
+  };
+}
+
 /**
- * @param {string} reader
- * @param {ReturnType<typeof summarise>[]} summaries
- * @param {string | null} baseline
+ * @param {Panel} panel
+ * @param {import("../../results/schema.js").Results} run
+ * @param {import("../../report/ranking.js").Entry[]} empties
  * @returns {Block[]}
  */
-function race(reader, summaries, baseline) {
-  const fastest = Math.max(...summaries.map(({ speed }) => speed ?? 0));
-  const rows = groupBy(summaries, (one) => one.case.group).flatMap(([group, members]) => [
-    { group: titleOf(group) },
-    ...members.map(({ case: one, speed = 0, speedText, ratio, cpu, memory }) => {
-      const note = whyNoFigure(one);
-      if (note) return { cells: [one.name], note };
-      const against = one.name === baseline ? "baseline" : times(ratio);
-      return {
-        cells: [
-          one.name,
-          speedText,
-          against,
-          interval(ratio),
-          figure(cpu),
-          memory?.toFixed(0) ?? "-",
-        ],
-        bar: speed / fastest,
-      };
-    }),
-  ]);
-  const bars = summaries.map(({ case: one, speed, range, speedText, ratio }) => ({
-    label: one.name,
-    series: one.runtime,
-    value: speed,
-    range,
-    text:
-      speed === undefined
-        ? identity(one).state
-        : `${speedText}${ratio ? ` (${times(ratio)})` : ""}`,
-  }));
+function drawPanel({ condition, title, measure, entries }, run, empties) {
+  const baseline = labelOf(run, run.baseline);
+  const bytes = entries[0]?.case.facts.jobBytes;
+  const peer = fastestFirst(entries).find((entry) => !entry.case.runtime);
+  /** @param {Panel["entries"][number]} entry What the port adds to its runtime's start and a peer's work. */
+  function overhead({ case: one, rate = 0 }) {
+    const empty = empties.find((entry) => entry.case.runtime === one.runtime)?.rate;
+    if (!bytes || !empty || !peer) return "-";
+    const milliseconds = 1000 * (bytes / rate - bytes / peer.rate - 1 / empty);
+    return `${milliseconds > 0 ? "+" : ""}${milliseconds.toFixed(0)}`;
+  }
+  const about = bytes
+    ? "A whole job, start-up included. The last column is its time less that of an empty script and of the fastest other program."
+    : describeReader(condition, run.machine);
   return [
-    heading(`Through ${reader}`),
-    paragraph(READERS[reader] ?? ""),
-    {
-      kind: "bars",
-      title: `yes | ${reader}, against ${baseline}`,
-      axis: "GiB/s: median and range",
-      bars,
-    },
-    table(["", "GiB/s", "ratio", "95% interval", "ms/GiB", "MiB"], 1, rows),
+    heading(title),
+    ...(about ? [paragraph(about)] : []),
+    ...rankingCharts(entries, { title, measure, baseline }),
+    rankingTable(entries, {
+      measure,
+      baseline,
+      groupOf,
+      markOf,
+      columns: bytes ? { "ms over both": overhead } : COLUMNS,
+    }),
   ];
 }
 
-/** @param {import("../../results/schema.js").Results<import("./suite.js").Case>} run */
-function wholeJobs({ cases }) {
-  const jobs = /** @type {import("./suite.js").Empty[]} */ (
-    cases.filter(({ facts, condition }) => "jobBytes" in facts || condition === "empty script")
+/** @param {Stream[]} streams @returns {string} */
+function describeChecks(streams) {
+  const checked = streams.flatMap(({ facts, samples }) =>
+    samples.length > 0 ? (facts.checkedBytes ?? []) : [],
   );
-  const rows = groupBy(jobs, ({ condition }) => condition).flatMap(([group, members]) => [
-    { group },
-    ...members.map(({ name, samples }) => ({
-      cells: [name, figure(medianOf(samples, ({ seconds }) => seconds * 1000))],
-    })),
-  ]);
-  return jobs.length > 0 ? [heading("Whole jobs"), table(["", "ms"], 1, rows)] : [];
+  if (checked.length === 0)
+    return "The start of each writer's output was checked before it was timed, and no more.";
+  const amounts = new Set([Math.min(...checked), Math.max(...checked)].map(size));
+  return `The first ${[...amounts].join(" to ")} of each writer's output were checked before it was timed, and no more.`;
 }
 
 /** @param {import("../../results/schema.js").Results<import("./suite.js").Case>} run */
 export function present(run) {
-  const starts = /** @type {StartUp[]} */ (
-    run.cases.filter(({ condition }) => condition === "start-up")
-  ).map((one) => ({
-    one,
-    ms: medianOf(one.samples, (s) => s.firstByteMs),
-  }));
+  /** @param {string} name */
+  const under = (name) => run.cases.filter(({ condition }) => condition === name);
+  const starts = rank(
+    /** @type {StartUp[]} */ (under("start-up")),
+    (s) => 1000 / s.firstByteMs,
+    run.baseline,
+  );
+  const empties = rank(/** @type {Empty[]} */ (under("empty script")), (s) => 1 / s.seconds, null);
   const streams = /** @type {Stream[]} */ (
     run.cases.filter(({ condition }) => condition !== "start-up" && condition !== "empty script")
   );
-  const races = groupBy(streams, ({ condition }) => condition).map(([reader, cases]) => {
-    const baseline = cases.find(({ name }) => name === run.baseline);
-    return { reader, summaries: cases.map((one) => summarise(one, baseline)) };
+  /** @type {Panel[]} */
+  const panels = groupBy(streams, ({ condition }) => condition).map(([condition, cases]) => {
+    const bytes = cases[0]?.facts.jobBytes;
+    return {
+      condition,
+      title: `${bytes ? "For" : "Through"} ${condition}`,
+      measure: bytes ? jobTime(bytes) : SPEED,
+      entries: rank(cases, speedOf, run.baseline),
+    };
   });
-  const summaries = races.flatMap((one) => one.summaries);
-  const slowest = Math.max(...starts.map(({ ms }) => ms ?? 0));
+  const start = {
+    title: "Start-up",
+    measure: timeTaken("first byte"),
+    baseline: labelOf(run, run.baseline),
+  };
+  /** @param {(typeof starts)[number]} entry */
+  const range = ({ rates }) =>
+    [Math.max(...rates), Math.min(...rates)].map((rate) => figure(1000 / rate)).join("-");
+  const emptyTimes = fastestFirst(empties).map(
+    ({ case: one, rate }) => `${duration(1 / rate)} on ${one.name}`,
+  );
 
   return frame(run, {
     title: "yes shootout",
+    verdict: verdictOf(panels, starts, run),
     readers: streams.map(({ facts }) => facts.reader),
-    noisy: summaries.filter(({ noisy }) => noisy).length,
-    records: summaries.map(({ record }) => ({
-      ...record,
-      first_byte_ms: starts.find(({ one }) => one.name === record.name)?.ms,
-    })),
+    noisy: [...panels.flatMap(({ entries }) => entries), ...starts].filter(({ noisy }) => noisy)
+      .length,
+    records: panels.flatMap(({ entries }) =>
+      entries.map((entry) => {
+        const own = starts.find((other) => other.case.name === entry.case.name)?.case.samples ?? [];
+        const baseline = entries.find(({ isBaseline }) => isBaseline)?.case;
+        return recordOf(entry, baseline, { first_byte_ms: medianOf(own, (s) => s.firstByteMs) });
+      }),
+    ),
     blocks: [
-      ...races.flatMap((one) => race(one.reader, one.summaries, run.baseline)),
-      ...wholeJobs(run),
-      heading("Start-up"),
-      table(
-        ["", "ms to first byte"],
-        1,
-        starts.map(({ one, ms = 0 }) => {
-          const note = whyNoFigure(one);
-          return note
-            ? { cells: [one.name], note }
-            : { cells: [one.name, figure(ms)], bar: ms / slowest };
-        }),
-      ),
+      ...panels.flatMap((panel) => drawPanel(panel, run, empties)),
+      ...(emptyTimes.length > 0
+        ? [paragraph(`An empty script takes ${emptyTimes.join(", ")}.`)]
+        : []),
+      ...(starts.length > 0
+        ? [
+            heading(start.title),
+            ...rankingCharts(starts, start),
+            rankingTable(starts, { ...start, columns: { "range, ms": range } }),
+          ]
+        : []),
       heading("How to read this"),
-      list([
-        "GiB/s is the median over shuffled rounds of fresh processes, with start-up left out. Each writer's bytes were checked first.",
-        `The ratio to ${run.baseline} is the geometric mean of the ratios within each round. It is a tie when its interval holds 1.`,
-        "ms/GiB is the writer's CPU time, and MiB its peak resident memory.",
-        READER_BOUND_NOTE,
-      ]),
+      list([METHOD, describeChecks(streams), ...readerBoundNote(streams)]),
     ],
   });
 }

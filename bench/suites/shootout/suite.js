@@ -47,4 +47,8 @@ export const suite = {
     condition === "start-up" ? startUp : condition === "empty script" ? empty : stream,
   loadPlanner: () => import("./plan.js"),
   present,
+  ratesOf: ({ samples }) =>
+    samples.map((s) =>
+      "firstByteMs" in s ? 1 / s.firstByteMs : ("bytes" in s ? s.bytes : 1) / s.seconds,
+    ),
 };

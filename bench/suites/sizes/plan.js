@@ -4,7 +4,7 @@ import { driverCommand, recorded, versionsOf } from "../../harness/commands.js";
 import { trial } from "../../harness/rounds.js";
 import { size } from "../../report/text.js";
 import { select } from "../select.js";
-import { findReader, settingsOf } from "../streaming.js";
+import { findReader, settingsOf, streamSeconds } from "../streaming.js";
 
 const TARGETS = [4, 8, 16, 32, 64, 128, 256, 1024, 4096].map((KiB) => KiB * 1024);
 const QUICK_TARGETS = [4, 8, 16, 32, 64, 1024].map((KiB) => KiB * 1024);
@@ -41,25 +41,34 @@ export async function plan(options, executor) {
       : await executor.askPort(driverCommand(runtime, { engine, line }), isFinalSize, setting);
     const picked = report && "bytes" in report ? report.bytes : undefined;
     const sizes = (quick ? QUICK_TARGETS : TARGETS).map((target) => fitLines(target, lineBytes));
-    for (const bytes of [...new Set([...sizes, picked ?? sizes[0] ?? 0])].sort((a, b) => a - b)) {
-      const argv = driverCommand(runtime, { engine, line, blockBytes: bytes });
-      const facts = { blockBytes: bytes, picked: bytes === picked, reader: recorded(reader.argv) };
+    const fixed = [...new Set([...sizes, picked ?? sizes[0] ?? 0])].sort((a, b) => a - b);
+    // The last, with no size of ours, is the port as it comes.
+    for (const blockBytes of [...fixed, undefined]) {
+      const argv = driverCommand(runtime, { engine, line, ...(blockBytes && { blockBytes }) });
+      const bytes = blockBytes ?? picked ?? lineBytes;
+      const facts = {
+        blockBytes: bytes,
+        picked: picked !== undefined && blockBytes === picked,
+        tuned: !blockBytes,
+        reader: recorded(reader.argv),
+      };
+      const label = {
+        name,
+        group: engine,
+        runtime: runtime.name,
+        command: recorded(argv),
+        facts,
+        missing,
+      };
       trials.push(
         trial(
-          {
-            name,
-            group: engine,
-            runtime: runtime.name,
-            condition: size(bytes),
-            command: recorded(argv),
-            facts,
-            missing,
-          },
+          { ...label, condition: blockBytes ? size(blockBytes) : "the tuner" },
           {
             check: async () => ({
               checkedBytes: await executor.checkBytes(argv, line, { bytes: 3 * bytes }),
             }),
             sample: () => executor.sampleThroughput(argv, setting),
+            seconds: streamSeconds(duration),
           },
         ),
       );

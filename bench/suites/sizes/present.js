@@ -1,75 +1,80 @@
-import { groupBy, heading, paragraph, table } from "../../report/document.js";
-import { frame, whyNoFigure } from "../../report/frame.js";
-import { interval, times } from "../../report/text.js";
-import { READER_BOUND_NOTE, READERS, summarise } from "../../report/throughput.js";
+import { groupBy, heading, list, paragraph } from "../../report/document.js";
+import { frame } from "../../report/frame.js";
+import { METHOD, rank, rankingTable, SPEED, versus } from "../../report/ranking.js";
+import {
+  describeReader,
+  markOf,
+  readerBoundNote,
+  recordOf,
+  speedOf,
+} from "../../report/streams.js";
 
-/** @typedef {ReturnType<typeof summarise<import("./suite.js").Case>>} Summary */
+/** @typedef {import("./suite.js").Case} Case */
+
+/** @param {Case[]} cases Of one runtime and engine. Each is set against the size that the port picked. */
+function sweep(cases) {
+  const entries = rank(cases, speedOf, null);
+  const picked = entries.find((entry) => entry.case.facts.picked);
+  return entries.map((entry) => ({
+    ...entry,
+    isBaseline: entry === picked,
+    ratio: picked && entry !== picked ? versus(entry, picked) : undefined,
+    picked: picked?.case,
+  }));
+}
 
 /**
  * @param {string} runtime
- * @param {Summary[]} summaries
+ * @param {ReturnType<typeof sweep>} entries
  * @returns {import("../../report/document.js").Block[]}
  */
-function sweep(runtime, summaries) {
-  const fastest = Math.max(...summaries.map(({ speed }) => speed ?? 0));
-  const points = summaries.flatMap(({ case: { group, facts }, speed }) =>
-    speed === undefined
-      ? []
-      : { series: group, x: facts.blockBytes, y: speed, ringed: facts.picked },
+function drawRuntime(runtime, entries) {
+  const points = entries.flatMap(({ case: { group, facts }, rate }) =>
+    rate && !facts.tuned
+      ? { series: group, x: facts.blockBytes, y: rate / 2 ** 30, ringed: facts.picked }
+      : [],
   );
-  const rows = groupBy(summaries, (one) => one.case.name).flatMap(([group, members]) => [
-    { group },
-    ...members.map(({ case: one, speed = 0, speedText, ratio }) => {
-      const note = whyNoFigure(one);
-      if (note) return { cells: [one.condition], note };
-      const against = one.facts.picked ? "picked" : times(ratio);
-      return { cells: [one.condition, speedText, against, interval(ratio)], bar: speed / fastest };
-    }),
-  ]);
   const title = `${runtime}: speed by block size; the ring is the size picked`;
+  const chart = /** @type {const} */ ({
+    kind: "lines",
+    title,
+    x: "block size",
+    y: "GiB/s",
+    logX: true,
+    points,
+  });
   return [
     heading(runtime),
-    ...(points.length > 0
-      ? [
-          /** @type {const} */ ({
-            kind: "lines",
-            title,
-            x: "block size",
-            y: "GiB/s",
-            logX: true,
-            points,
-          }),
-        ]
-      : []),
-    table(["block", "GiB/s", "to picked", "95% interval"], 1, rows),
+    ...(points.length > 0 ? [chart] : []),
+    rankingTable(entries, {
+      measure: SPEED,
+      baseline: "the size picked",
+      groupOf: ({ name }) => name,
+      nameOf: ({ condition }) => condition,
+      markOf,
+    }),
   ];
 }
 
-/** @param {import("../../results/schema.js").Results<import("./suite.js").Case>} run */
+/** @param {import("../../results/schema.js").Results<Case>} run */
 export function present(run) {
-  const summaries = run.cases.map((one) =>
-    summarise(
-      one,
-      run.cases.find(({ name, facts }) => name === one.name && facts.picked),
-    ),
-  );
+  const entries = groupBy(run.cases, ({ name }) => name).flatMap(([, cases]) => sweep(cases));
   return frame(run, {
     title: "Block sizes",
     readers: run.cases.map(({ facts }) => facts.reader),
-    noisy: summaries.filter(({ noisy }) => noisy).length,
-    records: summaries.map(({ record, case: { facts } }) => ({
-      ...record,
-      block_bytes: facts.blockBytes,
-      picked: facts.picked,
-    })),
+    noisy: entries.filter(({ noisy }) => noisy).length,
+    records: entries.map((entry) => {
+      const { blockBytes, picked, tuned } = entry.case.facts;
+      return recordOf(entry, entry.picked, { block_bytes: tuned ? undefined : blockBytes, picked });
+    }),
     blocks: [
       paragraph(
-        `Each port's own stdout code writes blocks of each size into a default pipe. The size picked is the one that the port itself settled on, in one run with the same reader. ${READERS[`${run.settings.reader}`] ?? ""}`,
+        `Each port's own stdout code writes blocks of each size into a default pipe. The size picked is the one that the port itself settled on, in one run with the same reader. ${describeReader(`${run.settings.reader}`, run.machine) ?? ""}`,
       ),
-      ...groupBy(summaries, (one) => one.case.runtime).flatMap(([runtime, members]) =>
-        sweep(runtime, members),
+      ...groupBy(entries, (entry) => entry.case.runtime).flatMap(([runtime, members]) =>
+        drawRuntime(runtime, members),
       ),
-      ...(summaries.some(({ readerBound }) => readerBound) ? [paragraph(READER_BOUND_NOTE)] : []),
+      list([METHOD, ...readerBoundNote(run.cases)]),
     ],
   });
 }

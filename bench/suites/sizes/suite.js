@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { speedOf } from "../../report/streams.js";
 import { caseWith, positive, throughput } from "../../results/schema.js";
 import { line, STREAMING } from "../common-options.js";
 import { present } from "./present.js";
 
 const options = { ...STREAMING, line };
 const schema = caseWith(
-  { blockBytes: positive, picked: z.boolean(), reader: z.string() },
+  { blockBytes: positive, picked: z.boolean(), tuned: z.boolean().optional(), reader: z.string() },
   throughput,
 );
 
@@ -19,4 +20,5 @@ export const suite = {
   schemaOf: () => schema,
   loadPlanner: () => import("./plan.js"),
   present,
+  ratesOf: ({ samples }) => samples.map(speedOf),
 };

@@ -1,0 +1,215 @@
+// Cases that ran under one condition, as a table and charts. Every timed benchmark uses this.
+import { callOf, geometricMean, isNoisy, ratioOf } from "../results/statistics.js";
+import { groupBy, table } from "./document.js";
+import { identity, whyNoFigure } from "./frame.js";
+import { byteRate, duration, figure, interval, times } from "./text.js";
+
+/** @typedef {import("../results/schema.js").Case} Case */
+/** @typedef {import("../results/statistics.js").Ratio} Ratio */
+
+/**
+ * How a rate, of which more is better, is shown.
+ * @typedef {object} Measure
+ * @property {string} title
+ * @property {(rate: number) => string} show
+ * @property {(fastest: number) => { label: string, length: (rate: number) => number }} axis
+ */
+
+/** @type {Measure} Of bytes a second. */
+export const SPEED = {
+  title: "speed",
+  show: byteRate,
+  axis(fastest) {
+    const [unit, bytes] = fastest >= 2 ** 30 ? ["GiB", 2 ** 30] : ["MiB", 2 ** 20];
+    return { label: `${unit}/s; longer is faster`, length: (rate) => rate / bytes };
+  },
+};
+
+/** @param {string} title @returns {Measure} Of runs a second. */
+export const timeTaken = (title) => ({
+  title,
+  show: (rate) => duration(1 / rate),
+  axis: () => ({ label: `${title} in ms; shorter is faster`, length: (rate) => 1000 / rate }),
+});
+
+/**
+ * Rates are geometric means, so that the quotient of two is their ratio over the rounds.
+ * @template {Case} C
+ * @param {C[]} cases
+ * @param {(sample: C["samples"][number], one: C) => number} rateOf
+ * @param {string | null | undefined} baselineName
+ */
+export function rank(cases, rateOf, baselineName) {
+  const entries = cases.map((one) => {
+    const samples = one.samples.map((sample) => ({
+      round: sample.round,
+      rate: rateOf(sample, one),
+    }));
+    const rates = samples.map(({ rate }) => rate);
+    return { case: one, samples, rates, rate: geometricMean(rates), noisy: isNoisy(rates) };
+  });
+  const baseline = entries.find((entry) => entry.case.name === baselineName);
+  return entries.map((entry) => ({
+    ...entry,
+    isBaseline: entry === baseline,
+    ratio: baseline && entry !== baseline ? versus(entry, baseline) : undefined,
+  }));
+}
+
+/** @template {Case} [C=Case] @typedef {ReturnType<typeof rank<C>>[number]} Entry */
+/** @typedef {{ rate: number | undefined, samples: { round: number, rate: number }[] }} Rated */
+
+/** @param {Rated} one @param {Rated} other @returns {Ratio | undefined} */
+export function versus(one, other) {
+  const paired = ratioOf(one.samples, other.samples, ({ rate }) => rate);
+  if (!paired || !one.rate || !other.rate) return undefined;
+  // The two differ only after an interruption, when one case has a round that the other lacks.
+  const scale = one.rate / other.rate / paired.value;
+  const [low, high] = paired.interval ?? [];
+  return {
+    value: one.rate / other.rate,
+    interval: low && high ? [low * scale, high * scale] : undefined,
+  };
+}
+
+/** @template {Rated} E @param {E[]} entries @returns {(E & { rate: number })[]} Those with a figure. */
+export const fastestFirst = (entries) =>
+  /** @type {(E & { rate: number })[]} */ (entries.filter(({ rate }) => rate)).sort(
+    (a, b) => b.rate - a.rate,
+  );
+
+/**
+ * @template {Case} C
+ * @param {Entry<C>[]} entries
+ * @param {object} layout
+ * @param {Measure} layout.measure
+ * @param {string} layout.baseline With its version.
+ * @param {Record<string, (entry: Entry<C>) => string>} [layout.columns] More of them, by title.
+ * @param {(one: C) => string} [layout.groupOf]
+ * @param {(one: C) => string} [layout.nameOf]
+ * @param {(entry: Entry<C>) => string} [layout.markOf]
+ * @param {boolean} [layout.log]
+ */
+export function rankingTable(
+  entries,
+  { measure, baseline, columns = {}, groupOf, nameOf, markOf, log },
+) {
+  const lengths = fastestFirst(entries).map(({ rate }) => measure.axis(0).length(rate));
+  const [least, most] = [Math.min(...lengths) / 2, Math.max(...lengths)];
+  /** @param {Entry<C>} entry */
+  function row(entry) {
+    const { case: one, rate, ratio } = entry;
+    const name = nameOf?.(one) ?? one.name;
+    if (!rate) return { cells: [name], note: whyNoFigure(one) ?? "" };
+    const length = measure.axis(0).length(rate);
+    return {
+      cells: [
+        name,
+        `${entry.noisy ? "~" : ""}${markOf?.(entry) ?? ""}${measure.show(rate)}`,
+        entry.isBaseline ? "baseline" : times(ratio),
+        interval(ratio),
+        ...Object.values(columns).map((cell) => cell(entry)),
+      ],
+      bar: log ? Math.log(length / least) / Math.log(most / least) : length / most,
+    };
+  }
+  const rows = groupBy(entries, (entry) => groupOf?.(entry.case) ?? "").flatMap(
+    ([group, members]) => [...(group ? [{ group }] : []), ...members.map(row)],
+  );
+  return table(
+    ["", measure.title, `speed over ${baseline}`, "95% interval", ...Object.keys(columns)],
+    1,
+    rows,
+  );
+}
+
+/** A bar under this share of the longest is too short to compare with its neighbours. */
+const SLIVER = 1 / 4;
+
+/**
+ * One chart, and a second on a larger scale for the groups that would be slivers in it.
+ * @param {Entry[]} entries
+ * @param {{ title: string, measure: Measure, baseline: string }} layout
+ * @returns {import("./document.js").Bars[]}
+ */
+export function rankingCharts(entries, { title, measure, baseline }) {
+  const shown = entries.filter(({ case: one }) => one.state !== "skipped");
+  /** @param {Entry[]} members */
+  const longest = (members) =>
+    Math.max(0, ...fastestFirst(members).map(({ rate }) => measure.axis(0).length(rate)));
+  const slivers = groupBy(shown, ({ case: one }) => (one.runtime ? `:${one.group}` : one.name))
+    .map(([, members]) => members)
+    .filter((members) => longest(members) > 0 && longest(members) < SLIVER * longest(shown))
+    .flat();
+  const ports = slivers.filter(({ case: one }) => one.runtime);
+  // Another program joins them only if it leaves their bars long.
+  const enlarged =
+    ports.length > 1 ? slivers.filter((entry) => longest([entry]) <= 1.5 * longest(ports)) : [];
+  /** @param {Entry[]} members @param {string} heading */
+  function chart(members, heading) {
+    const { label, length } = measure.axis(fastestFirst(members)[0]?.rate ?? 0);
+    const bars = members.map(({ case: one, rate, rates, ratio, isBaseline }) => {
+      const lengths = rates.map(length);
+      const call =
+        ratio && { tie: ", a tie", unclear: ", unclear" }[/** @type {"tie"} */ (callOf(ratio))];
+      const against = isBaseline ? " (1x)" : ratio ? ` (${figure(ratio.value)}x${call ?? ""})` : "";
+      return {
+        label: one.name,
+        series: one.runtime,
+        value: rate && length(rate),
+        range:
+          rates.length > 1
+            ? /** @type {[number, number]} */ ([Math.min(...lengths), Math.max(...lengths)])
+            : undefined,
+        text: rate ? measure.show(rate) + against : identity(one).state,
+      };
+    });
+    return /** @type {const} */ ({
+      kind: "bars",
+      title: heading,
+      subtitle: `In brackets: speed over ${baseline}`,
+      axis: label,
+      bars,
+    });
+  }
+  if (shown.length === 0) return [];
+  if (enlarged.length === 0) return [chart(shown, title)];
+  // The baseline stays in the first chart, so that the ratios there can be seen.
+  return [
+    chart(
+      shown.filter((entry) => entry.isBaseline || !enlarged.includes(entry)),
+      title,
+    ),
+    chart(enlarged, `${title}: the short bars, enlarged`),
+  ];
+}
+
+/**
+ * "A is fastest, at X: 1.5x B, and a tie with C (1.01x)."
+ * @param {Entry[]} entries
+ * @param {Measure} measure
+ * @param {(one: Case) => string} nameOf
+ * @returns {string | undefined}
+ */
+export function describeLead(entries, measure, nameOf) {
+  const [best, ...rest] = fastestFirst(entries);
+  if (!best) return undefined;
+  const speed = measure.show(best.rate);
+  if (rest.length === 0) return `${nameOf(best.case)} alone ran, at ${speed}.`;
+  const ratios = rest.map((other) => ({ name: nameOf(other.case), ratio: versus(best, other) }));
+  const calls = ratios.map(({ ratio }) => (ratio ? callOf(ratio) : "unclear"));
+  const parts = ratios.map(({ name, ratio }, i) => {
+    const factor = `${figure(ratio?.value)}x`;
+    if (calls[i] === "tie") return `a tie with ${name} (${factor})`;
+    return `${factor} ${name}${calls[i] === "unclear" ? " (unclear)" : ""}`;
+  });
+  const name = nameOf(best.case);
+  let lead = `${name} is fastest, at`;
+  if (calls.includes("one round")) lead = `${name} was fastest in a single round, at`;
+  else if (calls.some((call) => call !== "faster"))
+    lead = `the lead is shared or unclear. ${name} measured`;
+  return `${lead} ${speed}: ${parts.join(", ")}.`;
+}
+
+export const METHOD =
+  "Speeds and times are geometric means over shuffled rounds of fresh processes, so a ratio is their quotient. It is a tie if its whole interval is within about 10% of 1, and unclear if a wider one holds 1.";

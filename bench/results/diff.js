@@ -1,0 +1,46 @@
+// Pairs the cases of two saved runs.
+import { caseKey } from "./file.js";
+import { unpairedRatio } from "./statistics.js";
+
+/** @typedef {import("./schema.js").Case} Case */
+/** @typedef {import("./schema.js").Results} Results */
+
+/**
+ * @param {Results} before
+ * @param {Results} after
+ * @param {(one: Case) => number[]} ratesOf More is faster.
+ * @param {number | undefined} floor From --fail-below.
+ */
+export function diffRuns(before, after, ratesOf, floor) {
+  const [old, fresh] = [before, after].map(
+    ({ cases }) => new Map(cases.map((one) => [caseKey(one), one])),
+  );
+  /** @param {Case | undefined} one */
+  const rates = (one) => (one?.state === "ok" ? ratesOf(one) : []);
+  return [...new Map([...(old ?? []), ...(fresh ?? [])])].flatMap(([key, one]) => {
+    const [was, now] = [rates(old?.get(key)), rates(fresh?.get(key))];
+    if (was.length === 0 && now.length === 0) return [];
+    const ratio = was.length > 0 && now.length > 0 ? unpairedRatio(now, was) : undefined;
+    const change = ratio ? "paired" : now.length > 0 ? "added" : "gone";
+    const fails =
+      floor !== undefined && (change === "gone" || Number(ratio?.interval?.[1]) < floor);
+    return { case: one, stillListed: fresh?.has(key), change, ratio, fails };
+  });
+}
+
+/** @param {Results} run @returns {Map<string, string>} All that could explain a change. */
+const circumstancesOf = ({ software, machine, settings, baseline }) =>
+  new Map(
+    [
+      ...software.map(({ name, version }) => [name, version]),
+      ...Object.entries({ ...machine, ...settings, baseline }),
+    ].map(([name, value]) => [`${name}`, `${value}`]),
+  );
+
+/** @param {Results} before @param {Results} after @returns {string[][]} [what, before, after] */
+export function differences(before, after) {
+  const [old, fresh] = [circumstancesOf(before), circumstancesOf(after)];
+  return [...new Set([...old.keys(), ...fresh.keys()])]
+    .filter((name) => old.get(name) !== fresh.get(name))
+    .map((name) => [name, old.get(name) ?? "-", fresh.get(name) ?? "-"]);
+}

@@ -1,0 +1,114 @@
+import { Outcome } from "../../errors.js";
+import { recorded, runtimesFor, scriptCommand, versionsOf } from "../../harness/commands.js";
+import { trial } from "../../harness/rounds.js";
+import { recordLateReader, recordReference } from "../../probe/check-experiments.js";
+import { judgeLateReader } from "../../probe/check-verdicts.js";
+import { profileOf } from "../../probe/profile.js";
+import { select } from "../select.js";
+import { KINDS, UNAVAILABLE, WAYS } from "./ways.js";
+
+/** Lines for the ways that make a system call for each. */
+const FEW = 100_000;
+/** --quick prints this share of the lines. */
+const QUICK = 1 / 6;
+/** Enough to fill a socket twice over. */
+const HARD_LINES = 12_000;
+const DAMAGE = ["cut-output", "wrong-bytes", "fails-when-non-blocking"];
+
+/** @param {string[]} argv @returns The ways in which check's late readers spoil its output. */
+async function damageUnderHardReaders(argv) {
+  const references = [await recordReference({ argv }, { seconds: 10 })];
+  const verdicts = await Promise.all(
+    /** @type {const} */ (["pipe", "socket", "non-blocking pipe"]).map(async (destination) => {
+      const recording = await recordLateReader({ argv }, profileOf(references), { destination });
+      return judgeLateReader(recording, destination, { references });
+    }),
+  );
+  const names = verdicts.flatMap(({ findings }) => findings.map(({ name }) => name));
+  const damage = [...new Set(names.filter((name) => DAMAGE.includes(name)))];
+  return damage.length === 0 && verdicts.some(({ notTested }) => notTested) ? undefined : damage;
+}
+
+/**
+ * @param {import("./suite.js").Options} options
+ * @param {import("../../harness/executor.js").Executor} executor
+ * @returns {Promise<import("../../harness/rounds.js").Plan<import("../race/suite.js").Case>>}
+ */
+export async function plan(options, executor) {
+  const { quick } = options;
+  const runtimes = await executor.findRuntimes(options.runtime);
+  const seq = await executor.findGnu("seq");
+
+  /** @type {Map<string, ReturnType<typeof executor.startRace>>} */
+  const races = new Map();
+  /** @param {string} kind @param {number} lines All that print these lines must print the same. */
+  function raceOf(kind, lines) {
+    const race = races.get(`${kind} ${lines}`) ?? executor.startRace({ sameOutput: true });
+    races.set(`${kind} ${lines}`, race);
+    return race;
+  }
+  /** @type {Map<string, ReturnType<typeof damageUnderHardReaders>>} Tried once for each way and runtime. */
+  const hard = new Map();
+
+  /**
+   * @param {{ name: string, group: string, runtime?: string, missing?: string | undefined }} label
+   * @param {string} kind
+   * @param {number} lines
+   * @param {(kind: string, lines: number) => string[]} commandFor
+   */
+  function row(label, kind, lines, commandFor) {
+    const scaled = Math.round(lines * (quick ? QUICK : 1));
+    const argv = commandFor(kind, scaled);
+    const { check, sample } = raceOf(kind, scaled)(label.name, argv);
+    async function checkAll() {
+      const facts = await check().catch((error) => {
+        throw error.status === UNAVAILABLE
+          ? new Outcome("skipped", `${label.runtime} has no ${label.group}`)
+          : error;
+      });
+      // Text with multi-byte characters shows the most faults, so it stands for all three kinds.
+      if (!hard.has(label.name))
+        hard.set(label.name, damageUnderHardReaders(commandFor("non-ASCII text", HARD_LINES)));
+      return { ...facts, damage: await hard.get(label.name) };
+    }
+    return trial(
+      { ...label, condition: kind, command: recorded(argv), facts: {} },
+      { check: checkAll, sample, seconds: quick ? 0.45 : 0.6 },
+    );
+  }
+
+  const trials = Object.entries(KINDS).flatMap(([kind, { many }]) => [
+    ...(kind === "numbers"
+      ? [
+          row({ name: seq.name, group: seq.name, missing: seq.missing }, kind, many, (_, lines) => [
+            seq.path,
+            `${Math.max(lines, FEW)}`,
+          ]),
+        ]
+      : []),
+    ...Object.entries(WAYS).flatMap(([way, traits]) =>
+      runtimesFor(traits, runtimes).map((runtime) =>
+        row(
+          {
+            name: `${way} on ${runtime.name}`,
+            group: way,
+            runtime: runtime.name,
+            missing: runtime.missing,
+          },
+          kind,
+          traits.batches ? many : FEW,
+          (what, lines) =>
+            scriptCommand(runtime, "bench/suites/lines/writer.js", {
+              args: [way, what, `${lines}`],
+            }),
+        ),
+      ),
+    ),
+  ]);
+  return {
+    trials: select(trials, options.only, (one) => `${one.case.name} ${one.case.condition}`),
+    rounds: options.rounds ?? (quick ? 1 : 5),
+    software: versionsOf([seq, ...runtimes]),
+    settings: { "share of the lines": quick ? "a sixth" : "all" },
+  };
+}

@@ -1,0 +1,99 @@
+import { heading, list, table } from "../../report/document.js";
+import { frame, identity, labelOf, whyNoFigure } from "../../report/frame.js";
+import {
+  describeLead,
+  METHOD,
+  rank,
+  rankingCharts,
+  rankingTable,
+  timeTaken,
+} from "../../report/ranking.js";
+import { byteRate, duration, perSecond, size } from "../../report/text.js";
+import { callOf, geometricMean, medianOf } from "../../results/statistics.js";
+
+/** @typedef {import("./suite.js").Case} Case */
+/** @typedef {import("../../report/ranking.js").Entry<Case>} Entry */
+
+/** @param {Case} one */
+export function figuresOf({ samples, facts }) {
+  const seconds = geometricMean(samples.map((sample) => sample.seconds));
+  const bytes = medianOf(samples, (sample) => sample.bytes);
+  return {
+    seconds,
+    speed: seconds && Number(bytes) / seconds,
+    linesPerSecond: seconds && facts.lines !== undefined ? facts.lines / seconds : undefined,
+    cpu: medianOf(samples, ({ writerCpu }) => writerCpu),
+    peakBytes: seconds && facts.peakBytes ? facts.peakBytes : undefined,
+  };
+}
+
+/** @param {Entry} entry */
+export function recordOf({ case: one, ratio }) {
+  const { seconds, speed, linesPerSecond, cpu, peakBytes } = figuresOf(one);
+  return {
+    ...identity(one),
+    seconds,
+    mib_per_second: speed && speed / 2 ** 20,
+    lines_per_second: linesPerSecond,
+    cpu_seconds: cpu,
+    peak_mib: peakBytes && peakBytes / 2 ** 20,
+    ratio: ratio?.value,
+    ratio_low: ratio?.interval?.[0],
+    ratio_high: ratio?.interval?.[1],
+    call: ratio && callOf(ratio),
+  };
+}
+
+/** @param {Case} one */
+function costs(one) {
+  const { seconds, speed = 0, linesPerSecond, cpu = 0, peakBytes } = figuresOf(one);
+  if (!seconds) return [];
+  return {
+    cells: [
+      one.name,
+      byteRate(speed),
+      perSecond(linesPerSecond),
+      duration(cpu),
+      peakBytes ? size(peakBytes) : "-",
+    ],
+  };
+}
+
+/** @param {import("../../results/schema.js").Results<Case>} run */
+export function present(run) {
+  const entries = rank(run.cases, ({ seconds }) => 1 / seconds, run.baseline);
+  const layout = {
+    title: "Time to finish",
+    measure: timeTaken("time"),
+    baseline: labelOf(run, run.baseline),
+  };
+  const ran = run.cases.filter((one) => !whyNoFigure(one));
+  const failed = run.cases.filter(({ state }) => state === "failed");
+  const compared = run.settings.outputs === "compared";
+  const lead = describeLead(entries, layout.measure, ({ name }) => labelOf(run, name));
+  const rows = run.cases.flatMap(costs);
+  return frame(run, {
+    title: "Race",
+    verdict: [
+      ...(lead ? [`To finish, ${lead}`] : []),
+      ...(ran.length > 1
+        ? [compared ? "Those printed the very same bytes." : "Their outputs were not compared."]
+        : []),
+      ...failed.map(({ name, reason }) => `${name} failed: ${reason}.`),
+    ],
+    noisy: entries.filter(({ noisy }) => noisy).length,
+    records: entries.map(recordOf),
+    blocks: [
+      ...rankingCharts(entries, layout),
+      rankingTable(entries, layout),
+      ...(rows.length > 0
+        ? [table(["", "output", "lines a second", "CPU time", "peak memory"], 1, rows)]
+        : []),
+      heading("How to read this"),
+      list([
+        METHOD,
+        "Each time is a whole run into a pipe that wc reads, start-up included. Output was compared, and memory sampled, in one run beforehand; the timed runs had their length checked.",
+      ]),
+    ],
+  });
+}

@@ -1,0 +1,142 @@
+// check as a command: its statuses, options, bounds and advice.
+// Needs Linux: /proc, to see what is left behind
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { csvParse } from "d3-dsv";
+import t from "tap";
+import { check } from "../support/check.js";
+import { compare, startCompare } from "../support/compare.js";
+import { DENO, NODE26, ROOT, scratch } from "../support/project.js";
+import { shell, until } from "../support/shell.js";
+
+const fixture = (path) => join(ROOT, "test/fixtures", path);
+const node = (path, ...args) => [NODE26, fixture(path), ...args];
+t.jobs = 4;
+
+t.test("a clean command, and one whose status is not 0", async (t) => {
+  const run = await check(["sh", "-c", "seq 100000; exit 3"], ["--csv=r.csv", "--html=r.html"]);
+  t.match(run, { status: 0, last: /^no faults$/ });
+  t.match(run.stderr, /^The command will be run several times/);
+  t.equal(csvParse(run.read("r.csv")).length, 5);
+  t.equal(
+    (await compare(["report", "r.json"], { cwd: run.cwd, script: 'exec "$@"' })).stdout,
+    run.stdout,
+  );
+});
+
+t.test("warnings count under --strict, unless they are ignored", async (t) => {
+  const seq = ["seq", "100000"];
+  t.match(await check(seq, ["--strict"]), { status: 1, last: "faults: fails-when-non-blocking" });
+  t.match(await check(seq, ["--strict", "--ignore=fails-when-non-blocking"]), {
+    status: 0,
+    last: /^no faults$/,
+  });
+});
+
+t.test("what was not tested is never called fine", async (t) => {
+  t.match(await check(["true"]), { status: 3, last: "not tested: it printed nothing" });
+  t.match(await check(["echo", "hi"]), {
+    status: 0,
+    last: /^no faults \(\d of 6 experiments not tested\)$/,
+    stdout: /too.*small/s,
+  });
+  t.match(await check(["no-such-command"]), {
+    status: 2,
+    stderr: /compare: cannot run no-such-command: No such file/,
+  });
+});
+
+t.test("input is replayed, in the user's folder and environment", async (t) => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, "expected"), "a\nb\nde_DE\n");
+  const command = ["sh", "-c", 'cat; echo "$LANGUAGE"'];
+  const options = { cwd, script: 'printf "a\\nb\\n" | "$@"', env: { LANGUAGE: "de_DE" } };
+  t.match(await check(command, ["--expect=expected"], options), { status: 0 });
+  const wrong = await check(command, ["--expect=expected"], {
+    ...options,
+    env: { LANGUAGE: "fr" },
+  });
+  t.match(wrong, {
+    status: 1,
+    last: "faults: wrong-bytes",
+    stdout: /byte 4: expected\s+"de_DE\\n"/,
+  });
+});
+
+t.test("output that only seems to differ is no fault", async (t) => {
+  for (const script of [
+    "seq 50000; date +%s",
+    's=$(date +%s%N); seq 50000; echo "took $((($(date +%s%N) - s) / 300000000)) s"',
+  ]) {
+    t.match(await check(["sh", "-c", script]), { status: 0 }, script);
+  }
+});
+
+t.test("endless commands and their children are bounded, and nothing is left", async (t) => {
+  t.match(await check(["sh", "-c", "setsid sleep 90 & exec yes"]), {
+    status: 0,
+    stdout: /still going/,
+  });
+  const run = startCompare(["check", "--", "sh", "-c", "setsid sleep 90 & sleep 90"]);
+  await until(
+    () => run.leftovers().filter((one) => one.startsWith("sleep")).length === 2,
+    "the children",
+  );
+  run.child.kill("SIGINT");
+  t.same([(await run.ended).status, run.leftovers()], [130, []]);
+});
+
+t.test("each finding's shell line shows it", async (t) => {
+  const shows = async ({ reproduce }) => Object.values(await shell(reproduce)).join("\n");
+  const cut = await check(node("cases/short-write-ignored.mjs"));
+  t.equal(cut.findings.length, 3);
+  for (const said of await Promise.all(cut.findings.map(shows)))
+    t.ok(Number(said.split("\n")[1]) < 240_000, said);
+  const crash = await check([DENO, "run", fixture("cases/short-write-ignored.mjs")]);
+  t.same(crash.found, ["crash-on-close", "fails-when-non-blocking"]);
+  for (const said of await Promise.all(crash.findings.map(shows))) t.match(said, "error: Uncaught");
+});
+
+for (const fault of ["wrong-bytes", "busy-wait", "out-of-order", "ignores-close"]) {
+  t.test(`the cure by hand for ${fault}`, async (t) => {
+    const flags = ["--strict", `--timeout=${fault === "ignores-close" ? 1 : 10}`];
+    t.same((await check(node("cures.mjs", fault), flags)).found, [fault]);
+    t.match(await check(node("cures.mjs", fault, "cured"), flags), {
+      status: 0,
+      last: /^no faults/,
+    });
+  });
+}
+
+t.test("a crash in Python, and its cure", async (t) => {
+  const loop = "for i in range(99999): print(i)";
+  const run = await check(["python3", "-c", loop]);
+  t.match(run, { last: "faults: crash-on-close", stdout: /BrokenPipeError.*signal\.SIGPIPE/s });
+  const cured = `import signal\nsignal.signal(signal.SIGPIPE, signal.SIG_DFL)\ntry:\n  ${loop}\nexcept ConnectionResetError: pass`;
+  t.notMatch((await check(["python3", "-c", cured])).last, "crash-on-close");
+});
+
+t.test("backpressure --script is this check on each runtime", async (t) => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, "deno.json"), '{ "imports": { "word": "./word.js" } }');
+  writeFileSync(join(cwd, "word.js"), 'export default "y";');
+  writeFileSync(join(cwd, "seq-bun.mjs"), 'import word from "word"; console.log(word);');
+  const own = await compare(["backpressure", "--script=seq-bun.mjs", "--only=deno", "--quick"], {
+    cwd,
+  });
+  t.match(own, { status: 0, stdout: /== On deno.*no faults/s }, "with its author's configuration");
+  const args = [
+    "backpressure",
+    `--script=${fixture("cases/json-then-exit.mjs")}`,
+    "--only=node,bun",
+    "--csv=-",
+  ];
+  const { status, stdout } = await compare(args, { script: 'exec "$@"' });
+  const verdicts = csvParse(stdout).filter(
+    ({ condition }) => condition === "a late reader of a pipe",
+  );
+  t.same(
+    [status, verdicts.map(({ runtime, verdict }) => `${runtime} ${verdict}`)],
+    [0, ["node cut-output", "bun passed"]],
+  );
+});

@@ -1,0 +1,43 @@
+// The benchmarks over the POSIX version of the system interface, which is what a Mac gets.
+import { join } from "node:path";
+import { csvParse } from "d3-dsv";
+import t from "tap";
+import { check } from "../support/check.js";
+import { BRIEF, compare } from "../support/compare.js";
+import { NODE26, ROOT } from "../support/project.js";
+
+const env = { YES_PORTS_SYSTEM: "posix" };
+const rowsOf = async (args) =>
+  csvParse((await compare([...args, "--csv=-"], { env, script: 'exec "$@"' })).stdout);
+t.jobs = 2;
+
+t.test("the shootout, through a real pipe", async (t) => {
+  const add = "--add=piped=test -p /dev/stdout && yes";
+  t.match(await rowsOf([...BRIEF, add, "--only=piped,=bun sync", "--baseline=piped"]), [
+    { name: "piped", gib_per_second: /^\d/, peak_mib: /^\d/, cpu_ms_per_gib: /^$/ },
+    { name: "bun sync", ratio: /^\d/, first_byte_ms: /^\d/ },
+  ]);
+});
+
+t.test("the ladder, and the memory cap", async (t) => {
+  t.match(await rowsOf(["ladder", ...BRIEF, "--only=12 node"]), [{ state: "ok", ratio: /^\d/ }]);
+  const hog = `--add=hog=timeout 30 ${NODE26} -e 'for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1))'`;
+  t.match(await rowsOf([...BRIEF, hog, "--only=hog", "--baseline=hog"]), [
+    { reason: "passed the memory cap" },
+  ]);
+});
+
+t.test("race", async (t) => {
+  t.match(await rowsOf(["race", "--rounds=1", "--add=a=seq 99999", "--add=b=seq 99998"]), [
+    { state: "ok", seconds: /^\d/ },
+    { state: "failed", reason: "differs" },
+  ]);
+});
+
+t.test("check", async (t) => {
+  const run = await check([NODE26, join(ROOT, "test/fixtures/cases/json-then-exit.mjs")], [], {
+    env,
+  });
+  t.match(run, { status: 1, last: "faults: cut-output" });
+  t.same((await check(["seq", "100000"], [], { env })).found, ["fails-when-non-blocking"]);
+});
