@@ -12,7 +12,7 @@ import { between, nonEmpty, one } from "./options.js";
 /** @typedef {import("../results/schema.js").Results} Results */
 
 /** @param {Results} results */
-const suiteOf = ({ benchmark }) =>
+export const suiteOf = ({ benchmark }) =>
   /** @type {import("../suites/suite.js").Suite} */ (SUITES.get(benchmark));
 
 const NARROWING = {
@@ -50,7 +50,7 @@ function onePanel(results, reader) {
  * @param {import("./options.js").Values<typeof NARROWING>} options
  * @returns {Results}
  */
-function narrow(whole, options) {
+export function narrow(whole, options) {
   const results = options.reader === undefined ? whole : onePanel(whole, options.reader);
   if (options.baseline === undefined && !options.only) return results;
   if (!["shootout", "race"].includes(results.benchmark)) {

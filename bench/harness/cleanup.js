@@ -10,6 +10,11 @@ while IFS= read -r line; do case $line in
   kill*) targets=\${line#kill} ;;
   *) set -- "$@" "$line" ;;
 esac; done
+# On Linux, the tag also finds a process that left its group after the last list was sent.
+for file in $(grep -lsz "^YES_PORTS_TAG=$PPID-" /proc/[0-9]*/environ); do
+  folder=\${file%/environ}
+  targets="$targets \${folder#/proc/}"
+done
 for target in $targets; do kill -9 "$target"; done
 rm -rf -- "$@"`;
 

@@ -28,7 +28,7 @@ const SHELL = onPath("bash").map((bash) => [bash, "--posix"])[0] ?? ["/bin/sh"];
  */
 export function startJob(argv, { before = "", ...launch }) {
   const gated = [...SHELL, "-c", `${before}\n${GATE}`, "sh", ...argv];
-  const child = new Child(gated, { cap: LOOSE_CAP, ...launch, control: true });
+  const child = new Child(gated, { cap: LOOSE_CAP, ...launch, third: "pipe" });
   const control = /** @type {import("node:net").Socket} */ (child.process.stdio[3]);
   const lines = createInterface({ input: control })[Symbol.asyncIterator]();
   async function nextLine() {

@@ -20,7 +20,7 @@ export const NEUTRAL_ENV = { ...inherited, LC_ALL: "C", NO_COLOR: "1", DENO_NO_U
  * @property {number | "pipe" | undefined} [stdin]
  * @property {number | "pipe"} [stdout]
  * @property {number | undefined} [stderr] By default it is kept in `Child.stderr`.
- * @property {boolean} [control] Gives it a socket to this process as descriptor 3.
+ * @property {number | "pipe"} [third] Its descriptor 3.
  * @property {NodeJS.ProcessEnv | undefined} [env] The whole environment.
  * @property {string | undefined} [cpu] To pin to.
  * @property {{ bytes: number, everyMs: number } | undefined} [cap] On resident memory.
@@ -48,12 +48,12 @@ export class Child {
 
   /** @param {string[]} argv @param {Launch} [launch] */
   constructor(argv, launch = {}) {
-    const { stdin, stdout, stderr, control, env = NEUTRAL_ENV, cpu, cap, keepOrphans } = launch;
+    const { stdin, stdout, stderr, third, env = NEUTRAL_ENV, cpu, cap, keepOrphans } = launch;
     interruption.throwIfAborted();
     const [file = "", ...args] = cpu === undefined ? argv : [...system.pinTo(cpu), ...argv];
     this.process = spawn(file, args, {
       detached: true,
-      stdio: [stdin ?? "ignore", stdout ?? "ignore", stderr ?? "pipe", control ? "pipe" : "ignore"],
+      stdio: [stdin ?? "ignore", stdout ?? "ignore", stderr ?? "pipe", third ?? "ignore"],
       env: { ...env, YES_PORTS_TAG: this.#tag },
     });
     this.pid = this.process.pid ?? 0;

@@ -19,12 +19,15 @@ const SLOW_BYTES = 6 * PIPE_BYTES;
 
 /**
  * @param {Command} command
- * @param {{ seconds: number, bytes?: number, merged?: boolean }} limits
+ * @param {{ seconds: number, toStart?: number, bytes?: number, merged?: boolean }} limits
  */
-export const recordReference = (command, { seconds, bytes = OUTPUT_CAP, merged = false }) =>
+export const recordReference = (
+  command,
+  { seconds, toStart = 3 * seconds, bytes = OUTPUT_CAP, merged = false },
+) =>
   Session.record({ ...command, destination: "file", merged }, async (session) => {
     // One that has not begun to print is given longer: it may be reading, or fetching.
-    await session.read(3 * seconds, () => session.delivered > 0);
+    await session.read(toStart, () => session.delivered > 0);
     await session.read(
       Math.max(seconds - session.now.time, seconds / 2),
       () => session.delivered > bytes,

@@ -69,7 +69,7 @@ const GRACE_SECONDS = 3;
 export function afterLeaving({ writes, ends, lingering, writing }, leftAfter) {
   // A program may learn of a failed write only at the one after it.
   const [next, second = next] = writes.filter((time) => time > leftAfter);
-  const isEndless = !ends && lingering < GRACE_SECONDS;
+  const isEndless = !ends && writes.length > 1 && lingering < GRACE_SECONDS;
   const writesOn =
     isEndless || (next !== undefined && Number(writes.at(-1)) - next >= GRACE_SECONDS - 1);
   if (writesOn)

@@ -5,7 +5,7 @@ import { setTimeout as delay, setImmediate } from "node:timers/promises";
 import { codeOf } from "../../shared/sys/errors.js";
 import { CHANNELS } from "../harness/channels.js";
 import { interruption, sharedScratch } from "../harness/cleanup.js";
-import { DISK_CAP, MEMORY_CAP } from "../harness/limits.js";
+import { DISK_CAP, LOOSE_CAP, MEMORY_CAP } from "../harness/limits.js";
 import { Child, NEUTRAL_ENV } from "../harness/processes.js";
 import { system } from "../harness/system/index.js";
 import { isFull } from "../harness/system/libc.js";
@@ -13,8 +13,11 @@ import { KEPT_BYTES, startCapture } from "./capture.js";
 
 export const WRITE_COUNTER = "bench/probe/write-counter.js";
 
-const SAMPLE_SECONDS = 0.008;
-const POLL_MS = 2;
+/** Seconds between samples. Each costs over a millisecond, so only a run's start gets the fine ones. */
+const SAMPLING = { fine: 0.008, until: 0.4, coarse: 0.03 };
+const POLL_MS = { reading: 2, stalled: 10 };
+/** libuv makes a child's descriptors 0 to 2 blocking, so a non-blocking stdout goes by way of 3. */
+const FROM_DESCRIPTOR_3 = ["/bin/sh", "-c", 'exec "$@" >&3 3>&-', "sh"];
 /** Most that one step reads, so that a fast writer cannot keep the probe from its other duties. */
 const MOST_PER_STEP = 4 * 2 ** 20;
 /** Seconds of silence after which what the program left running is taken for a daemon. */
@@ -117,17 +120,17 @@ export class Session {
     if (subject.readerGone) this.leave();
     const stdout = channel?.write.fd ?? this.#files.stdout.fd;
     const stdin = subject.stdin === undefined ? undefined : openSync(subject.stdin, "r");
-    this.child = new Child(argv, {
+    const nonBlocking = destination === "non-blocking pipe";
+    if (nonBlocking) channel?.write.setNonBlocking();
+    this.child = new Child(nonBlocking ? [...FROM_DESCRIPTOR_3, ...argv] : argv, {
       stdin,
-      stdout,
+      ...(nonBlocking ? { third: stdout } : { stdout }),
       stderr: merged ? stdout : this.#files.stderr.fd,
-      cap: { ...MEMORY_CAP, bytes: subject.memoryCap ?? MEMORY_CAP.bytes },
+      cap: subject.memoryCap ? { ...LOOSE_CAP, bytes: subject.memoryCap } : MEMORY_CAP,
       env: counted ? { ...env, YES_PORTS_COUNTS: this.#files.counts.path } : env,
       keepOrphans: true,
     });
     if (stdin !== undefined) closeSync(stdin);
-    // Only now, because libuv makes a child's stdout blocking.
-    if (destination === "non-blocking pipe") channel?.write.setNonBlocking();
     if (!subject.readerGone) channel?.read.setNonBlocking();
   }
 
@@ -169,6 +172,7 @@ export class Session {
     const pids = child.pids();
     const memory = child.memory(pids);
     const time = this.#time;
+    const before = this.now;
     this.now = {
       time,
       delivered: this.#delivered,
@@ -189,9 +193,11 @@ export class Session {
       this.#overDisk = true;
       child.kill();
     }
-    if (!ended) this.#lastAlive = time;
+    // With the reader gone there is no output to go by, so any work counts.
+    const working = this.now.running || this.now.cpu !== before.cpu;
+    if (!ended || (this.leftAt !== undefined && working)) this.#lastAlive = time;
     const silence = time - Math.max(this.lastRead, this.#lastAlive);
-    const onlyDaemons = !this.stalled && this.leftAt === undefined && silence > ORPHAN_SILENCE;
+    const onlyDaemons = (!this.stalled || this.leftAt !== undefined) && silence > ORPHAN_SILENCE;
     if (ended && (memory === undefined || onlyDaemons)) this.end ??= { ...ended, time };
     this.onSample?.();
   }
@@ -209,18 +215,19 @@ export class Session {
       interruption.throwIfAborted();
       const over = this.end !== undefined;
       const count = this.#read(perStep);
+      const period = this.now.time < SAMPLING.until ? SAMPLING.fine : SAMPLING.coarse;
       if (over && count === 0) {
         this.#sample();
         return done?.() ?? false;
       }
-      if (this.#time - this.now.time >= SAMPLE_SECONDS || (count > 0 && this.now.delivered === 0))
+      if (this.#time - this.now.time >= period || (count > 0 && this.now.delivered === 0))
         this.#sample();
       if (done?.()) return true;
       if (this.#time >= deadline || this.cutShort?.()) return false;
       // A timer between reads would hold a fast writer to one pipeful a millisecond.
       const flowing =
         this.#channel && perStep >= MOST_PER_STEP && this.#time - this.lastRead < 0.001;
-      await (flowing ? setImmediate() : delay(POLL_MS));
+      await (flowing ? setImmediate() : delay(this.stalled ? POLL_MS.stalled : POLL_MS.reading));
     }
   }
 

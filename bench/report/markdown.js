@@ -17,7 +17,7 @@ function fenced(text) {
 const bullets = (items) => items.map((item) => `- ${plain(item)}`).join("\n");
 
 /** @param {import("./document.js").Table} table */
-function drawTable({ columns, rows }) {
+export function drawTable({ columns, rows }) {
   const body = rows.map((row) =>
     "group" in row
       ? [`**${plain(row.group)}**`]

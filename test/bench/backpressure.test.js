@@ -94,6 +94,6 @@ t.test("the ladder runs every lesson, and stops one that eats memory", async (t)
     else t.ok(ratio > 0, name);
   }
   t.match(run.stdout, "06-readable-cached (in 2017: 0.58x)");
-  const stalled = await compare(["backpressure", "--watch=03", "--only=node", "--duration=5"]);
-  t.match(stalled.stdout, /at memory cap.*same buffer many times/s);
+  const stalled = await compare(["backpressure", "--watch=03", "--only=node", "--duration=40"]);
+  t.match(stalled.stdout, /same\s+buffer many times.*at memory cap/s);
 });

@@ -99,7 +99,7 @@ t.test("each finding's shell line shows it", async (t) => {
 
 for (const fault of ["wrong-bytes", "busy-wait", "out-of-order", "ignores-close"]) {
   t.test(`the cure by hand for ${fault}`, async (t) => {
-    const flags = ["--strict", `--timeout=${fault === "ignores-close" ? 1 : 10}`];
+    const flags = ["--strict", `--timeout=${fault === "ignores-close" ? 2 : 10}`];
     t.same((await check(node("cures.mjs", fault), flags)).found, [fault]);
     t.match(await check(node("cures.mjs", fault, "cured"), flags), {
       status: 0,

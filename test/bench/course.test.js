@@ -15,7 +15,7 @@ t.jobs = 3;
 
 for (const [file, fault, ...flags] of [
   ["14-exit-cuts-output.js", "cut-output"],
-  ["15-reader-leaves.js", "crash-on-close", "--timeout=1"],
+  ["15-reader-leaves.js", "crash-on-close", "--timeout=2"],
   ["16-non-blocking-pipe.js", "fails-when-non-blocking"],
   ["17-prompt-filter.js", undefined, `--stdin=${input}`],
 ]) {

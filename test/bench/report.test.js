@@ -165,7 +165,7 @@ t.test("a chart stands alone, and an export can have stdout to itself", async (t
       svg: /^<svg.*A &#38; B.*the best port.*Warning.*enlarged.*other programs.*AMD EPYC.*node 26.10.0.*2026-12-25.*<\/svg>\n$/s,
     },
   );
-  t.notMatch(svg, /[~*]\d|drain|Through pv[,<]/);
+  t.notMatch(svg, /[~*]\d|drain|pv -C/);
   const run = (words, script) =>
     compare(["report", join(SAVED, "ladder-v1.json"), ...words], { script });
   t.equal(csvParse((await run(["--csv=/dev/stdout"], '"$@" | cat')).stdout).length, 28);

@@ -198,9 +198,9 @@ t.test("under nohup, SIGHUP is no interruption", async (t) => {
 
 t.test("a process that leaves its group is held to the memory cap", async (t) => {
   const hog = add({
-    hog: `setsid -w ${NODE26} -e 'for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1))'`,
+    hog: `yes & setsid -w ${NODE26} -e 'for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1))'`,
   });
-  t.match(await compare([...BRIEF, ...hog, "--only=hog", "--baseline=hog"]), {
+  t.match(await compare([...BRIEF, "--duration=40", ...hog, "--only=hog", "--baseline=hog"]), {
     status: 1,
     stdout: "passed the memory cap",
   });

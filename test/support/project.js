@@ -11,7 +11,8 @@ export const NODE26 = pinned("node26", "node");
 export const DENO = pinned("deno", "deno");
 export const BUN = pinned("bun", "bun");
 
-const { NODE_OPTIONS, NODE_EXTRA_CA_CERTS, POSIXLY_CORRECT, ...inherited } = process.env;
+const { NODE_OPTIONS, NODE_EXTRA_CA_CERTS, POSIXLY_CORRECT, PYTHONUNBUFFERED, ...inherited } =
+  process.env;
 export const ENV = {
   ...inherited,
   LC_ALL: "C",

@@ -20,10 +20,12 @@ function interpreterOf(path) {
   }
 }
 
+/** @param {string[]} argv */
+const fileOf = ([file = ""]) => (file.includes("/") ? file : (onPath(file)[0] ?? file));
+
 /** @param {Pick<Command, "argv">} command @returns {import("../../harness/commands.js").Kind | undefined} */
-export function runtimeOf({ argv: [file = ""] }) {
-  const path = file.includes("/") ? file : (onPath(file)[0] ?? file);
-  const words = [basename(file), ...interpreterOf(path).split(/[\s/]/)];
+export function runtimeOf({ argv }) {
+  const words = [basename(String(argv[0])), ...interpreterOf(fileOf(argv)).split(/[\s/]/)];
   return KIND_NAMES.find((kind) => words.includes(kind));
 }
 
@@ -42,14 +44,15 @@ export function withPreload(command, kind, module) {
       env: { ...env, NODE_OPTIONS: `${env.NODE_OPTIONS ?? ""} --import=${pathToFileURL(path)}` },
     };
   }
-  if (kind === "bun") {
+  const isScript = interpreterOf(fileOf(argv)) !== "";
+  if (kind === "bun" && isScript) {
     return {
       ...command,
-      env: { ...env, BUN_OPTIONS: `${env.BUN_OPTIONS ?? ""} --preload ${JSON.stringify(path)}` },
+      env: { ...env, BUN_OPTIONS: `${env.BUN_OPTIONS ?? ""} --preload=${path}` },
     };
   }
   // Deno takes it only as a flag, so a script with a #! line cannot be given one.
-  if (interpreterOf(String(argv[0]))) return command;
+  if (isScript) return command;
   const at = ["run", "eval"].includes(String(argv[1])) ? 2 : 1;
   return { ...command, argv: argv.toSpliced(at, 0, `--preload=${path}`) };
 }

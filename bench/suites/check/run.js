@@ -136,7 +136,7 @@ export async function runCheck(
   // Of an endless command, only the start can be compared.
   const again = first.end
     ? { seconds: 3 * timeout }
-    : { seconds: timeout / 5, bytes: OUTPUT_CAP / 8 };
+    : { seconds: timeout / 5, toStart: 3 * timeout, bytes: OUTPUT_CAP / 8 };
   references.push(await recordReference(command, again));
   if (whyUntestable(/** @type {Recording} */ (references[1]), false) && first.output.bytes > 0) {
     return {

@@ -1,0 +1,41 @@
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import t from "tap";
+import { drawFigures } from "../../bench/cli/figures.js";
+import { FINDINGS } from "../../bench/probe/check-verdicts.js";
+import { ROOT } from "../support/project.js";
+
+const files = await drawFigures();
+
+t.test("every table and chart agrees with its saved run; if not, npm run figures", async (t) => {
+  for (const [path, text] of files) t.ok(readFileSync(path, "utf8") === text, path);
+});
+
+t.test("every link leads somewhere", async (t) => {
+  const anchorsOf = (path) =>
+    readFileSync(path, "utf8")
+      .match(/^#+ .*/gm)
+      .map((line) =>
+        line
+          .replace(/^#+ |[^\w -]/g, "")
+          .toLowerCase()
+          .replaceAll(" ", "-"),
+      );
+  for (const [page, text] of [...files].filter(([path]) => path.endsWith(".md"))) {
+    const broken = [...text.matchAll(/\]\(([^)#:]*)(?:#([^)]*))?\)/g)].filter(
+      ([, file, anchor]) => {
+        const path = file ? join(dirname(page), file) : page;
+        return !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));
+      },
+    );
+    t.same(
+      broken.map(([link]) => link),
+      [],
+      page,
+    );
+  }
+  t.same(
+    FINDINGS.filter((name) => !anchorsOf(join(ROOT, "docs/check.md")).includes(name)),
+    [],
+  );
+});
