@@ -20,7 +20,7 @@ save() {
 
 # The ports as they come, beside GNU yes and uutils.
 ports() {
-  save "$@" --add uutils=uu/bin/yes --only auto,uutils
+  save "$@" --add uutils=uu/bin/yes --only 'auto,uutils,GNU yes'
 }
 
 save engines --reader pv --rounds 10 --add uutils=uu/bin/yes --add 'GNU 9.1=/usr/bin/yes'
@@ -29,8 +29,8 @@ ports readers --reader pv-C,drain --rounds 8 --baseline uutils
 ports sockets --to socket,tcp --rounds 12
 ports jobs --bytes 2,100M --rounds 41
 ports long-job --bytes 1G --rounds 9
-ports disk --to file --dir /var/tmp --rounds 6 --baseline uutils
-ports tmpfs --to file --dir /dev/shm --rounds 6 --baseline uutils
+ports disk --to file --dir /var/tmp --rounds 8 --baseline uutils
+ports tmpfs --to file --dir /dev/shm --rounds 8 --baseline uutils
 ports odd-line --reader pv --line abcdef --baseline uutils
 save one-core --reader pv --pin 0 --baseline uutils --only auto,sync,uutils,GNU \
   --add uutils=uu/bin/yes --add 'GNU 9.1=/usr/bin/yes'

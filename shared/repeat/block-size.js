@@ -13,7 +13,9 @@ const TARGETS = {
   socket: [128 * KiB],
   file: [256 * KiB],
   terminal: [4 * KiB],
-  slot: [SLOT_BYTES],
+  // One cache line short. Were each slot a whole number of pages, a reader's buffer would always lie at
+  // one offset from it, and at the offset that malloc gives, AMD's Zen 3 copies five times slower.
+  slot: [SLOT_BYTES - 64],
   // At least 512 KiB: whole lines must add up to 256 KiB, below which Bun.write resumes wrongly.
   threaded: [1024 * KiB],
 };

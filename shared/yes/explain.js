@@ -11,7 +11,7 @@ const RULES = {
   socket: "fits a default socket buffer",
   file: "few calls, and still inside the CPU's cache",
   terminal: "one terminal buffer, so that Ctrl-C shows at once",
-  slot: "the widest pipe slot",
+  slot: "just inside the widest pipe slot",
   threaded: "large, to spread the cost of a thread hand-off",
   line: "one whole line",
 };

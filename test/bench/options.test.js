@@ -6,7 +6,7 @@ import { compare } from "../support/compare.js";
 t.jobs = 2;
 for (const [words, cause] of [
   ["sprint", "unknown command 'sprint'"],
-  ["--pin=9999", "CPU 9999 is not available"],
+  ["--pin=9999", /CPU 9999 is not available|this needs Linux/],
   ["--html=no/such/page.html", "cannot write no/such/page.html: No such file or directory"],
   ["report a.json", "cannot read a.json: No such file or directory"],
   ["backpressure --watch=99", "there is no lesson '99'"],

@@ -21,7 +21,7 @@ t.test("the shootout, through a real pipe", async (t) => {
 
 t.test("the ladder, and the memory cap", async (t) => {
   t.match(await rowsOf(["ladder", ...BRIEF, "--only=12 node"]), [{ state: "ok", ratio: /^\d/ }]);
-  const hog = `--add=hog=yes & timeout 30 ${NODE26} -e 'for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1))'`;
+  const hog = `--add=hog=yes & perl -e 'setpgrp; exec @ARGV' ${NODE26} -e 'for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1))'`;
   t.match(await rowsOf([...BRIEF, "--duration=40", hog, "--only=hog", "--baseline=hog"]), [
     { reason: "passed the memory cap" },
   ]);

@@ -155,7 +155,7 @@ t.test("--only and --baseline narrow a saved shootout", async (t) => {
 
 t.test("a chart stands alone, and an export can have stdout to itself", async (t) => {
   const { stdout: svg, status } = await compare(
-    ["report", join(SAVED, "shootout-v1.json"), "--reader=pv-C", "--title=A & B", "--svg=-"],
+    ["report", join(SAVED, "shootout-v1.json"), "--reader=pv", "--title=A & B", "--svg=-"],
     { script: 'exec "$@"' },
   );
   t.match(

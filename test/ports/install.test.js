@@ -152,6 +152,8 @@ for (const [source, spec] of Object.entries({ tarball, git: `git+file://${reposi
       stdout: /node auto +[~*]*\d.*deno auto +skipped: deno is not installed.*bun auto +skipped/s,
     });
     t.match(bare.stdout, /pv is not installed.*apt.install.pv.*Through built-in/s);
+    // The two sources hold the same files, so one shows that each benchmark finds its own.
+    if (source === "git") return t.equal(await listing(), before);
     t.match(await compare("$PATH", "--quick --rounds 1 --only deno"), {
       status: 0,
       stdout: /deno zero-copy +[~*]*\d/,

@@ -31,7 +31,7 @@ t.test(
       "bun starts first: 12.5 ms to its first byte, against 25.0 ms for deno and 50.0 ms for node. GNU yes 9.1 takes 100 ms.",
       "GNU yes 9.1 predates zero-copy, which came in 9.11, so ratios to it flatter the ports.",
     ]);
-    t.match(text, /flatter the\s+ports.\n$/);
+    t.match(text, /flatter\s+the\s+ports.\n$/);
     t.match(notices, [/^This will take about \d+ seconds/]);
   },
 );

@@ -1,5 +1,6 @@
 // What makes the ports fast, by counting the calls that they make on a simulated kernel.
 import t from "tap";
+import { blockSize } from "../../shared/repeat/block-size.js";
 import { runEngine } from "../../shared/repeat/engines.js";
 import { fakeKernel } from "../support/fake-kernel.js";
 
@@ -24,6 +25,8 @@ t.test("a fast reader of a pipe", async (t) => {
   t.equal(stdoutSlots(), 256, "gets a larger pipe");
   const source = decisions.find(({ kind }) => kind === "source");
   t.ok(source.wide && source.bytes > 63 * 32_768, "is sent wide slots");
+  const { bytes } = blockSize({ lineBytes: 2, destination: "pipe", zeroCopy: true });
+  t.not(bytes % 4096, 0, "that do not keep to one offset in a page");
   t.ok(count("usleep") > 400, "is left alone while the pipe holds enough");
   t.ok(count("poll") < 1000, `and seldom has to wake the writer: ${count("poll")} times`);
 });
