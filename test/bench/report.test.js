@@ -52,7 +52,7 @@ function inspect() {
   return {
     overflow: document.documentElement.scrollWidth - innerWidth,
     dark: brightness(getComputedStyle(document.body).backgroundColor) < 60,
-    lightLabels: brightness(getComputedStyle(document.querySelector("svg")).color) > 200,
+    lightLabels: brightness(getComputedStyle(document.querySelector("svg, pre")).color) > 200,
     legible: labels.every((label) => label.getBoundingClientRect().height >= 9),
     clipped: clipped.map((label) => label.textContent),
   };
@@ -65,12 +65,10 @@ for (const file of readdirSync(SAVED)) {
     const run = await report(text, EXPORTS);
     t.same([run.status, run.stderr], [0, ""]);
     t.same(run.json("out.json"), saved, "opens whole");
-    t.equal(
-      csvParse(run.read("out.csv")).length,
-      saved.cases.filter(
-        ({ condition }) => condition !== "start-up" && condition !== "empty script",
-      ).length,
-    );
+    const rows = saved.cases
+      .filter(({ condition }) => condition !== "start-up" && condition !== "empty script")
+      .flatMap((one) => one.samples[0]?.experiments ?? one);
+    t.equal(csvParse(run.read("out.csv")).length, rows.length);
     for (const format of ["markdown", "csv", "svg", "html"])
       t.notMatch(run.read(`out.${format}`), /NaN|undefined|Infinity/);
 
@@ -94,7 +92,7 @@ for (const file of readdirSync(SAVED)) {
         )
         .map((text) => text.textContent);
     t.same(await page.evaluate(overflowing), []);
-    t.ok((await page.locator("svg svg").count()) > 0);
+    t.equal((await page.locator("svg svg").count()) > 0, saved.benchmark !== "check", "charts");
 
     const empty = {
       ...saved,
