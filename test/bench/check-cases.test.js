@@ -54,7 +54,7 @@ const CASES = {
   "ok-slow-reports.mjs": { N: "" },
   "ok-redirected-console.mjs": { N: "" },
   // On Bun, pino does crash under `head`.
-  "ok-pino.cjs": { elsewhere: /^(crash-on-close)?$/, N: "" },
+  "ok-pino.cjs": { elsewhere: /^(crash-on-close)?$/ },
 };
 
 t.jobs = 4;

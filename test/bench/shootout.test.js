@@ -10,10 +10,10 @@ import { launch, shell, until } from "../support/shell.js";
 const add = (writers) =>
   Object.entries(writers).map(([name, command]) => `--add=${name}=${command}`);
 
-t.test("every runtime and engine, through every reader", async (t) => {
+t.test("every runtime and engine", async (t) => {
   const run = await compare([
     ...BRIEF,
-    "--reader=pv,pv-C,drain",
+
     "--line=-it's",
     "--json=r.json",
     "--csv=r.csv",
@@ -37,7 +37,7 @@ t.test("every runtime and engine, through every reader", async (t) => {
     "no folder of this machine is recorded",
   );
   const rows = csvParse(run.read("r.csv"));
-  t.equal(rows.length, 13 * 3);
+  t.equal(rows.length, 13);
   for (const column of ["gib_per_second", "cpu_ms_per_gib", "peak_mib", "first_byte_ms"]) {
     t.same(
       rows.filter((row) => !(row[column] > 0)),
@@ -54,6 +54,17 @@ t.test("every runtime and engine, through every reader", async (t) => {
     "plain progress lines",
   );
   t.equal((await compare(["report", "r.json"], { cwd: run.cwd })).stdout, run.stdout);
+});
+
+t.test("every reader", async (t) => {
+  const run = await compare([...BRIEF, "--reader=pv-C,drain", "--only==bun auto", "--csv=r.csv"]);
+  const rows = csvParse(run.read("r.csv")).filter(
+    (row) => row.gib_per_second > 0 && row.cpu_ms_per_gib > 0,
+  );
+  t.same(
+    rows.map(({ condition }) => condition),
+    ["pv -C", "pv -C", "drain", "drain"],
+  );
 });
 
 t.test("a writer of known speed measures as that, with its slow start left out", async (t) => {

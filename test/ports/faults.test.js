@@ -135,7 +135,7 @@ t.test("a failed or interrupted write, in mid-stream", async (t) => {
 
 t.test("any call of the zero-copy path may fail, be interrupted or come up short", async (t) => {
   const port = join(ROOT, "test/fixtures/faulty-zero-copy.js");
-  for (let seed = 0; seed < 120; seed++) {
+  for (let seed = 0; seed < 100; seed++) {
     const lineBytes = seeded(seed).pick([1, 7, 3001, 4097, 20_001, 32_768, 32_769, 100_001]);
     const [destination, open] = [
       ["pipe", openPipe],

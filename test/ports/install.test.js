@@ -154,7 +154,7 @@ for (const [source, spec] of Object.entries({ tarball, git: `git+file://${reposi
     t.match(bare.stdout, /pv is not installed.*apt.install.pv.*Through built-in/s);
     // The two sources hold the same files, so one shows that each benchmark finds its own.
     if (source === "git") return t.equal(await listing(), before);
-    t.match(await compare("$PATH", "--quick --rounds 1 --only deno"), {
+    t.match(await compare("$PATH", "--quick --rounds 1 --only 'deno zero-copy'"), {
       status: 0,
       stdout: /deno zero-copy +[~*]*\d/,
     });

@@ -35,7 +35,8 @@ for (const { name, argv } of WRITERS) {
       t.same(await writer.leave(), QUIET_DEATH);
     });
 
-    for (const lineBytes of [1024, 1025, 3001]) {
+    // The first two lie on each side of the size of Deno's buffer.
+    for (const lineBytes of name.startsWith("deno") ? [1024, 1025, 3001] : [3001]) {
       await t.test(`a pipe made non-blocking in mid-stream, lines of ${lineBytes}`, async (t) => {
         const writer = reading(t, argv, textOf(lineBytes));
         await writer.take(MiB);
