@@ -10,6 +10,14 @@ export const PIPE_BYTES = 65_536;
 export const timePast = ({ history }, bytes) =>
   history.find(({ delivered }) => delivered > bytes)?.time;
 
+/** @param {Recording} recording @returns {number} The share of its time that went in waiting for a CPU. */
+function starvedShare({ history }) {
+  const last = history.findLast(({ cpu }) => cpu);
+  if (!last?.cpu) return 0;
+  const wanted = history.filter(({ running }) => running).length / history.length;
+  return Math.max(wanted - max(history.map(({ cpu }) => cpu ?? 0)) / last.time, 0);
+}
+
 /** @param {Recording[]} references */
 export function profileOf(references) {
   const first = /** @type {Recording} */ (references[0]);
@@ -39,6 +47,7 @@ export function profileOf(references) {
     ),
     /** When its output grew. */
     writes,
+    starved: starvedShare(first),
     /** From its last write to its end. */
     lingering: duration(first) - start(first) - (writes.at(-1) ?? 0),
   };
@@ -66,12 +75,13 @@ const GRACE_SECONDS = 3;
  * @returns {{ writesOn: boolean, deadline: number }} `writesOn`: it would still be writing seconds
  *   later. `deadline` is how long to wait for its end.
  */
-export function afterLeaving({ writes, ends, lingering, writing }, leftAfter) {
+export function afterLeaving({ writes, ends, lingering, writing, starved }, leftAfter) {
   // A program may learn of a failed write only at the one after it.
   const [next, second = next] = writes.filter((time) => time > leftAfter);
   const isEndless = !ends && writes.length > 1 && lingering < GRACE_SECONDS;
-  const writesOn =
-    isEndless || (next !== undefined && Number(writes.at(-1)) - next >= GRACE_SECONDS - 1);
+  // A short command is not at fault because a busy machine stretches it over seconds.
+  const remaining = next === undefined ? 0 : (Number(writes.at(-1)) - next) * (1 - starved);
+  const writesOn = isEndless || remaining >= GRACE_SECONDS - 1;
   if (writesOn)
     return { writesOn, deadline: 1.5 * (second ?? Math.max(leftAfter, 0)) + GRACE_SECONDS };
   return { writesOn, deadline: 1.5 * (ends ? writing : (writes.at(-1) ?? 0)) + GRACE_SECONDS };

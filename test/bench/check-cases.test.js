@@ -53,8 +53,8 @@ const CASES = {
   "ok-quiet-wait.mjs": { N: "", flags: ["--timeout=2"] },
   "ok-slow-reports.mjs": { N: "" },
   "ok-redirected-console.mjs": { N: "" },
-  // On Bun, pino does fail under `head`: it finishes its loop, which a busy machine makes long, and crashes.
-  "ok-pino.cjs": { elsewhere: /^(crash-on-close|ignores-close)?$/ },
+  // On Bun, pino does crash under `head`.
+  "ok-pino.cjs": { elsewhere: /^(crash-on-close)?$/ },
 };
 
 t.jobs = 4;

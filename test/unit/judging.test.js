@@ -44,6 +44,23 @@ t.test("a command that prints for a set time rightly prints less to a slow reade
   t.same([judge({}), judge({ stalls: [{ from: 0.1, to: 1 }] })], ["", "cut-output"]);
 });
 
+t.test("a short command that a busy machine has stretched does not ignore the close", async (t) => {
+  const text = lines(20_000, String);
+  const judge = (share) => {
+    const history = [1, 2, 3, 4, 5].map((time) => ({
+      time,
+      delivered: 20_000 * time,
+      running: true,
+      cpu: share * time,
+    }));
+    const references = [recording(text, { history, end: { status: 0, signal: null, time: 5 } })];
+    return names(
+      judgeLeavingReader(recording("0", { end: undefined, leftAt: 0.1 }), { references }),
+    );
+  };
+  t.same([judge(0.1), judge(1)], ["", "ignores-close"]);
+});
+
 t.test("a crash is a trace or an abort that the reference did not have", async (t) => {
   const text = lines(20_000, String);
   const usual = "Warning: old\n    at main (/cli.js:1:2)\n";
