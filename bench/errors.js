@@ -1,4 +1,4 @@
-import { describe } from "../shared/sys/errors.js";
+import { describe } from "../shared/sys/errno.js";
 
 /** Something the user gave is wrong. The message names it. */
 export class BadInput extends Error {}

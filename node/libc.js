@@ -1,9 +1,8 @@
-import { createRequire, isBuiltin } from "node:module";
 import { bindLibc, LIBRARY, SIGNATURES, translate } from "../shared/sys/libc.js";
 
 /** @typedef {import("../shared/sys/libc.js").Ffi["open"]} Open */
 
-const require = createRequire(import.meta.url);
+const nodeModule = () => process.getBuiltinModule("node:module");
 const platform = `${process.platform}-${process.arch}`;
 
 /** @type {Open} */
@@ -12,7 +11,7 @@ function openBuiltin(signatures) {
   const { emitWarning } = process;
   process.emitWarning = () => {};
   try {
-    const ffi = require("node:ffi");
+    const ffi = process.getBuiltinModule("node:ffi");
     const names = /** @type {const} */ ({ int: "i32", size: "u64", buffer: "pointer" });
     const { functions } = ffi.dlopen(LIBRARY, {
       ...translate(signatures, names, (types) => ({ arguments: types, return: "i32" })),
@@ -29,7 +28,7 @@ function openBuiltin(signatures) {
 function openKoffi(signatures) {
   let koffi;
   try {
-    koffi = require("koffi");
+    koffi = nodeModule().createRequire(import.meta.url)("koffi");
   } catch {
     throw new Error("this Node has no node:ffi, and koffi does not load (npm install)");
   }
@@ -48,12 +47,13 @@ export function loadLibc(more) {
   try {
     return bindLibc({ name: "node:ffi", platform, open: openBuiltin }, signatures);
   } catch (error) {
+    const hasBuiltin = nodeModule().isBuiltin("node:ffi");
     // koffi would get round the permission model, or fail for a reason that hides this one.
-    if (process.permission && isBuiltin("node:ffi")) throw new Error("Node needs --allow-ffi");
+    if (process.permission && hasBuiltin) throw new Error("Node needs --allow-ffi");
     try {
       return bindLibc({ name: "koffi", platform, open: openKoffi }, signatures);
     } catch (koffiError) {
-      throw isBuiltin("node:ffi") ? error : koffiError;
+      throw hasBuiltin ? error : koffiError;
     }
   }
 }

@@ -1,10 +1,12 @@
-import { createRequire } from "node:module";
 import { writeAll } from "../shared/stdout/write-all.js";
 import { fsStdout } from "../shared/yes/node-api.js";
 
-const require = createRequire(import.meta.url);
-const fs = require("node:fs");
-const plain = fsStdout(fs, () => require("node:tty").isatty(1));
+// Importing a built-in module runs all its lazy getters: `node:fs` would load the streams, and
+// `node:process` would make stdout non-blocking. Before 20.16, Node has only `require` to avoid that.
+process.getBuiltinModule ??= (await import("node:module")).createRequire(import.meta.url);
+
+const fs = process.getBuiltinModule("node:fs");
+const plain = fsStdout(fs, () => process.getBuiltinModule("node:tty").isatty(1));
 
 function stdoutBlocks() {
   try {
@@ -24,7 +26,7 @@ function openStream() {
   if (handle) return process.stdout;
 
   // On a file or device process.stdout drops the rest of a short write; on others, everything.
-  const { Writable } = require("node:stream");
+  const { Writable } = process.getBuiltinModule("node:stream");
   return new Writable({
     write(chunk, _encoding, done) {
       try {
@@ -39,7 +41,7 @@ function openStream() {
 
 /** @param {import("../shared/repeat/job.js").NextBlock} next @returns {Promise<never>} */
 function writeForever(next) {
-  const { Readable } = require("node:stream");
+  const { Readable } = process.getBuiltinModule("node:stream");
   // Given anything but a Buffer, push() makes a new one each time.
   /** @type {Map<Uint8Array, Buffer>} */
   const buffers = new Map();

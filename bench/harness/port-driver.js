@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { makeBlock, makeLine } from "../../shared/repeat/block.js";
 import { EngineUnavailable, runEngine } from "../../shared/repeat/engines.js";
 import { writeAll } from "../../shared/stdout/write-all.js";
-import { describe } from "../../shared/sys/errors.js";
+import { describe } from "../../shared/sys/errno.js";
 
 /**
  * @typedef {object} Request

@@ -2,7 +2,7 @@
 import { closeSync, fstatSync, openSync, readSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay, setImmediate } from "node:timers/promises";
-import { codeOf } from "../../shared/sys/errors.js";
+import { codeOf } from "../../shared/sys/errno.js";
 import { CHANNELS } from "../harness/channels.js";
 import { interruption, sharedScratch } from "../harness/cleanup.js";
 import { DISK_CAP, LOOSE_CAP, MEMORY_CAP } from "../harness/limits.js";

@@ -1,8 +1,7 @@
 // The best size for a write to a pipe depends on what a wake-up costs: 4 KiB on one host, and
 // 16 KiB on the next, where each is a third or more slower on the other. So the sizes are timed in
 // turn, the fastest is used for a long while, and then they are timed again.
-import { makeBlock } from "./block.js";
-import { blockSize } from "./block-size.js";
+import { blockSize, makeBlock } from "./block.js";
 
 /** Sixteen times a default pipe: long enough for writer and reader to reach a steady state. */
 const TRIAL_BYTES = 2 ** 20;
@@ -44,10 +43,11 @@ function* schedule(blocks, { now, explain, collectGarbage }) {
 /**
  * The blocks for plain writes.
  * @param {import("./job.js").Job} job
- * @param {{ threaded?: boolean }} [primitive]
+ * @param {{ threaded?: boolean, explained?: number | undefined }} [options] `explained` is a block
+ *   size that needs no second explanation.
  * @returns {import("./job.js").NextBlock}
  */
-export function tunedBlocks(job, { threaded = false } = {}) {
+export function tunedBlocks(job, { threaded = false, explained } = {}) {
   const { line, stdout } = job;
   const { bytes, alternatives, rule } = blockSize({
     lineBytes: line.length,
@@ -55,7 +55,8 @@ export function tunedBlocks(job, { threaded = false } = {}) {
     oneCore: job.cores() === 1,
     threaded,
   });
-  job.explain?.({ kind: "block", bytes, rule, tuning: alternatives.length > 0 });
+  const tuning = alternatives.length > 0;
+  if (bytes !== explained) job.explain?.({ kind: "block", bytes, rule, tuning });
   const sizes = [bytes, ...alternatives];
   const largest = makeBlock(line, Math.max(...sizes));
   const runs = schedule(

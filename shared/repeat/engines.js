@@ -19,8 +19,7 @@ export class EngineUnavailable extends Error {}
 /** @param {Job} job @param {Reason} reason */
 async function plainWrites(job, reason) {
   explainSync(job, reason);
-  writeUntilFast(job);
-  return writeForever(job);
+  return writeForever(job, writeUntilFast(job));
 }
 
 /** @param {Job} job @param {Reason} reason @returns {Promise<Stop>} */
@@ -45,7 +44,8 @@ async function auto(job) {
   explainSync(job, { kind: "awaiting-fast-reader" });
   writeUntilFast(job);
   const { error } = await tryZeroCopy(job, { kind: "fast-reader" });
-  return plainWrites(job, { kind: "no-zero-copy", error });
+  explainSync(job, { kind: "no-zero-copy", error });
+  return writeForever(job);
 }
 
 /** @param {Job} job */

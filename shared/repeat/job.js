@@ -45,7 +45,7 @@
 /**
  * What an engine has decided. The command words it.
  * @typedef {{ kind: "engine", engine: string, via: string, reason: Reason }
- *   | { kind: "block", bytes: number, rule: import("./block-size.js").Rule, tuning: boolean }
+ *   | { kind: "block", bytes: number, rule: import("./block.js").Rule, tuning: boolean }
  *   | { kind: "block-tuned", bytes: number, tried: number }
  *   | { kind: "source", bytes: number, wide: boolean }} Decision
  */

@@ -1,6 +1,5 @@
 // stdout through libc, for a runtime whose own calls are inexact or slow to load.
-import { resultOrErrno } from "./errno.js";
-import { systemError } from "./errors.js";
+import { resultOrErrno, systemError } from "./errno.js";
 import { SIGNATURES, STDOUT } from "./libc.js";
 
 /** Older C libraries have no statx. Only the kind of stdout is lost without it. */

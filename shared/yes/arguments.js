@@ -1,5 +1,5 @@
 import { ENGINE_NAMES } from "../repeat/engines.js";
-import { describe } from "../sys/errors.js";
+import { describe } from "../sys/errno.js";
 import { rawArguments } from "./raw-arguments.js";
 
 /** @typedef {import("../repeat/engines.js").EngineName} Engine */

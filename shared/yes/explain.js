@@ -1,10 +1,10 @@
 // Puts the engines' decisions into words, for --explain and for error messages.
 import { FAST_READER } from "../repeat/fast-reader.js";
-import { describe } from "../sys/errors.js";
+import { describe } from "../sys/errno.js";
 
 /** @typedef {import("../repeat/job.js").Destination} Destination */
 
-/** @type {Record<import("../repeat/block-size.js").Rule, string>} */
+/** @type {Record<import("../repeat/block.js").Rule, string>} */
 const RULES = {
   pipe: "small, so that writer and reader overlap",
   "one-core": "a whole pipe, as writer and reader share one core",

@@ -1,7 +1,7 @@
 import { makeLine } from "../repeat/block.js";
 import { EngineUnavailable, runEngine } from "../repeat/engines.js";
 import { writeAll } from "../stdout/write-all.js";
-import { codeOf, describe } from "../sys/errors.js";
+import { codeOf, describe } from "../sys/errno.js";
 import { inheritSignals } from "./signals.js";
 
 /** @typedef {import("./host.js").Host} Host */

@@ -1,6 +1,5 @@
 import t from "tap";
-import { makeBlock, makeLine } from "../../shared/repeat/block.js";
-import { blockSize } from "../../shared/repeat/block-size.js";
+import { blockSize, makeBlock, makeLine } from "../../shared/repeat/block.js";
 import { tunedBlocks } from "../../shared/repeat/block-tuner.js";
 import { seeded } from "../support/lines.js";
 

@@ -1,6 +1,6 @@
 import t from "tap";
 import { writeAll } from "../../shared/stdout/write-all.js";
-import { describe } from "../../shared/sys/errors.js";
+import { describe } from "../../shared/sys/errno.js";
 import { seeded, textOf } from "../support/lines.js";
 
 const failure = (code) => Object.assign(new Error(code), { code });

@@ -1,6 +1,6 @@
 // What makes the ports fast, by counting the calls that they make on a simulated kernel.
 import t from "tap";
-import { blockSize } from "../../shared/repeat/block-size.js";
+import { blockSize } from "../../shared/repeat/block.js";
 import { runEngine } from "../../shared/repeat/engines.js";
 import { fakeKernel } from "../support/fake-kernel.js";
 

@@ -1,6 +1,6 @@
 // worker.js JOB: warms up, says "ready", waits for a line on stdin, reads, says "done", and reports.
 import { readSync, writeSync } from "node:fs";
-import { codeOf } from "../../../shared/sys/errors.js";
+import { codeOf } from "../../../shared/sys/errno.js";
 import { byteAt, contentOf } from "./content.js";
 import { STRATEGIES } from "./strategies.js";
 

@@ -1,4 +1,4 @@
-import { fitLines } from "../../../shared/repeat/block-size.js";
+import { fitLines } from "../../../shared/repeat/block.js";
 import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
 import { driverCommand, recorded, versionsOf } from "../../harness/commands.js";
 import { trial } from "../../harness/rounds.js";

@@ -1,5 +1,5 @@
 import { writeAll } from "../../stdout/write-all.js";
-import { codeOf } from "../../sys/errors.js";
+import { codeOf } from "../../sys/errno.js";
 import { tunedBlocks } from "../block-tuner.js";
 
 /** @param {import("../job.js").Job} job */

@@ -1,6 +1,5 @@
 import { writeAll } from "../../stdout/write-all.js";
-import { makeBlock } from "../block.js";
-import { blockSize } from "../block-size.js";
+import { blockSize, makeBlock } from "../block.js";
 import { FAST_READER, fastReaderDetector } from "../fast-reader.js";
 
 /** @typedef {import("../job.js").Job} Job */
@@ -13,21 +12,28 @@ export const explainSync = ({ explain, stdout }, reason) =>
 /**
  * Writes blocks of one size until the reader proves fast. Nothing more is loaded before that.
  * @param {Job} job
+ * @returns {number} That size.
  */
 export function writeUntilFast({ line, stdout, now, explain, collectGarbage }) {
-  const { bytes, rule } = blockSize({ lineBytes: line.length, destination: stdout.destination });
-  explain?.({ kind: "block", bytes, rule, tuning: true });
+  const { destination } = stdout;
+  const { bytes, alternatives, rule } = blockSize({ lineBytes: line.length, destination });
+  explain?.({ kind: "block", bytes, rule, tuning: alternatives.length > 0 });
   const block = makeBlock(line, bytes);
   const isFast = fastReaderDetector(FAST_READER, now, collectGarbage);
   do writeAll(stdout.write, block);
   while (!isFast(bytes));
+  return bytes;
 }
 
-/** @param {Job} job @returns {Promise<never>} */
-export async function writeForever(job) {
+/**
+ * @param {Job} job
+ * @param {number} [explained] A block size that needs no second explanation.
+ * @returns {Promise<never>}
+ */
+export async function writeForever(job, explained) {
   // Loading a module takes a descriptor, and there may be none to spare.
   const tuner = await import("../block-tuner.js").catch(() => undefined);
   if (!tuner) for (;;) writeUntilFast({ ...job, explain: undefined });
-  const next = tuner.tunedBlocks(job);
+  const next = tuner.tunedBlocks(job, { explained });
   for (;;) writeAll(job.stdout.write, next());
 }

@@ -1,8 +1,6 @@
 import { writeAll } from "../../../stdout/write-all.js";
-import { isOutputError } from "../../../sys/errno.js";
-import { callError, systemError } from "../../../sys/errors.js";
-import { makeBlock } from "../../block.js";
-import { blockSize } from "../../block-size.js";
+import { callError, isOutputError, systemError } from "../../../sys/errno.js";
+import { blockSize, makeBlock } from "../../block.js";
 import { fastReaderDetector, GROW_BUFFER } from "../../fast-reader.js";
 import { openPipeSender } from "./pipe.js";
 import { openSocketSender } from "./socket.js";

@@ -1,7 +1,6 @@
 // Zero-copy into a stream socket. tee(2) needs a pipe on both sides and splice(2) uses up its
 // input, so the source is copied into a staging pipe, and that is spliced to stdout.
-import { EAGAIN, resultOrErrno } from "../../../sys/errno.js";
-import { callError } from "../../../sys/errors.js";
+import { callError, EAGAIN, resultOrErrno } from "../../../sys/errno.js";
 import { AF_UNIX, SOCK_STREAM, STDOUT, whenWritable } from "../../../sys/libc.js";
 import { openPipe } from "./source.js";
 

@@ -1,8 +1,7 @@
 // Builds the private pipe that tee(2) copies from. Whatever comes up short or fails here, the
 // pipe holds an exact prefix of the output.
 
-import { resultOrErrno } from "../../../sys/errno.js";
-import { callError } from "../../../sys/errors.js";
+import { callError, resultOrErrno } from "../../../sys/errno.js";
 import {
   AF_UNIX,
   F_GETPIPE_SZ,
@@ -12,7 +11,7 @@ import {
   SOCK_STREAM,
   SPLICE_F_NONBLOCK,
 } from "../../../sys/libc.js";
-import { SLOT_BYTES, wholeLines } from "../../block-size.js";
+import { SLOT_BYTES, wholeLines } from "../../block.js";
 
 /** @typedef {import("../../../sys/libc.js").Libc} Libc */
 /** @typedef {[read: number, write: number]} Ends */
