@@ -1,7 +1,11 @@
 import { fastReaderDetector, GROW_BUFFER } from "../shared/repeat/fast-reader.js";
 import type { Native, NextBlock, Stdout, Write } from "../shared/repeat/job.js";
-import { exactWriteThroughLineWriter, LINE_BUFFER } from "../shared/stdout/deno.js";
-import { waitToRetry, writeAll } from "../shared/stdout/write-all.js";
+import {
+  exactWriteThroughLineWriter,
+  LINE_BUFFER,
+  waitToRetry,
+  writeAll,
+} from "../shared/stdout/write-all.js";
 import { destinationOf } from "../shared/sys/destination.js";
 import { growPipe, STDOUT } from "../shared/sys/libc.js";
 import { libcWrite, stdoutMode } from "../shared/sys/libc-write.js";

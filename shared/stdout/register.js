@@ -11,6 +11,15 @@ const REGISTERED = Symbol.for("yes-ports/register@1");
 /** @typedef {{ stdout: Print, stderr: Print, flush: () => void,
  *   onTerminal: { stdout: boolean, stderr: boolean } }} Printers */
 
+/** @param {Printers} print */
+function redirectNodeConsole({ onTerminal }) {
+  for (const name of /** @type {const} */ (["stdout", "stderr"])) {
+    // By default the console swallows write errors, and would go on for ever into a full disk.
+    if (!onTerminal[name])
+      Object.assign(console, { [`_${name}`]: process[name], _ignoreErrors: false });
+  }
+}
+
 if (!(REGISTERED in globalThis)) {
   Object.defineProperty(globalThis, REGISTERED, { value: true });
   const [out, err] = [stdout, stderr].map((output) => Reflect.get(output, UNBATCHED));
@@ -24,21 +33,11 @@ if (!(REGISTERED in globalThis)) {
   const { Deno: deno, Bun: bun } = Object(globalThis);
   if (deno) {
     redirectDeno(deno, console, print);
-  } else if (bun) {
-    // Bun makes the pipe non-blocking if the property is read or redefined, but not if it is assigned.
-    replaceProcessStreams(process, print, (name, stream) => Reflect.set(process, name, stream));
-    redirectBunConsole(bun, process, console, print);
   } else {
-    replaceProcessStreams(process, print, (name, stream) => {
-      Object.defineProperty(process, name, {
-        configurable: true,
-        enumerable: true,
-        get: () => stream,
-      });
-      // By default the console swallows write errors, and would go on for ever into a full disk.
-      Object.assign(console, { [`_${name}`]: stream, _ignoreErrors: false });
-    });
+    replaceProcessStreams(process, print);
+    if (bun) redirectBunConsole(bun, process, console, print);
+    else redirectNodeConsole(print);
+    // For `import { stdout } from "node:process"`, which is bound before this file runs.
+    process.getBuiltinModule("node:module").syncBuiltinESMExports();
   }
-  // For `import { stdout } from "node:process"`, which is bound before this file runs.
-  if (!deno) process.getBuiltinModule("node:module").syncBuiltinESMExports();
 }

@@ -1,8 +1,7 @@
 // The library on a fake platform, and its write through a model of Deno's buffer.
 import t from "tap";
-import { exactWriteThroughLineWriter } from "../../shared/stdout/deno.js";
 import { createStreams } from "../../shared/stdout/streams.js";
-import { writeAll } from "../../shared/stdout/write-all.js";
+import { exactWriteThroughLineWriter, writeAll } from "../../shared/stdout/write-all.js";
 import { bytesOf, play } from "../fixtures/library/script.mjs";
 import { seeded } from "../support/lines.js";
 

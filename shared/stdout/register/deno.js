@@ -5,7 +5,7 @@
 const FIRST_STDERR_LEVEL = 2;
 
 /**
- * @param {import("../deno.js").DenoApi & { internal: symbol }} deno
+ * @param {import("../index.js").DenoApi & { internal: symbol }} deno
  * @param {Console} console
  * @param {import("../register.js").Printers} print
  */

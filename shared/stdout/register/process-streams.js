@@ -1,16 +1,10 @@
 // process.stdout and process.stderr on Node and Bun, made to behave as Node's do on a file.
 
-/**
- * A terminal keeps the runtime's own stream, which blocks already and has the cursor methods.
- * @param {NodeJS.Process} process
- * @param {import("../register.js").Printers} print
- * @param {(name: "stdout" | "stderr", stream: import("node:stream").Writable) => void} install
- */
-export function replaceProcessStreams(process, print, install) {
-  const { Buffer } = process.getBuiltinModule("node:buffer");
+/** @param {NodeJS.Process} process */
+function defineStream(process) {
   const { Writable } = process.getBuiltinModule("node:stream");
 
-  class BlockingStream extends Writable {
+  return class BlockingStream extends Writable {
     _isStdio = true;
     readable = false;
     /** Programs call this to get what this stream does anyway. */
@@ -91,8 +85,35 @@ export function replaceProcessStreams(process, print, install) {
     unref() {
       return this;
     }
-  }
+  };
+}
 
-  if (!print.onTerminal.stdout) install("stdout", new BlockingStream(1, print.stdout));
-  if (!print.onTerminal.stderr) install("stderr", new BlockingStream(2, print.stderr));
+/**
+ * A terminal keeps the runtime's own stream, which blocks already and has the cursor methods.
+ * @param {NodeJS.Process} process
+ * @param {import("../register.js").Printers} print
+ */
+export function replaceProcessStreams(process, print) {
+  /** @type {ReturnType<typeof defineStream> | undefined} Made on first use: Bun takes 5 ms to load node:stream. */
+  let Stream;
+  for (const [name, fd] of /** @type {const} */ ([
+    ["stdout", 1],
+    ["stderr", 2],
+  ])) {
+    if (print.onTerminal[name]) continue;
+    /** @type {unknown} */
+    let stream;
+    // Bun makes the pipe non-blocking if its own property is read or redefined, but not if it is assigned.
+    const writable = Reflect.set(process, name, undefined);
+    Object.defineProperty(process, name, {
+      configurable: true,
+      enumerable: true,
+      get() {
+        Stream ??= defineStream(process);
+        stream ??= new Stream(fd, print[name]);
+        return stream;
+      },
+      ...(writable && { set: (value) => (stream = value) }),
+    });
+  }
 }
