@@ -28,7 +28,8 @@
 /** @typedef {Bars | Lines | Sparkline} Chart */
 /**
  * An `appendix` is left out on a terminal.
- * @typedef {Table | Bars | Lines | Grid | { kind: "heading" | "text" | "warning" | "code", text: string }
+ * @typedef {Table | Bars | Lines | Grid | { kind: "heading" | "text" | "code", text: string }
+ *   | { kind: "warning", text: string, inChart: string }
  *   | { kind: "list", items: string[] } | { kind: "appendix", title: string, items: string[] }} Block
  */
 /**
@@ -44,8 +45,8 @@
 export const heading = (text) => ({ kind: "heading", text });
 /** @param {string} text @returns {Block} */
 export const paragraph = (text) => ({ kind: "text", text });
-/** @param {string} text @returns {Block} */
-export const warning = (text) => ({ kind: "warning", text });
+/** @param {string} text @param {string} [inChart] Its wording where no table stands beside it. @returns {Block} */
+export const warning = (text, inChart = text) => ({ kind: "warning", text, inChart });
 /** @param {string} text One line, which is never wrapped. @returns {Block} */
 export const code = (text) => ({ kind: "code", text });
 /** @param {string[]} items @returns {Block} */

@@ -69,14 +69,11 @@ export function labelOf({ software, cases }, name) {
  */
 export function frame(run, { noisy = 0, readers = [], blocks, ...document }) {
   const { machine, cases } = run;
-  const warnings = [
-    ...warningsOf(run),
-    ...(noisy > 0
-      ? [
-          `${noisy} of the results varied a lot between rounds, and are marked ~. More --rounds may help.`,
-        ]
-      : []),
-  ];
+  const warnings = warningsOf(run).map((text) => warning(text));
+  if (noisy > 0) {
+    const varied = `${noisy} of the results varied a lot between rounds`;
+    warnings.push(warning(`${varied}, and are marked ~. More --rounds may help.`, `${varied}.`));
+  }
   const tried = cases.filter(({ state }) => state !== "skipped");
   const used = new Set([
     ...tried.flatMap(({ name, runtime }) => [name, runtime]),
@@ -98,7 +95,7 @@ export function frame(run, { noisy = 0, readers = [], blocks, ...document }) {
     ...document,
     conditions,
     blocks: [
-      ...warnings.map(warning),
+      ...warnings,
       ...blocks,
       heading("Conditions"),
       list(conditions),

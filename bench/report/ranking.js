@@ -12,16 +12,18 @@ import { byteRate, duration, figure, interval, times } from "./text.js";
  * @typedef {object} Measure
  * @property {string} title
  * @property {(rate: number) => string} show
- * @property {(fastest: number) => { label: string, length: (rate: number) => number }} axis
+ * @property {(rate: number) => number} length Of a bar.
+ * @property {(longest: number) => { label: string, unit?: number }} axis `unit` is the length of one step.
  */
 
 /** @type {Measure} Of bytes a second. */
 export const SPEED = {
   title: "speed",
   show: byteRate,
-  axis(fastest) {
-    const [unit, bytes] = fastest >= 2 ** 30 ? ["GiB", 2 ** 30] : ["MiB", 2 ** 20];
-    return { label: `${unit}/s; longer is faster`, length: (rate) => rate / bytes };
+  length: (rate) => rate,
+  axis(longest) {
+    const [name, unit] = longest >= 2 ** 30 ? ["GiB", 2 ** 30] : ["MiB", 2 ** 20];
+    return { label: `${name}/s; longer is faster`, unit };
   },
 };
 
@@ -29,7 +31,8 @@ export const SPEED = {
 export const timeTaken = (title) => ({
   title,
   show: (rate) => duration(1 / rate),
-  axis: () => ({ label: `${title} in ms; shorter is faster`, length: (rate) => 1000 / rate }),
+  length: (rate) => 1000 / rate,
+  axis: () => ({ label: `${title} in ms; shorter is faster` }),
 });
 
 /**
@@ -94,14 +97,14 @@ export function rankingTable(
   entries,
   { measure, baseline, columns = {}, groupOf, nameOf, markOf, log },
 ) {
-  const lengths = fastestFirst(entries).map(({ rate }) => measure.axis(0).length(rate));
+  const lengths = fastestFirst(entries).map(({ rate }) => measure.length(rate));
   const [least, most] = [Math.min(...lengths) / 2, Math.max(...lengths)];
   /** @param {Entry<C>} entry */
   function row(entry) {
     const { case: one, rate, ratio } = entry;
     const name = nameOf?.(one) ?? one.name;
     if (!rate) return { cells: [name], note: whyNoFigure(one) ?? "" };
-    const length = measure.axis(0).length(rate);
+    const length = measure.length(rate);
     return {
       cells: [
         name,
@@ -136,7 +139,7 @@ export function rankingCharts(entries, { title, measure, baseline }) {
   const shown = entries.filter(({ case: one }) => one.state !== "skipped");
   /** @param {Entry[]} members */
   const longest = (members) =>
-    Math.max(0, ...fastestFirst(members).map(({ rate }) => measure.axis(0).length(rate)));
+    Math.max(0, ...fastestFirst(members).map(({ rate }) => measure.length(rate)));
   const slivers = groupBy(shown, ({ case: one }) => (one.runtime ? `:${one.group}` : one.name))
     .map(([, members]) => members)
     .filter((members) => longest(members) > 0 && longest(members) < SLIVER * longest(shown))
@@ -147,7 +150,9 @@ export function rankingCharts(entries, { title, measure, baseline }) {
     ports.length > 1 ? slivers.filter((entry) => longest([entry]) <= 1.5 * longest(ports)) : [];
   /** @param {Entry[]} members @param {string} heading */
   function chart(members, heading) {
-    const { label, length } = measure.axis(fastestFirst(members)[0]?.rate ?? 0);
+    const { label, unit = 1 } = measure.axis(longest(members));
+    /** @param {number} rate */
+    const length = (rate) => measure.length(rate) / unit;
     const bars = members.map(({ case: one, rate, rates, ratio, isBaseline }) => {
       const lengths = rates.map(length);
       const call =

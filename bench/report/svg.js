@@ -62,12 +62,7 @@ export function toSvg({ title, verdict = [], conditions = [], blocks }) {
   write(title, 19, ' font-weight="bold"');
   for (const sentence of verdict) write(sentence, 12);
   for (const block of blocks) {
-    if (block.kind === "warning")
-      write(
-        `Warning: ${block.text.replace(/, and are marked.*/, ".")}`,
-        11,
-        ' font-style="italic"',
-      );
+    if (block.kind === "warning") write(`Warning: ${block.inChart}`, 11, ' font-style="italic"');
   }
   const charts = blocks.filter(isChart);
   for (const block of blocks) {

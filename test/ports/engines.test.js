@@ -137,6 +137,13 @@ t.test("Deno.stdout.write gets a larger pipe, for a fast reader only", async (t)
   t.equal(fast.capacity(), MiB);
 });
 
+t.test("--explain gives a fixed block size once, and promises no tuning", async (t) => {
+  const { argv } = PORTS.find(({ name }) => name === "bun");
+  const { stderr } = await shell('timeout 3 "$@" --explain >/dev/null', argv);
+  t.equal(stderr.match(/block: .*/g).length, 1);
+  t.match(stderr, "block: 262144 bytes: ");
+});
+
 t.test("--explain names each primitive, and leaves a shared stderr blocking", async (t) => {
   const primitives = { node: "Readable", deno: "Deno.stdout.write", bun: "Bun.write" };
   for (const { name, argv } of PORTS) {

@@ -1,22 +1,13 @@
 // One check: reference runs, experiments, and a trial of the cure.
 import { BadInput, causeOf, errorLine } from "../../errors.js";
 import { system } from "../../harness/system/index.js";
-import {
-  OUTPUT_CAP,
-  recordLateReader,
-  recordLeavingReader,
-  recordReference,
-} from "../../probe/check-experiments.js";
-import {
-  judgeLateReader,
-  judgeLeavingReader,
-  judgeOrder,
-  judgeReference,
-} from "../../probe/check-verdicts.js";
+import { OUTPUT_CAP, recordReference } from "../../probe/check-experiments.js";
+import { judgeReference } from "../../probe/check-verdicts.js";
 import { varies } from "../../probe/compare-output.js";
 import { profileOf } from "../../probe/profile.js";
 import { describeEnd } from "../../probe/symptoms.js";
 import { count, size } from "../../report/text.js";
+import { experimentsFor } from "./experiments.js";
 import { runtimeOf, withPreload } from "./preload.js";
 import { reproduce } from "./reproduce.js";
 
@@ -25,68 +16,11 @@ import { reproduce } from "./reproduce.js";
 /** @typedef {import("../../probe/check-verdicts.js").Basis} Basis */
 /** @typedef {import("../../probe/check-experiments.js").Command} Command */
 /** @typedef {import("./suite.js").Report} Report */
-
-/**
- * @typedef {object} Experiment
- * @property {string} title
- * @property {"late" | "leaves" | "merged" | "file"} reader
- * @property {import("../../probe/session.js").Destination} destination
- * @property {string | undefined} [notTested] Known before it is run.
- * @property {(command: Command) => Promise<Recording>} record
- * @property {(recording: Recording) => Verdict} judge
- */
+/** @typedef {import("./experiments.js").Experiment} Experiment */
 
 /** For the reference runs. An experiment gets less, once it is known what the command needs. */
 const MEMORY_CAP = 4 * 2 ** 30;
 const EXPERIMENT_HEADROOM = 2 ** 29;
-
-/**
- * @param {Basis} basis
- * @param {Recording[]} merged Reference runs under `2>&1`, if it writes to stderr.
- * @param {number | undefined} least Seconds of stall.
- * @returns {Experiment[]}
- */
-function experimentsFor(basis, merged, least = 0) {
-  const profile = profileOf(basis.references);
-  const tooSmall = profile.fillsPipe
-    ? undefined
-    : `its output (${size(profile.bytes)}${profile.ends ? "" : " in the time allowed"}) is too small to fill a pipe`;
-  /** @param {string} title @param {Experiment["destination"]} destination @returns {Experiment} */
-  const late = (title, destination) => ({
-    title,
-    reader: "late",
-    destination,
-    record: (command) => recordLateReader(command, profile, { destination, least }),
-    judge: (recording) => judgeLateReader(recording, destination, basis),
-  });
-  const channels = /** @type {const} */ (["pipe", "socket", "non-blocking pipe"]);
-  /** @type {Experiment[]} */
-  const ordered = merged.map(() => ({
-    title: "a late reader under 2>&1",
-    reader: "merged",
-    destination: "pipe",
-    record: (command) =>
-      recordLateReader(command, profileOf(merged), { destination: "pipe", merged: true }),
-    judge: (recording) => judgeOrder(recording, { references: merged }),
-  }));
-  return [
-    ...(tooSmall && profile.ends ? [late("a prompt reader of a pipe", "pipe")] : []),
-    ...channels.map((destination) => ({
-      ...late(`a late reader of a ${destination}`, destination),
-      notTested: tooSmall,
-    })),
-    .../** @type {const} */ (["pipe", "socket"]).map(
-      /** @returns {Experiment} */ (destination) => ({
-        title: `a reader that leaves a ${destination}`,
-        reader: "leaves",
-        destination,
-        record: (command) => recordLeavingReader(command, profile, destination),
-        judge: (recording) => judgeLeavingReader(recording, basis),
-      }),
-    ),
-    ...ordered,
-  ];
-}
 
 /** @param {Recording} reference @param {boolean} expectsOutput @returns {string | undefined} */
 function whyUntestable({ output, end, cap, stderr, history }, expectsOutput) {

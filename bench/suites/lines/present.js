@@ -21,7 +21,8 @@ const BASELINE = "console.log";
 const LINES = {
   title: "lines a second",
   show: perSecond,
-  axis: () => ({ label: "million lines a second; longer is faster", length: (rate) => rate / 1e6 }),
+  length: (rate) => rate,
+  axis: () => ({ label: "million lines a second; longer is faster", unit: 1e6 }),
 };
 
 /** @param {Case["samples"][number]} sample @param {Case} one */

@@ -42,11 +42,11 @@ function groupOf({ group }) {
 
 /** @param {number} bytes @returns {import("../../report/ranking.js").Measure} The time of a job, from its speed. */
 function jobTime(bytes) {
-  const { title, show, axis } = timeTaken("time");
+  const time = timeTaken("time");
   return {
-    title,
-    show: (rate) => show(rate / bytes),
-    axis: () => ({ label: axis(0).label, length: (rate) => axis(0).length(rate / bytes) }),
+    ...time,
+    show: (rate) => time.show(rate / bytes),
+    length: (rate) => time.length(rate / bytes),
   };
 }
 
