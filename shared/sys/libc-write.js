@@ -22,8 +22,17 @@ export function stdoutMode(libc) {
 }
 
 /** @param {Libc} libc @returns {(bytes: Uint8Array) => number} */
-export const libcWrite = (libc) => (bytes) => {
-  const count = resultOrErrno(libc, () => libc.write(STDOUT, bytes, BigInt(bytes.length)));
-  if (count < 0) throw systemError(-count);
-  return count;
-};
+export function libcWrite(libc) {
+  // A closure and a BigInt for each write would leave Bun megabytes of garbage a second.
+  /** @type {Uint8Array} */
+  let offered = new Uint8Array(0);
+  let length = 0n;
+  const call = () => libc.write(STDOUT, offered, length);
+  return (bytes) => {
+    if (bytes.length !== offered.length) length = BigInt(bytes.length);
+    offered = bytes;
+    const count = resultOrErrno(libc, call);
+    if (count < 0) throw systemError(-count);
+    return count;
+  };
+}
