@@ -23,19 +23,19 @@ ports() {
   save "$@" --add uutils=uu/bin/yes --only 'auto,uutils,GNU yes'
 }
 
-save engines --reader pv --rounds 10 --add uutils=uu/bin/yes --add 'GNU 9.1=/usr/bin/yes'
+save engines --reader pv --rounds 16 --add uutils=uu/bin/yes --add 'GNU 9.1=/usr/bin/yes'
 ports readers --reader pv-C,drain --rounds 8 --baseline uutils
 (PATH=$PWD/pv-1.12:$PATH && ports new-pv --reader pv --rounds 8 --baseline uutils)
 ports sockets --to socket,tcp --rounds 12
 ports jobs --bytes 2,100M --rounds 41
 ports long-job --bytes 1G --rounds 9
-ports disk --to file --dir /var/tmp --rounds 8 --baseline uutils
-ports tmpfs --to file --dir /dev/shm --rounds 8 --baseline uutils
+ports disk --to file --dir /var/tmp --rounds 16 --baseline uutils
+ports tmpfs --to file --dir /dev/shm --rounds 16 --baseline uutils
 ports odd-line --reader pv --line abcdef --baseline uutils
 save one-core --reader pv --pin 0 --baseline uutils --only auto,sync,uutils,GNU \
   --add uutils=uu/bin/yes --add 'GNU 9.1=/usr/bin/yes'
 save sizes sizes --quick --rounds 6 --only sync
-save lines lines --rounds 3
+save lines lines --rounds 5
 save probe backpressure --quick --only pipe
 PATH=$system
 save ladder ladder --rounds 3
