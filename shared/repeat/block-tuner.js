@@ -43,11 +43,10 @@ function* schedule(blocks, { now, explain, collectGarbage }) {
 /**
  * The blocks for plain writes.
  * @param {import("./job.js").Job} job
- * @param {{ threaded?: boolean, explained?: number | undefined }} [options] `explained` is a block
- *   size that needs no second explanation.
+ * @param {{ threaded?: boolean }} [primitive]
  * @returns {import("./job.js").NextBlock}
  */
-export function tunedBlocks(job, { threaded = false, explained } = {}) {
+export function tunedBlocks(job, { threaded = false } = {}) {
   const { line, stdout } = job;
   const { bytes, alternatives, rule } = blockSize({
     lineBytes: line.length,
@@ -55,8 +54,7 @@ export function tunedBlocks(job, { threaded = false, explained } = {}) {
     oneCore: job.cores() === 1,
     threaded,
   });
-  const tuning = alternatives.length > 0;
-  if (bytes !== explained) job.explain?.({ kind: "block", bytes, rule, tuning });
+  job.explain?.({ kind: "block", bytes, rule, tuning: alternatives.length > 0 });
   const sizes = [bytes, ...alternatives];
   const largest = makeBlock(line, Math.max(...sizes));
   const runs = schedule(

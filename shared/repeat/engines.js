@@ -19,7 +19,8 @@ export class EngineUnavailable extends Error {}
 /** @param {Job} job @param {Reason} reason */
 async function plainWrites(job, reason) {
   explainSync(job, reason);
-  return writeForever(job, writeUntilFast(job));
+  writeUntilFast(job);
+  return writeForever(job);
 }
 
 /** @param {Job} job @param {Reason} reason @returns {Promise<Stop>} */

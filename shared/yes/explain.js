@@ -34,7 +34,7 @@ export function describeReason(reason, destination) {
 }
 
 /** @param {import("../repeat/job.js").Decision} decision @param {Destination} destination */
-export function describeDecision(decision, destination) {
+function describeDecision(decision, destination) {
   switch (decision.kind) {
     case "engine":
       return `engine: ${decision.engine} (${decision.via}): ${describeReason(decision.reason, destination)}`;
@@ -45,4 +45,20 @@ export function describeDecision(decision, destination) {
     case "source":
       return `source: ${decision.bytes} bytes a call, in ${decision.wide ? "wide" : "4 KiB"} slots`;
   }
+}
+
+/**
+ * Prints each decision, except a block size that it has just printed.
+ * @param {Destination} destination
+ * @param {(text: string) => void} print
+ * @returns {(decision: import("../repeat/job.js").Decision) => void}
+ */
+export function explainer(destination, print) {
+  /** @type {number | undefined} */
+  let lastBlock;
+  return (decision) => {
+    const block = decision.kind === "block" ? decision.bytes : undefined;
+    if (block === undefined || block !== lastBlock) print(describeDecision(decision, destination));
+    lastBlock = block;
+  };
 }

@@ -41,7 +41,7 @@ async function repeat(host, output, { engine = "auto", operands, explain }) {
         return libc;
       },
       collectGarbage: host.collectGarbage,
-      explain: words && ((decision) => warn(host, words.describeDecision(decision, destination))),
+      explain: words?.explainer(destination, (text) => warn(host, text)),
       onFallback: (error) =>
         warn(host, `${engine} stopped (${describe(error)}); going on with plain writes`),
     });

@@ -12,7 +12,6 @@ export const explainSync = ({ explain, stdout }, reason) =>
 /**
  * Writes blocks of one size until the reader proves fast. Nothing more is loaded before that.
  * @param {Job} job
- * @returns {number} That size.
  */
 export function writeUntilFast({ line, stdout, now, explain, collectGarbage }) {
   const { destination } = stdout;
@@ -22,18 +21,13 @@ export function writeUntilFast({ line, stdout, now, explain, collectGarbage }) {
   const isFast = fastReaderDetector(FAST_READER, now, collectGarbage);
   do writeAll(stdout.write, block);
   while (!isFast(bytes));
-  return bytes;
 }
 
-/**
- * @param {Job} job
- * @param {number} [explained] A block size that needs no second explanation.
- * @returns {Promise<never>}
- */
-export async function writeForever(job, explained) {
+/** @param {Job} job @returns {Promise<never>} */
+export async function writeForever(job) {
   // Loading a module takes a descriptor, and there may be none to spare.
   const tuner = await import("../block-tuner.js").catch(() => undefined);
   if (!tuner) for (;;) writeUntilFast({ ...job, explain: undefined });
-  const next = tuner.tunedBlocks(job, { explained });
+  const next = tuner.tunedBlocks(job);
   for (;;) writeAll(job.stdout.write, next());
 }
