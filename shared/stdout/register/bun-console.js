@@ -57,7 +57,6 @@ export function redirectBunConsole(bun, process, console, print) {
   /** @param {unknown[]} args @returns {string | undefined} */
   function format(args) {
     if (groups > 0) return undefined;
-    if (args.length === 1) return show(args[0]);
     let text = "";
     for (let i = 0; i < args.length; i++) {
       const value = args[i];
