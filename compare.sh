@@ -13,8 +13,8 @@ if [ -f "$root/package-lock.json" ] && command -v npm >/dev/null; then
   trap 'exit 130' INT
   if is_stale; then (
     cd "$root"
-    # shellcheck source=bench/harness/lock.sh
-    . bench/harness/lock.sh
+    # shellcheck source=scripts/lock.sh
+    . scripts/lock.sh
     take_lock packages
     # Another run may have installed them while this one waited.
     is_stale || exit 0

@@ -1,5 +1,5 @@
 // Loads the command late, so that missing libraries give advice instead of a stack trace.
-import { BadInput, messageOf } from "./errors.js";
+import { BadInput, messageOf } from "./base/errors.js";
 
 if (process.env.YES_PORTS_NOHUP) process.on("SIGHUP", () => {});
 // Progress that nobody reads must not cost the results.

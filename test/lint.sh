@@ -6,7 +6,7 @@ test/set-up.sh lint
 PATH=$PWD/node_modules/.bin:$PWD/.runtimes/deno/bin:$PATH
 
 biome ci --error-on-warnings .
-shellcheck -x .ci/run compare.sh bin/* bench/harness/*.sh docs/runs/*.sh test/*.sh
+shellcheck -x .ci/run compare.sh bin/* scripts/*.sh docs/runs/*.sh test/*.sh
 for project in . shared/stdout node bun bench lessons; do
   echo "tsc $project"
   tsc -p "$project"

@@ -36,4 +36,4 @@ if [ -z "$(find node_modules/.package-lock.json -newer package-lock.json 2>/dev/
   npm ci --include=dev --no-audit --no-fund --loglevel=error
 fi
 # shellcheck disable=SC2086 # a list of names
-bench/harness/install-runtime.sh $runtimes
+scripts/install-runtime.sh $runtimes

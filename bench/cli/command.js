@@ -1,11 +1,11 @@
 // The commands of compare.sh.
 import { constants } from "node:os";
 import { VERSION } from "../../shared/yes/help.js";
+import { flag } from "../base/options.js";
 import { SUITES } from "../suites/index.js";
 import { checkExports, print, publish, REPORT_OPTIONS } from "./exports.js";
 import { helpFor } from "./help.js";
 import { measure } from "./measure.js";
-import { flag } from "./options.js";
 import { parseCommandLine } from "./parse.js";
 import { diff, report } from "./saved-runs.js";
 
@@ -24,7 +24,7 @@ const benchmark = (suite) => ({
       options.watch,
       ...operands,
     ]);
-    const { executor } = await import("../harness/executor.js");
+    const { executor } = await import("../measure/executor.js");
     const { interruption } = executor;
     const interrupted = () => 128 + Number(Reflect.get(constants.signals, interruption.reason));
     let results;

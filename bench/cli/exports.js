@@ -10,9 +10,9 @@ import {
 import { dirname } from "node:path";
 import { isatty } from "node:tty";
 import { onBrokenPipe, stdout } from "../../shared/stdout/index.js";
-import { BadInput, causeOf } from "../errors.js";
+import { BadInput, causeOf } from "../base/errors.js";
+import { nonEmpty, one } from "../base/options.js";
 import { toTerminal } from "../report/terminal.js";
-import { nonEmpty, one } from "./options.js";
 
 export const REPORT_OPTIONS = {
   title: one("TEXT", nonEmpty, "the title of the report and its chart"),

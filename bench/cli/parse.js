@@ -1,11 +1,11 @@
 import { parseArgs } from "node:util";
-import { BadInput, messageOf } from "../errors.js";
+import { BadInput, messageOf } from "../base/errors.js";
 
 /**
  * @typedef {object} Syntax
  * @property {string} summary
  * @property {string} [statuses] For --help.
- * @property {import("./options.js").OptionTable} options
+ * @property {import("../base/options.js").OptionTable} options
  * @property {{ usage: string, least: number, most: number, missing: string }} [operands]
  */
 

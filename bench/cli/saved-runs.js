@@ -1,5 +1,6 @@
 // The commands that read saved runs: report and diff.
-import { BadInput } from "../errors.js";
+import { BadInput } from "../base/errors.js";
+import { between, nonEmpty, one } from "../base/options.js";
 import { presentDiff } from "../report/diff.js";
 import { diffRuns } from "../results/diff.js";
 import { loadResults } from "../results/file.js";
@@ -7,7 +8,6 @@ import { baseline, only } from "../suites/common-options.js";
 import { SUITES } from "../suites/index.js";
 import { selectContenders } from "../suites/select.js";
 import { checkExports, publish, REPORT_OPTIONS } from "./exports.js";
-import { between, nonEmpty, one } from "./options.js";
 
 /** @typedef {import("../results/schema.js").Results} Results */
 
@@ -47,7 +47,7 @@ function onePanel(results, reader) {
 
 /**
  * @param {Results} whole
- * @param {import("./options.js").Values<typeof NARROWING>} options
+ * @param {import("../base/options.js").Values<typeof NARROWING>} options
  * @returns {Results}
  */
 export function narrow(whole, options) {

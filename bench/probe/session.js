@@ -3,12 +3,12 @@ import { closeSync, fstatSync, openSync, readSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay, setImmediate } from "node:timers/promises";
 import { codeOf } from "../../shared/sys/errno.js";
-import { CHANNELS } from "../harness/channels.js";
-import { interruption, sharedScratch } from "../harness/cleanup.js";
-import { DISK_CAP, LOOSE_CAP, MEMORY_CAP } from "../harness/limits.js";
-import { Child, NEUTRAL_ENV } from "../harness/processes.js";
-import { system } from "../harness/system/index.js";
-import { isFull } from "../harness/system/libc.js";
+import { CHANNELS } from "../process/channels.js";
+import { Child, NEUTRAL_ENV } from "../process/child.js";
+import { interruption, sharedScratch } from "../process/cleanup.js";
+import { DISK_CAP, LOOSE_CAP, MEMORY_CAP } from "../process/limits.js";
+import { system } from "../process/system/index.js";
+import { isFull } from "../process/system/libc.js";
 import { KEPT_BYTES, startCapture } from "./capture.js";
 
 export const WRITE_COUNTER = "bench/probe/write-counter.js";
@@ -54,7 +54,7 @@ const buffer = Buffer.alloc(256 * 1024);
  * @property {Moment[]} history
  * @property {import("./capture.js").Output} output
  * @property {string} stderr
- * @property {(import("../harness/processes.js").Ending & { time: number }) | undefined} end Undefined
+ * @property {(import("../process/child.js").Ending & { time: number }) | undefined} end Undefined
  *   if it was still running.
  * @property {"memory" | "disk" | undefined} cap The bound at which it was stopped.
  * @property {number} peakBytes
@@ -110,7 +110,7 @@ export class Session {
 
   /**
    * @param {Subject} subject
-   * @param {import("../harness/system/index.js").Channel | undefined} channel
+   * @param {import("../process/system/index.js").Channel | undefined} channel
    */
   constructor(subject, channel) {
     const { argv, destination, env = NEUTRAL_ENV, merged, counted } = subject;

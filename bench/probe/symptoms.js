@@ -1,5 +1,5 @@
 // What can be read from a recording, for both kinds of verdict.
-import { errorLine } from "../errors.js";
+import { errorLine } from "../base/errors.js";
 
 /** @typedef {import("./session.js").Recording} Recording */
 

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
-import { cleanText, fit, size } from "./text.js";
+import { cleanText, fit, size } from "../base/text.js";
 
 /** Narrow, so that the text is still readable when a phone scales the chart down. */
 export const CHART_WIDTH = 480;

@@ -1,9 +1,10 @@
 // What changed between two saved runs.
+
+import { figure, interval, times } from "../base/text.js";
 import { differences } from "../results/diff.js";
 import { callOf } from "../results/statistics.js";
 import { groupBy, heading, paragraph, table, warning } from "./document.js";
 import { dateOf, warningsOf, whyNoFigure } from "./frame.js";
-import { figure, interval, times } from "./text.js";
 
 /** @typedef {ReturnType<typeof import("../results/diff.js").diffRuns>[number]} Change */
 

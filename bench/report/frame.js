@@ -1,7 +1,7 @@
 // What every report has around its own findings: warnings above, and the conditions below.
 
+import { size } from "../base/text.js";
 import { groupBy, heading, list, warning } from "./document.js";
-import { size } from "./text.js";
 
 /** Shares of the machine's CPU time past which ratios start to wander. */
 const BUSY = 0.15;

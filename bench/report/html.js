@@ -1,5 +1,5 @@
+import { escapeMarkup } from "../base/text.js";
 import { drawChart } from "./charts.js";
-import { escapeMarkup } from "./text.js";
 
 const STYLE = `
 :root { color-scheme: light dark; --text: #1c2128; --page: #fff; --line: #d8dde3; --tint: #f3f5f7; --warn: #fff4d6;

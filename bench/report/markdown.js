@@ -1,5 +1,5 @@
 import { markdownTable } from "markdown-table";
-import { cleanText } from "./text.js";
+import { cleanText } from "../base/text.js";
 
 /** @param {string} text Escaped, with what could start a block or turn into a link. */
 const plain = (text) =>

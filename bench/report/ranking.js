@@ -1,8 +1,9 @@
 // Cases that ran under one condition, as a table and charts. Every timed benchmark uses this.
+
+import { byteRate, duration, figure, interval, times } from "../base/text.js";
 import { callOf, geometricMean, isNoisy, ratioOf } from "../results/statistics.js";
 import { groupBy, table } from "./document.js";
 import { identity, whyNoFigure } from "./frame.js";
-import { byteRate, duration, figure, interval, times } from "./text.js";
 
 /** @typedef {import("../results/schema.js").Case} Case */
 /** @typedef {import("../results/statistics.js").Ratio} Ratio */

@@ -1,7 +1,8 @@
 // What is particular to throughput samples, for the shootout, the size sweep and the ladder.
+
+import { figure } from "../base/text.js";
 import { callOf, holdsOne, medianOf, ratioOf } from "../results/statistics.js";
 import { identity } from "./frame.js";
-import { figure } from "./text.js";
 
 /** @typedef {import("../results/schema.js").Throughput} Throughput */
 /** @typedef {import("../results/schema.js").Case<object, Throughput>} Case */

@@ -1,8 +1,8 @@
 // One picture that can be posted alone: the finding, the charts, a key and the conditions.
 import wrapAnsi from "wrap-ansi";
+import { cleanText, escapeMarkup } from "../base/text.js";
 import { CHART_WIDTH, colourOf, drawChart } from "./charts.js";
 import { isChart } from "./document.js";
-import { cleanText, escapeMarkup } from "./text.js";
 
 const MARGIN = 16;
 /** The picture is drawn at the width that suits a phone, and shown at this many times that. */

@@ -1,7 +1,7 @@
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
+import { cleanText } from "../base/text.js";
 import { heading, list } from "./document.js";
-import { cleanText } from "./text.js";
 
 const WIDTH = 80;
 const GAP = 2;

@@ -1,8 +1,8 @@
 // Reads a results file, and names the cause if it cannot be used.
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { BadInput, causeOf, messageOf } from "../errors.js";
-import { cleanText } from "../report/text.js";
+import { BadInput, causeOf, messageOf } from "../base/errors.js";
+import { cleanText } from "../base/text.js";
 import { FORMAT, results, VERSION } from "./schema.js";
 
 /** @typedef {import("./schema.js").Case} Case */

@@ -1,5 +1,5 @@
 // The options that more than one benchmark takes.
-import { between, flag, many, nonEmpty, one, pair, someOf, words } from "../cli/options.js";
+import { between, flag, many, nonEmpty, one, pair, someOf, words } from "../base/options.js";
 
 /** @param {string} text */
 function cpus(text) {

@@ -1,5 +1,5 @@
+import { suite as check } from "../check/suite.js";
 import { suite as backpressure } from "./backpressure/suite.js";
-import { suite as check } from "./check/suite.js";
 import { suite as ladder } from "./ladder/suite.js";
 import { suite as lines } from "./lines/suite.js";
 import { suite as race } from "./race/suite.js";

@@ -1,4 +1,4 @@
-import { BadInput } from "../errors.js";
+import { BadInput } from "../base/errors.js";
 
 /**
  * Applies --only.

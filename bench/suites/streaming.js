@@ -1,8 +1,8 @@
 // What the plans that time an endless writer have in common.
-import { BadInput } from "../errors.js";
-import { WARM_UP } from "../harness/limits.js";
+import { BadInput } from "../base/errors.js";
+import { WARM_UP } from "../process/limits.js";
 
-/** @param {{ duration: number, pin: import("../harness/readers.js").Pin | undefined }} setting */
+/** @param {{ duration: number, pin: import("../measure/readers.js").Pin | undefined }} setting */
 export const settingsOf = ({ duration, pin }) => ({
   "seconds a sample": duration,
   "seconds of warm-up": WARM_UP,
@@ -11,13 +11,13 @@ export const settingsOf = ({ duration, pin }) => ({
 
 /**
  * For the benchmarks that take one reader.
- * @param {import("../cli/options.js").Values<typeof import("./common-options.js").STREAMING>} options
- * @param {import("../harness/executor.js").Executor} executor
+ * @param {import("../base/options.js").Values<typeof import("./common-options.js").STREAMING>} options
+ * @param {import("../measure/executor.js").Executor} executor
  */
 export async function findReader({ reader: names = ["pv"], pin }, { findReaders }) {
   if (new Set(names).size > 1) throw new BadInput("--reader: only the shootout takes several");
   const { readers, ...about } = await findReaders(names, pin);
-  return { reader: /** @type {import("../harness/readers.js").Reader} */ (readers[0]), ...about };
+  return { reader: /** @type {import("../measure/readers.js").Reader} */ (readers[0]), ...about };
 }
 
 /** @param {number} duration @returns {number} About how long a sample takes, with its start. */

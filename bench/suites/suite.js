@@ -2,14 +2,14 @@
 // what to measure, and `present` turns results, fresh or saved, into a document.
 
 /** @typedef {import("../results/schema.js").Case} Case */
-/** @typedef {import("../cli/options.js").OptionTable} OptionTable */
+/** @typedef {import("../base/options.js").OptionTable} OptionTable */
 
 /**
  * @template {OptionTable} O
  * @template {Case} C
- * @typedef {{ plan(options: import("../cli/options.js").Values<O>,
- *   executor: import("../harness/executor.js").Executor,
- *   operands: string[]): Promise<import("../harness/rounds.js").Plan<C>> }} Planner
+ * @typedef {{ plan(options: import("../base/options.js").Values<O>,
+ *   executor: import("../measure/executor.js").Executor,
+ *   operands: string[]): Promise<import("../measure/rounds.js").Plan<C>> }} Planner
  */
 
 /**

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import t from "tap";
-import { drawFigures } from "../../bench/cli/figures.js";
-import { FINDINGS } from "../../bench/probe/check-verdicts.js";
+import { FINDINGS } from "../../bench/check/verdicts.js";
+import { drawFigures } from "../../scripts/figures.js";
 import { ROOT } from "../support/project.js";
 
 const files = await drawFigures();

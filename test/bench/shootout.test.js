@@ -218,7 +218,7 @@ t.test("a process that leaves its group is held to the memory cap", async (t) =>
 });
 
 t.test("two first runs take turns to install, and Ctrl-C there gives 130", async (t) => {
-  const cwd = copyOf("compare.sh", "package-lock.json", "bench/harness/lock.sh");
+  const cwd = copyOf("compare.sh", "package-lock.json", "scripts/lock.sh");
   mkdirSync(join(cwd, "bin"));
   const script = (name, code) =>
     writeFileSync(join(cwd, "bin", name), `#!/bin/sh\n${code}\n`, { mode: 0o755 });

@@ -3,7 +3,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { CHANNELS } from "../../bench/harness/channels.js";
+import { CHANNELS } from "../../bench/process/channels.js";
 import { bytesOf } from "../fixtures/library/script.mjs";
 import { collect, RUNTIMES } from "../support/library.js";
 import { isNonBlocking, openPipe, openSockets } from "../support/piped.js";

@@ -3,8 +3,8 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { cleanUp } from "../../bench/harness/cleanup.js";
-import { findGnu } from "../../bench/harness/programs.js";
+import { cleanUp } from "../../bench/process/cleanup.js";
+import { findGnu } from "../../bench/process/programs.js";
 import { CASES, GNU_OUTCOMES, outcomeFor } from "../support/argument-cases.js";
 import { enginesOf, PORTS } from "../support/ports.js";
 import { ROOT, scratch } from "../support/project.js";

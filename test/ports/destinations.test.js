@@ -6,7 +6,7 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
-import { CHANNELS } from "../../bench/harness/channels.js";
+import { CHANNELS } from "../../bench/process/channels.js";
 import { checker, textOf } from "../support/lines.js";
 import { reading, SOCKET_ENDINGS } from "../support/piped.js";
 import { FFI_PORTS, WRITERS } from "../support/ports.js";

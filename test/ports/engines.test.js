@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
-import { system } from "../../bench/harness/system/index.js";
+import { system } from "../../bench/process/system/index.js";
 import { textOf } from "../support/lines.js";
 import { MiB, QUIET_DEATH, reading } from "../support/piped.js";
 import { FFI_PORTS, PORTS, withCountingClock } from "../support/ports.js";

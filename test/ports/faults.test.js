@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { CHANNELS } from "../../bench/harness/channels.js";
+import { CHANNELS } from "../../bench/process/channels.js";
 import { checker, seeded, textOf } from "../support/lines.js";
 import { BROKEN_PIPE, MiB, openPipe, openSockets, reading } from "../support/piped.js";
 import { FFI_PORTS, WRITERS, withCountingClock } from "../support/ports.js";

@@ -1,7 +1,7 @@
 // Needs Linux: FFI and /proc
 import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
-import { CHANNELS } from "../../bench/harness/channels.js";
+import { CHANNELS } from "../../bench/process/channels.js";
 import { BROKEN_PIPE, reading } from "../support/piped.js";
 import { PORTS, WRITERS } from "../support/ports.js";
 import { launch, shell, until } from "../support/shell.js";

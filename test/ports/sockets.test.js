@@ -2,7 +2,7 @@
 // Needs Linux: FFI for socket options
 import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
-import { CHANNELS } from "../../bench/harness/channels.js";
+import { CHANNELS } from "../../bench/process/channels.js";
 import { textOf } from "../support/lines.js";
 import { MiB, openSockets, reading, SOCKET_ENDINGS, sendBufferOf } from "../support/piped.js";
 import { FFI_PORTS, WRITERS, withCountingClock } from "../support/ports.js";

@@ -1,4 +1,4 @@
-// Stands in for bench/harness/executor.js: no process starts, and a sample takes no real time.
+// Stands in for bench/measure/executor.js: no process starts, and a sample takes no real time.
 import { COMMANDS } from "../../bench/cli/command.js";
 import { measure } from "../../bench/cli/measure.js";
 import { parseCommandLine } from "../../bench/cli/parse.js";

@@ -1,7 +1,7 @@
 import { readSync } from "node:fs";
 import { setTimeout as delay, setImmediate } from "node:timers/promises";
-import { isFull, libc } from "../../bench/harness/system/libc.js";
-import { endOf, system } from "../../bench/harness/system/linux.js";
+import { isFull, libc } from "../../bench/process/system/libc.js";
+import { endOf, system } from "../../bench/process/system/linux.js";
 import {
   AF_UNIX,
   bytesHeld,

@@ -1,7 +1,7 @@
 // Verdicts on recordings that are made up.
 import t from "tap";
+import { judgeLateReader, judgeLeavingReader } from "../../bench/check/verdicts.js";
 import { startCapture } from "../../bench/probe/capture.js";
-import { judgeLateReader, judgeLeavingReader } from "../../bench/probe/check-verdicts.js";
 
 function recording(text, more = {}) {
   const capture = startCapture();

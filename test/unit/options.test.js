@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
 import t from "tap";
+import { BadInput } from "../../bench/base/errors.js";
 import { COMMANDS } from "../../bench/cli/command.js";
 import { checkExports } from "../../bench/cli/exports.js";
 import { helpFor } from "../../bench/cli/help.js";
 import { parseCommandLine } from "../../bench/cli/parse.js";
-import { BadInput } from "../../bench/errors.js";
 import { simulate } from "../support/fake-executor.js";
 import { scratch } from "../support/project.js";
 

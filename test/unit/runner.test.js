@@ -1,5 +1,5 @@
 import t from "tap";
-import { EarlyEnd } from "../../bench/errors.js";
+import { EarlyEnd } from "../../bench/base/errors.js";
 import { SUITES } from "../../bench/suites/index.js";
 import { simulate } from "../support/fake-executor.js";
 

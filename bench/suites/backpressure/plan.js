@@ -1,6 +1,12 @@
 import { availableParallelism } from "node:os";
 import { basename, resolve } from "node:path";
-import { BadInput } from "../../errors.js";
+import { BadInput } from "../../base/errors.js";
+import { shellLine, size } from "../../base/text.js";
+import { announce, TIMEOUT } from "../../check/plan.js";
+import { runCheck } from "../../check/run.js";
+import { trial } from "../../measure/rounds.js";
+import { Session, WRITE_COUNTER } from "../../probe/session.js";
+import { USER_ENV } from "../../process/child.js";
 import {
   authorCommand,
   recorded,
@@ -8,36 +14,30 @@ import {
   scriptCommand,
   versionsOf,
   whyNoPreload,
-} from "../../harness/commands.js";
-import { requireReadable } from "../../harness/input.js";
-import { prepareLesson } from "../../harness/lessons.js";
-import { MEMORY_CAP } from "../../harness/limits.js";
-import { USER_ENV } from "../../harness/processes.js";
-import { trial } from "../../harness/rounds.js";
-import { libc, whyNoLibc } from "../../harness/system/libc.js";
-import { leave, readLate, stallAndResume } from "../../probe/api-experiments.js";
-import { judgeExit, judgeLeave, judgeStall } from "../../probe/api-verdicts.js";
-import { Session, WRITE_COUNTER } from "../../probe/session.js";
-import { shellLine, size } from "../../report/text.js";
-import { announce, TIMEOUT } from "../check/plan.js";
-import { runCheck } from "../check/run.js";
+} from "../../process/commands.js";
+import { requireReadable } from "../../process/input.js";
+import { MEMORY_CAP } from "../../process/limits.js";
+import { libc, whyNoLibc } from "../../process/system/libc.js";
+import { prepareLesson } from "../lessons.js";
 import { select } from "../select.js";
 import { APIS, LINE_BYTES } from "./apis.js";
+import { leave, readLate, stallAndResume } from "./experiments.js";
 import { DESTINATIONS } from "./present.js";
+import { judgeExit, judgeLeave, judgeStall } from "./verdicts.js";
 import { findProgram, openDisplay } from "./watch.js";
 
 /** Lines written before exiting: several times what a pipe or a socket holds. */
 const EXIT_LINES = 1024;
 const COUNTED = /** @type {const} */ ({ preload: WRITE_COUNTER, allow: "all" });
 
-/** @typedef {import("../../harness/commands.js").Runtime} Runtime */
+/** @typedef {import("../../process/commands.js").Runtime} Runtime */
 /** @typedef {import("./suite.js").Probed} Probed */
 
 /**
  * @param {{ group: string, runtime: Runtime, missing?: string | undefined, argv: string[] }} subject
  * @param {Omit<Probed["facts"], "kind">} facts
  * @param {(session: Session) => Promise<unknown>} reader
- * @param {(recording: import("../../probe/session.js").Recording) => import("../../probe/api-verdicts.js").Finding} judge
+ * @param {(recording: import("../../probe/session.js").Recording) => import("./verdicts.js").Finding} judge
  */
 function probe({ group, runtime, missing = runtime.missing, argv }, facts, reader, judge) {
   const { destination, experiment } = facts;
@@ -123,8 +123,8 @@ function checkOnEach(runtimes, file, stall) {
 
 /**
  * @param {import("./suite.js").Options} options
- * @param {import("../../harness/executor.js").Executor} executor
- * @returns {Promise<import("../../harness/rounds.js").Plan<import("./suite.js").Case>>}
+ * @param {import("../../measure/executor.js").Executor} executor
+ * @returns {Promise<import("../../measure/rounds.js").Plan<import("./suite.js").Case>>}
  */
 export async function plan(options, executor) {
   const { quick, script, watch, only, duration } = options;

@@ -1,7 +1,7 @@
+import { figure, size } from "../../base/text.js";
+import { conclude, describeCheck, recordsOf } from "../../check/present.js";
 import { code, groupBy, heading, list, paragraph, table } from "../../report/document.js";
 import { frame, identity, whyNoFigure } from "../../report/frame.js";
-import { figure, size } from "../../report/text.js";
-import { conclude, describeCheck, recordsOf } from "../check/present.js";
 
 /** @typedef {import("./suite.js").Probed} Case */
 /** @typedef {import("../../report/document.js").Block} Block */
@@ -20,7 +20,7 @@ export const DESTINATIONS = /** @type {const} */ ([
 /** @type {Record<string, string>} */
 const EXPERIMENTS = { stall: "reader stalls", leave: "reader leaves", exit: "program exits" };
 
-/** @typedef {import("../../probe/api-verdicts.js").Verdict} Verdict */
+/** @typedef {import("./verdicts.js").Verdict} Verdict */
 /** @typedef {import("../../report/document.js").Tone} Tone */
 
 /** @type {Record<Verdict, [Tone, string?]>} */
@@ -128,7 +128,7 @@ function timelines(all) {
 /** @param {import("../../results/schema.js").Results<import("./suite.js").Case>} run */
 export function present(run) {
   const cases = /** @type {Case[]} */ (run.cases.filter(({ condition }) => condition !== "check"));
-  const checks = /** @type {import("../check/suite.js").Case[]} */ (
+  const checks = /** @type {import("../../check/suite.js").Case[]} */ (
     run.cases.filter(({ condition }) => condition === "check")
   );
   const seen = new Set(cases.flatMap(({ samples }) => samples.map(({ verdict }) => verdict)));

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { nonEmpty, one } from "../../cli/options.js";
-import { VERDICTS } from "../../probe/api-verdicts.js";
+import { nonEmpty, one } from "../../base/options.js";
+import { checked } from "../../check/suite.js";
 import { amount, caseWith, sampleWith } from "../../results/schema.js";
-import { checked } from "../check/suite.js";
 import { duration, only, quick, runtime } from "../common-options.js";
 import { DESTINATIONS, present } from "./present.js";
+import { VERDICTS } from "./verdicts.js";
 
 const options = {
   quick,
@@ -39,9 +39,9 @@ const schema = caseWith(
   }),
 );
 
-/** @typedef {import("../../cli/options.js").Values<typeof options>} Options */
+/** @typedef {import("../../base/options.js").Values<typeof options>} Options */
 /** @typedef {z.infer<typeof schema>} Probed */
-/** @typedef {Probed | import("../check/suite.js").Case} Case */
+/** @typedef {Probed | import("../../check/suite.js").Case} Case */
 
 /** @type {import("../suite.js").Suite<typeof options, Case>} */
 export const suite = {

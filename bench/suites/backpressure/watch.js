@@ -1,13 +1,13 @@
 // --watch: one program live, the runtimes side by side.
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { BadInput } from "../../errors.js";
-import { describeProgram, findLessons } from "../../harness/lessons.js";
-import { MEMORY_CAP } from "../../harness/limits.js";
-import { FILL_TIMEOUT, leave, stallAndResume } from "../../probe/api-experiments.js";
+import { BadInput } from "../../base/errors.js";
+import { size } from "../../base/text.js";
+import { MEMORY_CAP } from "../../process/limits.js";
 import { list, paragraph, table } from "../../report/document.js";
 import { drawBar, toTerminal } from "../../report/terminal.js";
-import { size } from "../../report/text.js";
+import { describeProgram, findLessons } from "../lessons.js";
+import { FILL_TIMEOUT, leave, stallAndResume } from "./experiments.js";
 
 /** @typedef {import("../../probe/session.js").Session} Session */
 
@@ -90,7 +90,7 @@ async function followKeys(session, keys) {
 }
 
 /**
- * @param {import("../../harness/lessons.js").Lesson} program
+ * @param {import("../lessons.js").Lesson} program
  * @param {string[]} order The runtimes' names, from left to right.
  * @param {number} seconds Of the stall, and of the reading after it.
  */

@@ -1,9 +1,9 @@
-import { EarlyEnd, Outcome } from "../../errors.js";
-import { recorded, runtimesFor, versionsOf } from "../../harness/commands.js";
-import { findLessons, prepareLesson } from "../../harness/lessons.js";
-import { MEMORY_CAP } from "../../harness/limits.js";
-import { trial } from "../../harness/rounds.js";
-import { size } from "../../report/text.js";
+import { EarlyEnd, Outcome } from "../../base/errors.js";
+import { size } from "../../base/text.js";
+import { trial } from "../../measure/rounds.js";
+import { recorded, runtimesFor, versionsOf } from "../../process/commands.js";
+import { MEMORY_CAP } from "../../process/limits.js";
+import { findLessons, prepareLesson } from "../lessons.js";
 import { select } from "../select.js";
 import { findReader, settingsOf, streamSeconds } from "../streaming.js";
 
@@ -23,8 +23,8 @@ const stoppedAtCap = (work) =>
 
 /**
  * @param {import("./suite.js").Options} options
- * @param {import("../../harness/executor.js").Executor} executor
- * @returns {Promise<import("../../harness/rounds.js").Plan<import("./suite.js").Case>>}
+ * @param {import("../../measure/executor.js").Executor} executor
+ * @returns {Promise<import("../../measure/rounds.js").Plan<import("./suite.js").Case>>}
  */
 export async function plan(options, executor) {
   const { quick, pin, duration = quick ? 0.2 : 0.4 } = options;

@@ -1,3 +1,4 @@
+import { figure } from "../../base/text.js";
 import { list, paragraph } from "../../report/document.js";
 import { frame, identity, labelOf } from "../../report/frame.js";
 import { METHOD, rank, rankingTable, SPEED } from "../../report/ranking.js";
@@ -10,7 +11,6 @@ import {
   recordOf,
   speedOf,
 } from "../../report/streams.js";
-import { figure } from "../../report/text.js";
 
 /**
  * Ratios to GNU yes (8.01 GiB/s) in Schahriar SaffarShargh's "How fast is yes in Node?" (2017,

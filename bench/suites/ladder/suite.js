@@ -7,7 +7,7 @@ import { present } from "./present.js";
 const options = STREAMING;
 const schema = caseWith({ eatsMemory: z.boolean(), reader: z.string() }, throughput);
 
-/** @typedef {import("../../cli/options.js").Values<typeof options>} Options */
+/** @typedef {import("../../base/options.js").Values<typeof options>} Options */
 /** @typedef {z.infer<typeof schema>} Case */
 
 /** @type {import("../suite.js").Suite<typeof options, Case>} */

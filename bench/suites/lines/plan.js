@@ -1,9 +1,9 @@
-import { Outcome } from "../../errors.js";
-import { recorded, runtimesFor, scriptCommand, versionsOf } from "../../harness/commands.js";
-import { trial } from "../../harness/rounds.js";
-import { recordLateReader, recordReference } from "../../probe/check-experiments.js";
-import { judgeLateReader } from "../../probe/check-verdicts.js";
-import { profileOf } from "../../probe/profile.js";
+import { Outcome } from "../../base/errors.js";
+import { profileOf } from "../../check/profile.js";
+import { recordLateReader, recordReference } from "../../check/readers.js";
+import { judgeLateReader } from "../../check/verdicts.js";
+import { trial } from "../../measure/rounds.js";
+import { recorded, runtimesFor, scriptCommand, versionsOf } from "../../process/commands.js";
 import { select } from "../select.js";
 import { KINDS, UNAVAILABLE, WAYS } from "./ways.js";
 
@@ -31,8 +31,8 @@ async function damageUnderHardReaders(argv) {
 
 /**
  * @param {import("./suite.js").Options} options
- * @param {import("../../harness/executor.js").Executor} executor
- * @returns {Promise<import("../../harness/rounds.js").Plan<import("../race/suite.js").Case>>}
+ * @param {import("../../measure/executor.js").Executor} executor
+ * @returns {Promise<import("../../measure/rounds.js").Plan<import("../race/suite.js").Case>>}
  */
 export async function plan(options, executor) {
   const { quick } = options;

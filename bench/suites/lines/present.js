@@ -1,3 +1,4 @@
+import { perSecond, times } from "../../base/text.js";
 import { groupBy, heading, list } from "../../report/document.js";
 import { frame, labelOf } from "../../report/frame.js";
 import {
@@ -8,7 +9,6 @@ import {
   rankingTable,
   versus,
 } from "../../report/ranking.js";
-import { perSecond, times } from "../../report/text.js";
 import { recordOf } from "../race/present.js";
 
 /** @typedef {import("../race/suite.js").Case} Case */

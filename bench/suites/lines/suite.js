@@ -4,7 +4,7 @@ import { linesPerSecond, present } from "./present.js";
 
 const options = { quick, rounds, only, runtime };
 
-/** @typedef {import("../../cli/options.js").Values<typeof options>} Options */
+/** @typedef {import("../../base/options.js").Values<typeof options>} Options */
 
 /** @type {import("../suite.js").Suite<typeof options, import("../race/suite.js").Case>} */
 export const suite = {

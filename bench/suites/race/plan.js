@@ -1,15 +1,15 @@
 import { resolve } from "node:path";
-import { BadInput } from "../../errors.js";
-import { authorCommand, recorded, refuseDuplicates, versionsOf } from "../../harness/commands.js";
-import { prepareInput, requireReadable } from "../../harness/input.js";
-import { USER_ENV } from "../../harness/processes.js";
-import { trial } from "../../harness/rounds.js";
+import { BadInput } from "../../base/errors.js";
+import { trial } from "../../measure/rounds.js";
+import { USER_ENV } from "../../process/child.js";
+import { authorCommand, recorded, refuseDuplicates, versionsOf } from "../../process/commands.js";
+import { prepareInput, requireReadable } from "../../process/input.js";
 import { selectContenders } from "../select.js";
 
 /**
  * @param {import("./suite.js").Options} options
- * @param {import("../../harness/executor.js").Executor} executor
- * @returns {Promise<import("../../harness/rounds.js").Plan<import("./suite.js").Case>>}
+ * @param {import("../../measure/executor.js").Executor} executor
+ * @returns {Promise<import("../../measure/rounds.js").Plan<import("./suite.js").Case>>}
  */
 export async function plan(options, executor) {
   const { add = [], script, quick, "any-output": anyOutput = false } = options;

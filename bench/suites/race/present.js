@@ -1,3 +1,4 @@
+import { byteRate, duration, perSecond, size } from "../../base/text.js";
 import { heading, list, table } from "../../report/document.js";
 import { frame, identity, labelOf, whyNoFigure } from "../../report/frame.js";
 import {
@@ -8,7 +9,6 @@ import {
   rankingTable,
   timeTaken,
 } from "../../report/ranking.js";
-import { byteRate, duration, perSecond, size } from "../../report/text.js";
 import { callOf, geometricMean, medianOf } from "../../results/statistics.js";
 
 /** @typedef {import("./suite.js").Case} Case */

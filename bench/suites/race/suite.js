@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { flag, many, nonEmpty, one, pair } from "../../cli/options.js";
-import { FINDINGS } from "../../probe/check-verdicts.js";
+import { flag, many, nonEmpty, one, pair } from "../../base/options.js";
+import { FINDINGS } from "../../check/verdicts.js";
 import { amount, caseWith, positive, sampleWith } from "../../results/schema.js";
 import { baseline, only, quick, rounds, runtime } from "../common-options.js";
 import { present } from "./present.js";
@@ -28,7 +28,7 @@ export const raced = caseWith(
   sampleWith({ seconds: positive, bytes: amount, writerCpu: amount }),
 );
 
-/** @typedef {import("../../cli/options.js").Values<typeof options>} Options */
+/** @typedef {import("../../base/options.js").Values<typeof options>} Options */
 /** @typedef {z.infer<typeof raced>} Case */
 
 /** @type {import("../suite.js").Suite<typeof options, Case>} */

@@ -1,6 +1,7 @@
 // Conclusions, drawn from this run's figures alone.
+
+import { figure, interval } from "../../base/text.js";
 import { groupBy, heading, paragraph, table } from "../../report/document.js";
-import { figure, interval } from "../../report/text.js";
 import { holdsOne } from "../../results/statistics.js";
 import { CONCLUSIONS } from "./article.js";
 import { fastest, singleProcess, ties, versus } from "./summary.js";

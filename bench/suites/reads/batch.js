@@ -1,7 +1,7 @@
 import { max, sum } from "simple-statistics";
-import { Outcome } from "../../errors.js";
-import { system } from "../../harness/system/index.js";
-import { size as sizeText } from "../../report/text.js";
+import { Outcome } from "../../base/errors.js";
+import { size as sizeText } from "../../base/text.js";
+import { system } from "../../process/system/index.js";
 import { evict } from "./files.js";
 import { startJsonLines } from "./json-lines.js";
 

@@ -2,7 +2,7 @@
 import { closeSync, fsyncSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { libc, whyNoLibc } from "../../harness/system/libc.js";
+import { libc, whyNoLibc } from "../../process/system/libc.js";
 import { contentOf } from "./content.js";
 
 const POSIX_FADV_DONTNEED = 4;

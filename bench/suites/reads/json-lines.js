@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import { Child, withTimeout } from "../../harness/processes.js";
+import { Child, withTimeout } from "../../process/child.js";
 
 /** Seconds for one answer: a large uncached batch on a slow disk is the limit. */
 const TIMEOUT = 300;

@@ -1,9 +1,9 @@
 import { availableParallelism, totalmem } from "node:os";
 import { join } from "node:path";
-import { BadInput } from "../../errors.js";
-import { recorded, runtimesFor, scriptCommand, versionsOf } from "../../harness/commands.js";
-import { trial } from "../../harness/rounds.js";
-import { size as sizeText } from "../../report/text.js";
+import { BadInput } from "../../base/errors.js";
+import { size as sizeText } from "../../base/text.js";
+import { trial } from "../../measure/rounds.js";
+import { recorded, runtimesFor, scriptCommand, versionsOf } from "../../process/commands.js";
 import { select } from "../select.js";
 import { sampleBatch } from "./batch.js";
 import { makeFiles, whyNotEvictable } from "./files.js";
@@ -49,8 +49,8 @@ const bytesOf = ({ size, count }) => Math.max(size, PAGE) * count;
 
 /**
  * @param {import("./suite.js").Options} options
- * @param {import("../../harness/executor.js").Executor} executor
- * @returns {Promise<import("../../harness/rounds.js").Plan<import("./suite.js").Case>>}
+ * @param {import("../../measure/executor.js").Executor} executor
+ * @returns {Promise<import("../../measure/rounds.js").Plan<import("./suite.js").Case>>}
  */
 export async function plan(options, executor) {
   const workloads = workloadsFor(options);

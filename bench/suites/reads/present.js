@@ -1,6 +1,6 @@
+import { figure } from "../../base/text.js";
 import { groupBy, heading, list, paragraph, table } from "../../report/document.js";
 import { frame, identity, whyNoFigure } from "../../report/frame.js";
-import { figure } from "../../report/text.js";
 import { medianOf } from "../../results/statistics.js";
 import { advice } from "./advice.js";
 import { articlePercent } from "./article.js";

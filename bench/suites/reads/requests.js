@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { Agent, get } from "node:http";
 import { json } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
-import { withTimeout } from "../../harness/processes.js";
+import { withTimeout } from "../../process/child.js";
 import { startJsonLines } from "./json-lines.js";
 
 const WARM_UPS = 5;

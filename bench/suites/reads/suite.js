@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { between, bytesUpTo, nonEmpty, one } from "../../cli/options.js";
+import { between, bytesUpTo, nonEmpty, one } from "../../base/options.js";
 import { amount, caseWith, positive, sampleWith } from "../../results/schema.js";
 import { only, quick, rounds, runtime } from "../common-options.js";
 import { present } from "./present.js";
@@ -36,7 +36,7 @@ const server = caseWith(
   sampleWith({ order: z.array(z.string()), latencyMs: z.tuple([amount, amount]) }),
 );
 
-/** @typedef {import("../../cli/options.js").Values<typeof options>} Options */
+/** @typedef {import("../../base/options.js").Values<typeof options>} Options */
 /** @typedef {z.infer<typeof batch>} Batch */
 /** @typedef {import("../../results/schema.js").Case<object, z.infer<typeof server>["samples"][number]>} Server */
 /** @typedef {Batch | Server} Case */

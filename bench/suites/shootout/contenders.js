@@ -1,7 +1,7 @@
 // Who is in the shootout.
 import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
-import { driverCommand, portCommand, recorded, refuseDuplicates } from "../../harness/commands.js";
-import { shellWords } from "../../report/text.js";
+import { shellWords } from "../../base/text.js";
+import { driverCommand, portCommand, recorded, refuseDuplicates } from "../../process/commands.js";
 
 /**
  * @typedef {object} Contender
@@ -14,7 +14,7 @@ import { shellWords } from "../../report/text.js";
 /**
  * @param {import("./suite.js").Options} options
  * @param {{ name: string, path: string, missing?: string }} gnu
- * @param {import("../../harness/commands.js").Runtime[]} runtimes
+ * @param {import("../../process/commands.js").Runtime[]} runtimes
  * @returns {(Contender & { name: string })[]}
  */
 export function listContenders({ line, add = [] }, gnu, runtimes) {

@@ -1,14 +1,14 @@
 import { supports } from "../../../shared/repeat/engines.js";
-import { BadInput, EarlyEnd, Outcome } from "../../errors.js";
-import { recorded, scriptCommand, versionsOf } from "../../harness/commands.js";
-import { trial } from "../../harness/rounds.js";
-import { size } from "../../report/text.js";
+import { BadInput, EarlyEnd, Outcome } from "../../base/errors.js";
+import { size } from "../../base/text.js";
+import { trial } from "../../measure/rounds.js";
+import { recorded, scriptCommand, versionsOf } from "../../process/commands.js";
 import { selectContenders } from "../select.js";
 import { settingsOf, streamSeconds } from "../streaming.js";
 import { listContenders } from "./contenders.js";
 
 /** @typedef {import("./contenders.js").Contender} Contender */
-/** @typedef {import("../../harness/executor.js").Executor} Executor */
+/** @typedef {import("../../measure/executor.js").Executor} Executor */
 /** @typedef {import("./suite.js").Options} Options */
 
 /** A shell's status for a command that is not there. */
@@ -74,7 +74,7 @@ function fileTarget({ bytes: sizes = [FILE_BYTES.usual], dir, pin, line = "y" },
 
 /**
  * @param {"pipe" | "socket" | "tcp"} to
- * @param {import("../../harness/readers.js").Reader[]} readers
+ * @param {import("../../measure/readers.js").Reader[]} readers
  * @param {Options & { duration: number }} options
  * @param {Executor} executor
  * @returns {Target}
@@ -102,7 +102,7 @@ function channelTarget(to, readers, { bytes: sizes, duration, pin, line = "y" },
 /**
  * @param {Options} given
  * @param {Executor} executor
- * @returns {Promise<import("../../harness/rounds.js").Plan<import("./suite.js").Case>>}
+ * @returns {Promise<import("../../measure/rounds.js").Plan<import("./suite.js").Case>>}
  */
 export async function plan(given, executor) {
   const { quick, pin, line, duration = quick ? 0.2 : 0.3 } = given;

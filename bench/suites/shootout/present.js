@@ -1,4 +1,5 @@
 import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
+import { duration, figure, size } from "../../base/text.js";
 import { groupBy, heading, list, paragraph } from "../../report/document.js";
 import { frame, labelOf } from "../../report/frame.js";
 import {
@@ -18,7 +19,6 @@ import {
   recordOf,
   speedOf,
 } from "../../report/streams.js";
-import { duration, figure, size } from "../../report/text.js";
 import { medianOf } from "../../results/statistics.js";
 import { verdictOf } from "./verdict.js";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { bytesUpTo, many, nonEmpty, one, pair, someOf, words } from "../../cli/options.js";
+import { bytesUpTo, many, nonEmpty, one, pair, someOf, words } from "../../base/options.js";
 import { amount, caseWith, positive, sampleWith, throughput } from "../../results/schema.js";
 import { baseline, line, STREAMING } from "../common-options.js";
 import { present } from "./present.js";
@@ -33,7 +33,7 @@ const stream = caseWith(
 const startUp = caseWith({}, sampleWith({ firstByteMs: amount }));
 const empty = caseWith({}, sampleWith({ seconds: positive }));
 
-/** @typedef {import("../../cli/options.js").Values<typeof options>} Options */
+/** @typedef {import("../../base/options.js").Values<typeof options>} Options */
 /** @typedef {z.infer<typeof stream>} Stream */
 /** @typedef {import("../../results/schema.js").Case<object, z.infer<typeof startUp>["samples"][number]>} StartUp */
 /** @typedef {import("../../results/schema.js").Case<object, z.infer<typeof empty>["samples"][number]>} Empty */

@@ -1,9 +1,10 @@
 // The shootout's answer, in a few sentences worked out from its samples.
+
+import { duration, figure, interval, size, times } from "../../base/text.js";
 import { groupBy } from "../../report/document.js";
 import { labelOf } from "../../report/frame.js";
 import { describeLead, fastestFirst, versus } from "../../report/ranking.js";
 import { costsOf } from "../../report/streams.js";
-import { duration, figure, interval, size, times } from "../../report/text.js";
 import { callOf } from "../../results/statistics.js";
 
 /** @typedef {import("./present.js").Panel} Panel */

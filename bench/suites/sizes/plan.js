@@ -1,22 +1,22 @@
 import { fitLines } from "../../../shared/repeat/block.js";
 import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
-import { driverCommand, recorded, versionsOf } from "../../harness/commands.js";
-import { trial } from "../../harness/rounds.js";
-import { size } from "../../report/text.js";
+import { size } from "../../base/text.js";
+import { trial } from "../../measure/rounds.js";
+import { driverCommand, recorded, versionsOf } from "../../process/commands.js";
 import { select } from "../select.js";
 import { findReader, settingsOf, streamSeconds } from "../streaming.js";
 
 const TARGETS = [4, 8, 16, 32, 64, 128, 256, 1024, 4096].map((KiB) => KiB * 1024);
 const QUICK_TARGETS = [4, 8, 16, 32, 64, 1024].map((KiB) => KiB * 1024);
 
-/** @param {import("../../harness/port-driver.js").Report} report */
+/** @param {import("../../measure/port-driver.js").Report} report */
 const isFinalSize = (report) =>
   report.kind === "block-tuned" || (report.kind === "block" && !report.tuning);
 
 /**
  * @param {import("./suite.js").Options} options
- * @param {import("../../harness/executor.js").Executor} executor
- * @returns {Promise<import("../../harness/rounds.js").Plan<import("./suite.js").Case>>}
+ * @param {import("../../measure/executor.js").Executor} executor
+ * @returns {Promise<import("../../measure/rounds.js").Plan<import("./suite.js").Case>>}
  */
 export async function plan(options, executor) {
   const { quick, pin, line = "y", duration = 0.2 } = options;

@@ -10,7 +10,7 @@ const schema = caseWith(
   throughput,
 );
 
-/** @typedef {import("../../cli/options.js").Values<typeof options>} Options */
+/** @typedef {import("../../base/options.js").Values<typeof options>} Options */
 /** @typedef {z.infer<typeof schema>} Case */
 
 /** @type {import("../suite.js").Suite<typeof options, Case>} */

@@ -1,0 +1,76 @@
+import { createReadStream } from "node:fs";
+import { BadInput, causeOf } from "../base/errors.js";
+import { cleanText, shellLine, size } from "../base/text.js";
+import { trial } from "../measure/rounds.js";
+import { startCapture } from "../probe/capture.js";
+import { USER_ENV } from "../process/child.js";
+import { recorded } from "../process/commands.js";
+import { prepareInput } from "../process/input.js";
+import { OUTPUT_CAP } from "./readers.js";
+import { runCheck } from "./run.js";
+
+/** Seconds. Long enough for most commands, and short enough to wait for once on an endless one. */
+export const TIMEOUT = 10;
+
+/** @param {string} path */
+async function readExpected(path) {
+  const capture = startCapture();
+  let bytes = 0;
+  try {
+    for await (const chunk of createReadStream(path)) {
+      bytes += chunk.length;
+      if (bytes > OUTPUT_CAP) throw new Error(`it is over ${size(OUTPUT_CAP)}`);
+      capture.add(chunk);
+    }
+  } catch (error) {
+    throw new BadInput(`--expect: cannot read ${path}: ${causeOf(error)}`);
+  }
+  return capture.result();
+}
+
+/** @param {string} what */
+export const announce = (what) =>
+  console.error(cleanText(`${what} will be run several times, and must be safe to repeat.`));
+
+/**
+ * @param {import("./suite.js").Options} options
+ * @param {import("../measure/executor.js").Executor} _executor
+ * @param {string[]} argv
+ * @returns {Promise<import("../measure/rounds.js").Plan<import("./suite.js").Case>>}
+ */
+export async function plan(
+  { stdin, expect, strict = false, ignore = [], timeout = TIMEOUT },
+  _executor,
+  argv,
+) {
+  if (argv[0] === "") throw new BadInput("the command's name is empty");
+  const expected = expect === undefined ? undefined : await readExpected(expect);
+  if (stdin === undefined) announce("The command");
+  const input = await prepareInput(stdin, { piped: true });
+  if (stdin !== undefined) announce("The command");
+  const shown =
+    shellLine(argv) +
+    (input.named ? ` <${shellLine([input.named])}` : input.path ? "" : " </dev/null");
+  const label = {
+    name: recorded(argv),
+    command: recorded(argv),
+    condition: "check",
+    facts: { strict, ignored: ignore },
+  };
+  const sample = () =>
+    runCheck({ argv, env: USER_ENV, stdin: input.path }, { timeout, shown, expected });
+  return {
+    trials: [trial(label, { sample })],
+    rounds: 1,
+    quiet: true,
+    untimed: true,
+    software: [],
+    settings: { "seconds for a reference run": timeout },
+    notes: [
+      ...input.notes,
+      ...(input.path && !input.named
+        ? ["Its input was piped in. Pipe the same into the commands below."]
+        : []),
+    ],
+  };
+}

@@ -1,0 +1,100 @@
+import { count, figure, size } from "../base/text.js";
+import { code, heading, list, paragraph, table } from "../report/document.js";
+import { frame, identity, whyNoFigure } from "../report/frame.js";
+import { cureFor } from "./cures.js";
+import { FINDINGS, WARNINGS } from "./verdicts.js";
+
+/** @typedef {import("./suite.js").Case} Case */
+/** @typedef {import("../report/document.js").Block} Block */
+
+/** @param {string} name */
+const isWarning = (name) => WARNINGS.some((warning) => warning === name);
+
+/** @param {Case} one Without the findings that --ignore names. */
+const experimentsOf = ({ samples: [report], facts }) =>
+  (report?.experiments ?? []).map((experiment) => ({
+    ...experiment,
+    findings: experiment.findings.filter(({ name }) => !facts.ignored.includes(name)),
+  }));
+
+/** @param {Case} one @returns {{ line: string, status: number }} */
+export function conclude(one) {
+  const experiments = experimentsOf(one);
+  const found = experiments.flatMap(({ findings }) => findings.map(({ name }) => name));
+  const faults = FINDINGS.filter(
+    (name) => found.includes(name) && (one.facts.strict || !isWarning(name)),
+  );
+  if (faults.length > 0) return { line: `faults: ${faults.join(", ")}`, status: 1 };
+  const untested = experiments.filter(({ notTested }) => notTested);
+  if (untested.length === experiments.length) {
+    return {
+      line: `not tested: ${whyNoFigure(one) ?? one.samples[0]?.notTested ?? untested[0]?.notTested}`,
+      status: 3,
+    };
+  }
+  const share = `${untested.length} of ${experiments.length} experiments`;
+  return { line: `no faults${untested.length > 0 ? ` (${share} not tested)` : ""}`, status: 0 };
+}
+
+/** @param {ReturnType<typeof experimentsOf>[number]} experiment */
+const outcomeIn = ({ findings, notTested }) =>
+  notTested ? `not tested: ${notTested}` : findings.map(({ name }) => name).join(", ") || "passed";
+
+/** @param {Case} one @returns {Block[]} */
+export function describeCheck(one) {
+  const [{ reference, kind } = {}] = one.samples;
+  if (!reference) return [];
+  const experiments = experimentsOf(one);
+  const findings = FINDINGS.flatMap((name) => {
+    const seen = experiments.flatMap(({ title, findings }) =>
+      findings.filter((finding) => finding.name === name).map((finding) => ({ title, ...finding })),
+    );
+    const [first] = seen;
+    if (!first) return [];
+    return [
+      heading(`${name}${isWarning(name) ? " (warning)" : ""}`),
+      list(seen.map(({ title, evidence }) => `With ${title}: ${evidence}.`)),
+      paragraph("To see it:"),
+      code(first.reproduce),
+      paragraph(`Cure: ${cureFor(first, kind)}`),
+    ];
+  });
+  const { bytes, seconds, peakBytes, varies, end } = reference;
+  return [
+    paragraph(
+      `It was run several times. Into a file it printed ${count(bytes)} bytes in ${figure(seconds)} s, used ${size(peakBytes)}, and ${end ? `ended with ${end}` : "was stopped"}. Its output ${varies ? "varies between runs" : "is the same each time"}.`,
+    ),
+    table(
+      ["Experiment", "Result"],
+      2,
+      experiments.map((experiment) => ({ cells: [experiment.title], note: outcomeIn(experiment) })),
+    ),
+    ...findings,
+  ];
+}
+
+/** @param {Case} one A row for each experiment. */
+export function recordsOf(one) {
+  const experiments = experimentsOf(one);
+  if (experiments.length === 0)
+    return [{ ...identity(one), verdict: "not tested", detail: one.samples[0]?.notTested }];
+  return experiments.map(({ title, findings, notTested }) => ({
+    ...identity(one),
+    condition: title,
+    verdict: notTested ? "not tested" : findings.map(({ name }) => name).join(" ") || "passed",
+    detail: notTested ?? findings.map(({ evidence }) => evidence).join("; "),
+  }));
+}
+
+/** @param {import("../results/schema.js").Results<Case>} run */
+export function present(run) {
+  const document = frame(run, {
+    title: `The stdout of: ${run.cases.map(({ name }) => name).join(", ")}`,
+    records: run.cases.flatMap(recordsOf),
+    blocks: run.cases.flatMap(describeCheck),
+  });
+  return {
+    ...document,
+    blocks: [...document.blocks, ...run.cases.map((one) => code(conclude(one).line))],
+  };
+}

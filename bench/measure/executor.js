@@ -1,0 +1,41 @@
+// All that the timed benchmarks do to the outside world. Tests hand them a fake one.
+
+import { cleanText } from "../base/text.js";
+import { startProgress } from "../cli/progress.js";
+import { catchSignals, cleanUp, interruption } from "../process/cleanup.js";
+import { openFolder } from "../process/disk.js";
+import { findGnu, findRuntimes, versionOfYes } from "../process/programs.js";
+import { system } from "../process/system/index.js";
+import { checkBytes, sampleStartUp } from "./first-bytes.js";
+import { sampleEmpty, sampleFile, sampleHead } from "./jobs.js";
+import { describeMachine, watchLoad } from "./machine.js";
+import { startRace } from "./race.js";
+import { findReaders } from "./readers.js";
+import { askPort, sampleThroughput } from "./throughput.js";
+
+export const executor = {
+  now: () => performance.now(),
+  whyNoMemoryCap: system.whyNoProcesses && `its memory cannot be capped: ${system.whyNoProcesses}`,
+  notify: (/** @type {string[]} */ lines) => console.error(lines.map(cleanText).join("\n")),
+  interruption,
+  catchSignals,
+  cleanUp,
+  describeMachine,
+  watchLoad,
+  startProgress,
+  findRuntimes,
+  findGnu,
+  versionOfYes,
+  startRace,
+  findReaders,
+  openFolder,
+  askPort,
+  checkBytes,
+  sampleStartUp,
+  sampleThroughput,
+  sampleHead,
+  sampleFile,
+  sampleEmpty,
+};
+
+/** @typedef {typeof executor} Executor */

@@ -1,0 +1,103 @@
+// The two experiments in which this process is the reader: are the bytes right, and how soon?
+import { read } from "node:fs";
+import { promisify } from "node:util";
+import { EarlyEnd } from "../base/errors.js";
+import { describeDifference } from "../base/text.js";
+import { withChannel } from "../process/channels.js";
+import { Child, withTimeout } from "../process/child.js";
+import { LOOSE_CAP, SILENCE_LIMIT } from "../process/limits.js";
+
+/** Well past the 64 MiB at which `auto` makes its last change. A slow writer gets a time limit instead. */
+const CHECKED_BYTES = 160 * 2 ** 20;
+const CHECKED_MS = 500;
+const CHUNK = 256 * 1024;
+
+/**
+ * Reads a writer's output. The reads block, on the thread pool: macOS's kqueue hears of a large
+ * blocking write to a pipe only when that write returns.
+ * @template T
+ * @param {string[]} argv
+ * @param {import("../process/child.js").Launch & { to?: Parameters<typeof withChannel>[0] }} launch
+ * @param {(next: () => Promise<Buffer>, writer: Child) => Promise<T>} use `next` is empty at the end.
+ * @returns {Promise<T>}
+ */
+export const readFrom = (argv, { to = "pipe", ...launch }, use) =>
+  withChannel(to, async (channel) => {
+    const writer = new Child(argv, { cap: LOOSE_CAP, ...launch, stdout: channel.write.fd });
+    channel.write.close();
+    const buffer = Buffer.alloc(CHUNK);
+    async function next() {
+      const { bytesRead } = await promisify(read)(channel.read.fd, buffer, 0, CHUNK, null);
+      return buffer.subarray(0, bytesRead);
+    }
+    try {
+      return await use(next, writer);
+    } finally {
+      await writer.stop();
+    }
+  });
+
+/** @param {() => Promise<Buffer>} next @param {Child} writer One that should never end. */
+async function nextOfEndless(next, writer) {
+  const chunk = await withTimeout(next(), SILENCE_LIMIT, `hung: no output for ${SILENCE_LIMIT} s`);
+  if (chunk.length > 0) return chunk;
+  await withTimeout(writer.exited, SILENCE_LIMIT, "closed its output");
+  throw new EarlyEnd(writer);
+}
+
+/**
+ * @param {string} text
+ * @returns {(chunk: Buffer) => number} Throws unless the chunk continues the repeated line. Gives
+ *   the bytes so far.
+ */
+export function lineChecker(text) {
+  const line = Buffer.from(`${text}\n`);
+  const expected = Buffer.alloc(CHUNK + line.length, line);
+  let offset = 0;
+  return (chunk) => {
+    const wanted = expected.subarray(offset % line.length);
+    if (!chunk.equals(wanted.subarray(0, chunk.length))) {
+      throw new Error(`wrong output at ${describeDifference(wanted, chunk, offset)}`);
+    }
+    offset += chunk.length;
+    return offset;
+  };
+}
+
+/**
+ * Throws unless the writer's output starts as the line repeated.
+ * @param {string[]} argv
+ * @param {string} text
+ * @param {Pick<Parameters<typeof readFrom>[1], "cap" | "to"> & { bytes?: number }} [how]
+ * @returns {Promise<number>} The bytes compared.
+ */
+export const checkBytes = (argv, text, { bytes = CHECKED_BYTES, ...launch } = {}) =>
+  readFrom(argv, launch, async (next, writer) => {
+    const check = lineChecker(text);
+    let checked = check(await nextOfEndless(next, writer));
+    const deadline = performance.now() + CHECKED_MS;
+    const lineBytes = Buffer.byteLength(text) + 1;
+    while (checked < lineBytes || (checked < bytes && performance.now() < deadline)) {
+      checked = check(await nextOfEndless(next, writer));
+    }
+    return checked;
+  });
+
+/**
+ * The clock starts when a waiting shell is told to exec the writer: forking this large process
+ * would add milliseconds to every contender, and hide how far ahead a C program is.
+ * @param {string[]} argv
+ * @param {string | undefined} cpu
+ */
+export function sampleStartUp(argv, cpu) {
+  const gated = ["/bin/sh", "-c", 'echo >&2; read -r _; exec "$@"', "sh", ...argv];
+  return readFrom(gated, { stdin: "pipe", cpu }, async (next, writer) => {
+    let start = 0;
+    writer.process.stderr?.once("data", () => {
+      start = performance.now();
+      writer.process.stdin?.write("\n");
+    });
+    await nextOfEndless(next, writer);
+    return { firstByteMs: performance.now() - start };
+  });
+}

@@ -1,0 +1,138 @@
+// Times programs that end, after seeing that they print the same.
+import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { count, countLines, describeDifference, size } from "../base/text.js";
+import { withChannel } from "../process/channels.js";
+import { Child, withTimeout } from "../process/child.js";
+import { sharedScratch } from "../process/cleanup.js";
+import { DISK_CAP, JOB_LIMIT } from "../process/limits.js";
+import { readFrom } from "./first-bytes.js";
+import { runJob } from "./jobs.js";
+
+/** A user's program may rightly need a lot. It is sampled often only in the run that is not timed. */
+const CAP = { bytes: 4 * 2 ** 30, everyMs: 100 };
+const WATCHFUL = { ...CAP, everyMs: 4 };
+
+/** @typedef {{ sameOutput: boolean, stdin?: string | undefined, env?: NodeJS.ProcessEnv }} Rules */
+
+let serial = 0;
+
+/**
+ * @template T
+ * @param {string | undefined} path
+ * @param {string} flags
+ * @param {(fd: number | undefined) => Promise<T>} use
+ */
+async function withFile(path, flags, use) {
+  const fd = path === undefined ? undefined : openSync(path, flags);
+  try {
+    return await use(fd);
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+/** @param {Child} child */
+function requireSuccess(child) {
+  if (child.ended?.status === 0 && !child.capped) return;
+  throw Object.assign(new Error(child.exitDescription), { status: child.ended?.status });
+}
+
+/**
+ * @param {string[]} argv
+ * @param {Rules} rules
+ * @param {(chunk: Buffer, offset: number) => void} inspect Its last chunk is empty.
+ */
+const readAll = (argv, { stdin, env }, inspect) =>
+  withFile(stdin, "r", (input) =>
+    readFrom(argv, { stdin: input, env, cap: WATCHFUL }, (next, writer) => {
+      async function read() {
+        let [bytes, lines] = [0, 0];
+        for (let chunk = await next(); chunk.length > 0; chunk = await next()) {
+          inspect(chunk, bytes);
+          bytes += chunk.length;
+          lines += countLines(chunk);
+          if (bytes > DISK_CAP)
+            throw new Error(`printed over ${size(DISK_CAP)}; race is for programs that end`);
+        }
+        await writer.exited;
+        requireSuccess(writer);
+        inspect(Buffer.alloc(0), bytes);
+        return { bytes, lines, peakBytes: writer.peakBytes };
+      }
+      return withTimeout(read(), JOB_LIMIT, `still running after ${JOB_LIMIT} s`);
+    }),
+  );
+
+/** @param {string[]} argv @param {Rules} rules */
+const timeThroughPipe = (argv, { stdin, env }) =>
+  withFile(stdin, "r", (input) =>
+    withChannel("pipe", async ({ read, write }) => {
+      const reader = new Child(["wc", "-c"], { stdin: read.fd, stdout: "pipe" });
+      let said = "";
+      reader.process.stdout?.on("data", (text) => {
+        said += text;
+      });
+      try {
+        const { seconds, writerCpu } = await runJob(
+          [argv, { stdin: input, stdout: write.fd, env, cap: CAP }],
+          (timing, child) => {
+            requireSuccess(child);
+            return timing;
+          },
+        );
+        write.close();
+        await reader.exited;
+        return { seconds, writerCpu, bytes: Number.parseInt(said, 10) };
+      } finally {
+        await reader.stop();
+      }
+    }),
+  );
+
+/**
+ * The first entrant to pass its check sets the output that the others must match.
+ * @param {Rules} rules
+ */
+export function startRace(rules) {
+  /** @type {{ name: string, path: string, bytes: number } | undefined} */
+  let model;
+
+  /** @param {string} name @param {string[]} argv */
+  async function check(name, argv) {
+    if (!rules.sameOutput) return readAll(argv, rules, () => {});
+    const path = model?.path ?? join(sharedScratch(), `race-${serial++}`);
+    const against = model?.name;
+    const found = await withFile(path, model ? "r" : "w", (fd) =>
+      readAll(argv, rules, (chunk, offset) => {
+        if (against === undefined) return writeFileSync(Number(fd), chunk);
+        const room = Buffer.alloc(chunk.length + 16);
+        const wanted = room.subarray(0, readSync(Number(fd), room, 0, room.length, offset));
+        if (chunk.length > 0 ? chunk.equals(wanted.subarray(0, chunk.length)) : wanted.length === 0)
+          return;
+        throw new Error(
+          `its output differs from that of ${against} at ${describeDifference(wanted, chunk, offset)}`,
+        );
+      }),
+    );
+    model ??= { name, path, bytes: found.bytes };
+    return found;
+  }
+
+  /** @param {string} name @param {string[]} argv */
+  return (name, argv) => ({
+    async check() {
+      const { lines, peakBytes } = await check(name, argv);
+      return { lines, peakBytes };
+    },
+    async sample() {
+      const sample = await timeThroughPipe(argv, rules);
+      if (model && sample.bytes !== model.bytes) {
+        throw new Error(
+          `a timed run printed ${count(sample.bytes)} bytes, not ${count(model.bytes)}`,
+        );
+      }
+      return sample;
+    },
+  });
+}

@@ -1,0 +1,118 @@
+// The one runner: checks first, then shuffled rounds.
+import { shuffle } from "simple-statistics";
+import { BadInput, messageOf, Outcome } from "../base/errors.js";
+
+/** @typedef {import("../results/schema.js").Case} Case */
+
+/**
+ * @template {Case} [C=Case]
+ * @typedef {object} Trial
+ * @property {C} case
+ * @property {() => Promise<object>} sample
+ * @property {(() => Promise<object | undefined>) | undefined} check Runs before anything is
+ *   timed. What it gives is added to the facts.
+ * @property {number | undefined} seconds About how long a sample takes, if that is known.
+ * @property {object | undefined} contender Trials that share one are checked once, and fail together.
+ */
+
+/**
+ * @template {Case} [C=Case]
+ * @typedef {object} Plan
+ * @property {Trial<C>[]} trials
+ * @property {number} rounds
+ * @property {{ name: string, version: string }[]} software
+ * @property {Record<string, string | number>} settings
+ * @property {string[]} [notes]
+ * @property {string | undefined} [baseline]
+ * @property {number} [atOnce] More than 1 only where nothing is raced.
+ * @property {boolean} [untimed] A busy machine does not matter to it.
+ * @property {boolean} [quiet] The trials draw their own display.
+ */
+
+/**
+ * @template {object} Facts
+ * @template {object} Sample
+ * @param {{ name: string, command: string, group?: string, condition?: string, runtime?: string,
+ *   facts: Facts, missing?: string | undefined }} label
+ * @param {{ sample: () => Promise<Sample> } & Partial<Pick<Trial, "check" | "contender" | "seconds">>} work
+ * @returns {Trial<import("../results/schema.js").Case<Facts, Sample & { round: number }>>}
+ */
+export function trial({ missing, ...label }, { sample, check, contender, seconds }) {
+  const state = missing ? "skipped" : "ok";
+  const blank = { group: "", condition: "", runtime: "" };
+  return {
+    case: { ...blank, ...label, state, reason: missing ?? "", samples: [] },
+    sample,
+    check,
+    contender,
+    seconds,
+  };
+}
+
+/**
+ * Fills in the plan's cases. After an interruption they hold the samples that had finished.
+ * @param {Plan} plan
+ * @param {object} context
+ * @param {AbortSignal} context.signal
+ * @param {() => number} context.now Milliseconds.
+ * @param {((step: import("../cli/progress.js").Step) => void) | undefined} [context.onStep]
+ */
+export async function runRounds({ trials, rounds, atOnce = 1 }, { signal, now, onStep }) {
+  const start = now();
+  const aborted = new Promise((done) => signal.addEventListener("abort", done));
+  /** @param {Trial} one */
+  const sameContender = (one) =>
+    trials.filter((other) => other === one || (one.contender && other.contender === one.contender));
+
+  /** @type {{ trial: Trial, round?: number }[]} */
+  let queue = trials
+    .filter((one) => one.check && sameContender(one).find(isOk) === one)
+    .map((one) => ({ trial: one }));
+  for (let round = 0; round < rounds; round++) {
+    queue.push(...shuffle(trials).map((one) => ({ trial: one, round })));
+  }
+
+  /** @param {Trial} one @param {number | undefined} round */
+  async function attempt(one, round) {
+    try {
+      if (round === undefined) {
+        const found = await one.check?.();
+        for (const other of sameContender(one))
+          other.case.facts = { ...other.case.facts, ...found };
+        return;
+      }
+      const sample = await one.sample();
+      if (!signal.aborted) one.case.samples.push({ round, ...sample });
+    } catch (error) {
+      if (signal.aborted) return;
+      if (error instanceof BadInput) throw error;
+      const state = error instanceof Outcome ? error.state : "failed";
+      // Its earlier samples go too: a case that ended badly must never show as a number.
+      for (const other of sameContender(one))
+        Object.assign(other.case, { state, reason: messageOf(error), samples: [] });
+    }
+  }
+
+  let done = 0;
+  async function work() {
+    while (!signal.aborted) {
+      queue = queue.filter((step) => isOk(step.trial));
+      const step = queue.shift();
+      if (!step) return;
+      const { name, condition } = step.trial.case;
+      const left = queue.length + 1;
+      onStep?.({
+        done,
+        left,
+        secondsLeft: done > 0 ? (((now() - start) / 1000) * left) / done : undefined,
+        doing: step.round === undefined ? `checking ${name}` : `${name}  ${condition}`,
+      });
+      await Promise.race([attempt(step.trial, step.round), aborted]);
+      done++;
+    }
+  }
+  await Promise.all(Array.from({ length: atOnce }, work));
+}
+
+/** @param {Trial} one */
+const isOk = (one) => one.case.state === "ok";

@@ -1,0 +1,131 @@
+import { createInterface } from "node:readline";
+import { EarlyEnd } from "../base/errors.js";
+import { withChannel } from "../process/channels.js";
+import { Child, withTimeout } from "../process/child.js";
+import { LOOSE_CAP, SILENCE_LIMIT, TICK, WARM_UP } from "../process/limits.js";
+import { system } from "../process/system/index.js";
+
+/**
+ * @typedef {object} Setting
+ * @property {import("./readers.js").Reader} reader
+ * @property {"pipe" | "socket" | "tcp"} [to]
+ * @property {number} duration Seconds.
+ * @property {import("./readers.js").Pin | undefined} [pin]
+ * @property {import("../process/child.js").Launch["cap"]} [cap]
+ */
+
+/**
+ * @typedef {{ seconds: number, bytes: number, time: number }
+ *   & Record<"writerCpu" | "readerCpu" | "readerWaits", number | undefined>} Reading
+ */
+
+/** @param {Child} child */
+const stderrLines = (child) =>
+  createInterface({ input: /** @type {import("node:stream").Readable} */ (child.process.stderr) });
+
+/**
+ * @param {Child} writer
+ * @param {Child} reader
+ * @param {number} duration
+ */
+async function measureWindow(writer, reader, duration) {
+  /** @type {Reading | undefined} */
+  let first;
+  let moved = { bytes: 0, seconds: 0 };
+  for await (const report of stderrLines(reader)) {
+    const [seconds = Number.NaN, bytes = Number.NaN] = report.split(" ").map(Number);
+    // The clock is the reader's; half a tick allows for its reports coming a little early.
+    if (!(seconds > WARM_UP - TICK / 2)) continue;
+    if (bytes > moved.bytes) moved = { bytes, seconds };
+    // A writer that has paused gets no figure until it goes on: it may have stopped for good.
+    const paused = seconds - moved.seconds > TICK / 2 || bytes === first?.bytes;
+    if (first && (seconds - first.seconds < duration - TICK / 2 || paused)) continue;
+    const cpu = {
+      writerCpu: system.cpuOf(writer.pids()),
+      readerCpu: system.cpuOf(reader.pids()),
+      readerWaits: system.waitsOf(reader.pid),
+    };
+    /** @type {Reading} */
+    const last = { seconds, bytes, time: performance.now() / 1000, ...cpu };
+    if (!first) {
+      first = last;
+      continue;
+    }
+    const start = first;
+    const elapsed = seconds - start.seconds;
+    /** @param {keyof typeof cpu} key Read on our clock, so scaled to the reader's. */
+    const used = (key) => {
+      const change = (last[key] ?? Number.NaN) - (start[key] ?? Number.NaN);
+      return change >= 0 ? (change * elapsed) / (last.time - start.time) : null;
+    };
+    return {
+      bytes: bytes - start.bytes,
+      seconds: elapsed,
+      writerCpu: used("writerCpu"),
+      readerCpu: used("readerCpu"),
+      readerWaits: used("readerWaits"),
+      peakBytes: writer.memory() ? writer.peakBytes : null,
+    };
+  }
+  await reader.exited;
+  await withTimeout(
+    writer.exited,
+    1,
+    reader.ended?.status ? `the reader ${reader.exitDescription}` : "closed its output",
+  );
+  throw new EarlyEnd(writer);
+}
+
+/**
+ * A fresh writer and reader, joined by a fresh channel, for as long as `use` takes.
+ * @template T
+ * @param {string[]} argv
+ * @param {Omit<Setting, "duration">} setting
+ * @param {(writer: Child, reader: Child, pipe: number) => Promise<T>} use
+ */
+const withPipeline = (argv, { reader, pin, to = "pipe", cap = LOOSE_CAP }, use) =>
+  withChannel(to, async ({ read, write }) => {
+    const consumer = new Child(reader.argv, { stdin: read.fd, cpu: pin?.reader });
+    const writer = new Child(argv, { stdout: write.fd, cpu: pin?.writer, cap });
+    write.close();
+    try {
+      return await use(writer, consumer, read.fd);
+    } finally {
+      await Promise.all([writer.stop(), consumer.stop()]);
+    }
+  });
+
+/** @param {string[]} argv @param {Setting} setting */
+export const sampleThroughput = (argv, setting) =>
+  withPipeline(argv, setting, async (writer, reader, pipe) => {
+    const window = measureWindow(writer, reader, setting.duration);
+    const sample = await withTimeout(
+      window,
+      setting.duration + SILENCE_LIMIT,
+      `hung: no output for ${SILENCE_LIMIT} s`,
+    );
+    if (writer.process.exitCode !== null || writer.process.signalCode || writer.capped) {
+      await writer.exited;
+      throw new EarlyEnd(writer);
+    }
+    return { ...sample, pipeBytes: system.capacityOf(pipe) };
+  });
+
+/** @typedef {import("./port-driver.js").Report} Report */
+
+/**
+ * Runs the port driver until it makes the report that is wanted.
+ * @param {string[]} argv
+ * @param {(report: Report) => boolean} wanted
+ * @param {Omit<Setting, "duration">} [setting] By default, the reader takes one byte.
+ * @returns {Promise<Report | undefined>}
+ */
+export const askPort = (argv, wanted, setting) =>
+  withPipeline(argv, setting ?? { reader: { name: "head", argv: ["head", "-c", "1"] } }, (port) => {
+    async function listen() {
+      for await (const line of stderrLines(port)) {
+        if (line.startsWith("{") && wanted(JSON.parse(line))) return JSON.parse(line);
+      }
+    }
+    return withTimeout(listen(), SILENCE_LIMIT, "").catch(() => undefined);
+  });

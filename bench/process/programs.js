@@ -1,0 +1,124 @@
+// Finds the programs that the benchmarks start.
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+import { Child, firstLineOf } from "./child.js";
+import { interruption } from "./cleanup.js";
+import { KIND_NAMES, KINDS, ROOT, refuseDuplicates } from "./commands.js";
+
+/** @typedef {import("./commands.js").Kind} Kind */
+/** @typedef {import("./commands.js").Runtime} Runtime */
+
+/** @param {string} path */
+export function isProgram(path) {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** @param {string} name @returns {string[]} Every match on PATH, in order. */
+export const onPath = (name) =>
+  (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => resolve(folder, name))
+    .filter(isProgram);
+
+/** @param {string} name @param {string} path @returns {Promise<Runtime>} */
+async function identify(name, path) {
+  const said = await firstLineOf([path, "--version"]);
+  for (const kind of KIND_NAMES) {
+    const version = KINDS[kind].version.exec(said)?.[1];
+    if (version) return { name, kind, path, version };
+  }
+  const missing = `${path} is not ${isProgram(path) ? "Node, Deno or Bun" : "there, or not executable"}`;
+  return {
+    name,
+    kind: KIND_NAMES.find((kind) => name.includes(kind)) ?? "node",
+    path,
+    version: "",
+    missing,
+  };
+}
+
+/** @param {Kind} kind @returns {Promise<Runtime>} */
+async function findDefault(kind) {
+  const pinned = join(ROOT, ".runtimes", kind, "bin", kind);
+  const path = kind === "node" ? process.execPath : (onPath(kind)[0] ?? pinned);
+  let missing = `${kind} is not installed (npm install -g ${kind})`;
+  if (path === pinned && process.env.YES_PORTS_INSTALL_RUNTIMES) {
+    // The whole environment: npm may need its certificate settings.
+    const installer = new Child([join(ROOT, "scripts/install-runtime.sh"), kind], {
+      env: process.env,
+    });
+    installer.process.stderr?.pipe(process.stderr, { end: false });
+    const stop = () => installer.kill();
+    interruption.addEventListener("abort", stop);
+    await installer.exited;
+    missing = `${kind} could not be installed: ${installer.exitDescription}`;
+  }
+  return isProgram(path)
+    ? identify(kind, path)
+    : { name: kind, kind, path: kind, version: "", missing };
+}
+
+/**
+ * @param {{ name: string, value: string }[]} [given] From --runtime.
+ * @returns {Promise<Runtime[]>}
+ */
+export async function findRuntimes(given = []) {
+  refuseDuplicates(
+    given.map(({ name }) => name),
+    "--runtime",
+  );
+  const runtimes = [];
+  for (const kind of KIND_NAMES) {
+    if (!given.some(({ name }) => name === kind)) runtimes.push(await findDefault(kind));
+  }
+  for (const { name, value } of given) {
+    runtimes.push(
+      await identify(name, (value.includes("/") ? undefined : onPath(value)[0]) ?? resolve(value)),
+    );
+  }
+  return runtimes.sort((a, b) => KIND_NAMES.indexOf(a.kind) - KIND_NAMES.indexOf(b.kind));
+}
+
+/** @param {string} path @returns {Promise<{ maker?: string | undefined, version?: string | undefined }>} */
+async function coreutilsVersion(path) {
+  const [, maker, version] =
+    /^\S+ \((.+)\) (\S+)$/.exec(await firstLineOf([path, "--version"])) ?? [];
+  return { maker, version };
+}
+
+/**
+ * A GNU tool by what it says it is: npm packages and other systems' tools have the names too.
+ * @param {"yes" | "seq"} tool
+ * @returns {Promise<{ name: string, path: string, version: string, missing?: string }>}
+ */
+export async function findGnu(tool) {
+  let other;
+  for (const path of [...onPath(tool), ...onPath(`g${tool}`)]) {
+    const { maker, version = "of unknown version" } = await coreutilsVersion(path);
+    if (maker === "GNU coreutils") return { name: `GNU ${tool}`, path, version };
+    other ??= { name: maker ? `${maker} ${tool}` : `${tool} (not GNU)`, path, version };
+  }
+  return (
+    other ?? {
+      name: `GNU ${tool}`,
+      path: tool,
+      version: "",
+      missing: `no ${tool} or g${tool} on PATH`,
+    }
+  );
+}
+
+/**
+ * @param {string} command From --add. Only a lone program that is called yes is asked.
+ * @returns {Promise<string | undefined>}
+ */
+export async function versionOfYes(command) {
+  if (!/^([\w.+/-]*\/)?g?yes$/.test(command)) return undefined;
+  const { maker, version } = await coreutilsVersion(command);
+  return version && (maker === "GNU coreutils" ? `(GNU ${version})` : version);
+}

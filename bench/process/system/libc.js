@@ -1,0 +1,30 @@
+import { loadLibc } from "../../../node/libc.js";
+import { POLLOUT } from "../../../shared/sys/libc.js";
+import { messageOf } from "../../base/errors.js";
+
+function bind() {
+  if (process.env.YES_PORTS_SYSTEM === "posix") return "this needs Linux";
+  try {
+    return loadLibc(
+      /** @type {const} */ ({
+        cfmakeraw: ["buffer"],
+        posix_fadvise: ["int", "size", "size", "int"],
+        ptsname_r: ["int", "buffer", "size"],
+        tcgetattr: ["int", "buffer"],
+        tcsetattr: ["int", "int", "buffer"],
+        unlockpt: ["int"],
+      }),
+    );
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+const binding = bind();
+
+/** The Node port's FFI, with what the benchmarks need besides. Linux only. */
+export const libc = typeof binding === "string" ? undefined : binding;
+export const whyNoLibc = typeof binding === "string" ? binding : "";
+
+/** @param {number} fd A write end. */
+export const isFull = (fd) => libc?.poll(Int32Array.of(fd, POLLOUT), 1n, 0) === 0;

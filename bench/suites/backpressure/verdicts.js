@@ -1,0 +1,127 @@
+// Verdicts for the API matrix. Each comes from what a program did, never from its name.
+import { errorLine } from "../../base/errors.js";
+import { figure, size } from "../../base/text.js";
+import { crashOf, spinningShare } from "../../probe/symptoms.js";
+
+/** What an experiment can find. Results files hold these, so none may be renamed. */
+export const VERDICTS = /** @type {const} */ ([
+  "blocks",
+  "waits",
+  "queues",
+  "spins",
+  "exits",
+  "never fills",
+  "crashes",
+  "never notices",
+  "ends first",
+  "dies quietly",
+  "exits with a message",
+  "runs out of memory first",
+  "hangs",
+  "never ends",
+  "loses",
+  "all delivered",
+]);
+
+/** @typedef {(typeof VERDICTS)[number]} Verdict */
+
+/** @typedef {{ verdict: Verdict, detail: string }} Finding */
+/** @typedef {import("../../probe/session.js").Recording} Recording */
+/** @typedef {import("../../probe/session.js").Moment} Moment */
+
+const MiB = 2 ** 20;
+/** More than a socket and a well-behaved stream hold between them. */
+const NORMAL_BACKLOG = 512 * 1024;
+/** More than a runtime's heap grows by while it only waits. */
+const NORMAL_GROWTH = 24 * MiB;
+const TIMELINE_POINTS = 60;
+
+/** @param {Moment} moment */
+export const hasBacklog = ({ offered, delivered, largest }) =>
+  offered - delivered > NORMAL_BACKLOG + 2 * largest;
+
+/** @param {Recording} recording @returns {Finding | undefined} */
+function crash(recording) {
+  const { message } = crashOf(recording, []) ?? {};
+  return message === undefined ? undefined : { verdict: "crashes", detail: message };
+}
+
+/** @param {Recording} recording @returns {Finding} */
+function whileFull(recording) {
+  const { history, stalls, cap, end } = recording;
+  const [filling, full] = stalls;
+  const stalledUntil = (full ?? filling)?.to ?? 0;
+  const moments = history.filter(
+    ({ time }) => time >= (full ?? filling ?? { from: 0 }).from && time <= stalledUntil,
+  );
+  const [from, last] = [moments[0], moments.at(-1)];
+  if (
+    from &&
+    last &&
+    (cap || (full && (hasBacklog(last) || last.memory - from.memory > NORMAL_GROWTH)))
+  ) {
+    // A queue can reach the cap, or the program its end, before the stall has lasted long.
+    const first = history.find(({ offered }) => offered > 0) ?? from;
+    const top =
+      history.find((one) => one.offered === last.offered && one.memory >= last.memory) ?? last;
+    const rate = (top.memory - first.memory) / MiB / (top.time - first.time);
+    const detail =
+      rate >= 1 && Number.isFinite(rate)
+        ? `${figure(rate)} MiB/s`
+        : size(last.offered - last.delivered);
+    return { verdict: "queues", detail };
+  }
+  if (!full || !from || !last) return crash(recording) ?? { verdict: "never fills", detail: "" };
+  if (end && end.time <= stalledUntil) return crash(recording) ?? { verdict: "exits", detail: "" };
+
+  // The program needs a moment to find the output full, so judge by the second half.
+  const late = moments.slice(moments.length >> 1);
+  if (spinningShare(late)) return { verdict: "spins", detail: "" };
+  return { verdict: last.turns > Number(late[0]?.turns) ? "waits" : "blocks", detail: "" };
+}
+
+/** @param {Recording} recording Of `stallAndResume`. */
+export function judgeStall(recording) {
+  const { history, stalls } = recording;
+  const stride = Math.ceil(history.length / TIMELINE_POINTS);
+  /** @type {[number, number, number, number][]} */
+  const timeline = history
+    .filter((_, i) => i % stride === 0 || i === history.length - 1)
+    // An API that cannot queue is not counted: it has offered what has arrived.
+    .map(({ time, offered, delivered, memory }) => [
+      Number(time.toFixed(3)),
+      Math.max(offered, delivered),
+      delivered,
+      memory,
+    ]);
+  /** @type {[number, number]} */
+  const stalled = [stalls[0]?.from ?? 0, (stalls[1] ?? stalls[0])?.to ?? 0];
+  return { ...whileFull(recording), timeline, stalled };
+}
+
+/** @param {Recording} recording Of `leave`. @returns {Finding} */
+export function judgeLeave(recording) {
+  const { leftAt, cap, end, stderr } = recording;
+  if (leftAt === undefined) {
+    return (
+      crash(recording) ?? { verdict: cap ? "runs out of memory first" : "ends first", detail: "" }
+    );
+  }
+  const crashed = crash(recording);
+  if (crashed) return crashed;
+  if (!end) return { verdict: "never notices", detail: cap ? "ate memory up to the cap" : "" };
+  return stderr
+    ? { verdict: "exits with a message", detail: errorLine(stderr) }
+    : { verdict: "dies quietly", detail: "" };
+}
+
+/** @param {Recording} recording Of `readLate`. @param {number} written Bytes. @returns {Finding} */
+export function judgeExit(recording, written) {
+  const { cap, end, output } = recording;
+  if (!end) return { verdict: cap ? "runs out of memory first" : "hangs", detail: "" };
+  const lost = written - output.bytes;
+  return (
+    crash(recording) ??
+    (lost > 0 ? { verdict: "loses", detail: size(lost) } : { verdict: "all delivered", detail: "" })
+  );
+}
