@@ -11,7 +11,7 @@ import { drawTable } from "../bench/report/markdown.js";
 import { loadResults } from "../bench/results/file.js";
 import { SUITES } from "../bench/suites/index.js";
 
-/** @typedef {import("../bench/report/document.js").Table} Table */
+/** @import { Table } from "../bench/report/document.js" */
 
 /** @param {string} name @param {Parameters<typeof narrow>[1]} [options] */
 function open(name, options = {}) {

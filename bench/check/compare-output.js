@@ -1,11 +1,13 @@
 // Whether an experiment's output is what the reference runs printed, when that may vary.
 import { max, min } from "simple-statistics";
-import { count, countLines, describeDifference } from "../base/text.js";
+import { countLines, describeDifference } from "../base/bytes.js";
+import { count } from "../base/numbers.js";
 import { KEPT_BYTES } from "../probe/capture.js";
 import { withoutNumbers } from "../probe/symptoms.js";
 
-/** @typedef {import("../probe/capture.js").Output} Output */
-/** @typedef {import("../probe/session.js").Recording} Recording */
+/** @import { Output } from "../probe/capture.js" */
+/** @import { Recording } from "../probe/session.js" */
+
 /** @typedef {{ name: "cut-output" | "wrong-bytes", evidence: string }} Damage */
 
 /** @param {Output} a @param {Output} b As far as both go. */

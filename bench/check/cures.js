@@ -1,8 +1,9 @@
 // What to do about each finding. docs/check.md has more, and the tests try each on its fault.
 
-/** @typedef {import("./verdicts.js").FindingName} FindingName */
+/** @import { Kind } from "../process/commands.js" */
+/** @import { FindingName } from "./verdicts.js" */
 
-/** @type {Record<import("../process/commands.js").Kind, string>} */
+/** @type {Record<Kind, string>} */
 const REGISTER = {
   node: "node --import yes-ports/register",
   deno: "deno run --preload npm:yes-ports/register",

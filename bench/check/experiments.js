@@ -1,20 +1,18 @@
 // The experiments that suit a command, given its reference runs.
-
-import { size } from "../base/text.js";
+import { size } from "../base/numbers.js";
 import { profileOf } from "./profile.js";
 import { recordLateReader, recordLeavingReader } from "./readers.js";
 import { judgeLateReader, judgeLeavingReader, judgeOrder } from "./verdicts.js";
 
-/** @typedef {import("../probe/session.js").Recording} Recording */
-/** @typedef {import("./verdicts.js").Verdict} Verdict */
-/** @typedef {import("./verdicts.js").Basis} Basis */
-/** @typedef {import("./readers.js").Command} Command */
+/** @import { Destination, Recording } from "../probe/session.js" */
+/** @import { Command } from "./readers.js" */
+/** @import { Basis, Verdict } from "./verdicts.js" */
 
 /**
  * @typedef {object} Experiment
  * @property {string} title
  * @property {"late" | "leaves" | "merged" | "file"} reader
- * @property {import("../probe/session.js").Destination} destination
+ * @property {Destination} destination
  * @property {string | undefined} [notTested] Known before it is run.
  * @property {(command: Command) => Promise<Recording>} record
  * @property {(recording: Recording) => Verdict} judge

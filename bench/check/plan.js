@@ -1,6 +1,8 @@
 import { createReadStream } from "node:fs";
 import { BadInput, causeOf } from "../base/errors.js";
-import { cleanText, shellLine, size } from "../base/text.js";
+import { size } from "../base/numbers.js";
+import { shellLine } from "../base/shell.js";
+import { cleanText } from "../base/text.js";
 import { trial } from "../measure/rounds.js";
 import { startCapture } from "../probe/capture.js";
 import { USER_ENV } from "../process/child.js";
@@ -8,6 +10,10 @@ import { recorded } from "../process/commands.js";
 import { prepareInput } from "../process/input.js";
 import { OUTPUT_CAP } from "./readers.js";
 import { runCheck } from "./run.js";
+
+/** @import { Executor } from "../measure/executor.js" */
+/** @import { Plan } from "../measure/rounds.js" */
+/** @import { Case, Options } from "./suite.js" */
 
 /** Seconds. Long enough for most commands, and short enough to wait for once on an endless one. */
 export const TIMEOUT = 10;
@@ -33,10 +39,10 @@ export const announce = (what) =>
   console.error(cleanText(`${what} will be run several times, and must be safe to repeat.`));
 
 /**
- * @param {import("./suite.js").Options} options
- * @param {import("../measure/executor.js").Executor} _executor
+ * @param {Options} options
+ * @param {Executor} _executor
  * @param {string[]} argv
- * @returns {Promise<import("../measure/rounds.js").Plan<import("./suite.js").Case>>}
+ * @returns {Promise<Plan<Case>>}
  */
 export async function plan(
   { stdin, expect, strict = false, ignore = [], timeout = TIMEOUT },

@@ -5,7 +5,8 @@ import { pathToFileURL } from "node:url";
 import { KIND_NAMES, ROOT } from "../process/commands.js";
 import { onPath } from "../process/programs.js";
 
-/** @typedef {import("./readers.js").Command} Command */
+/** @import { Kind } from "../process/commands.js" */
+/** @import { Command } from "./readers.js" */
 
 /** @param {string} path @returns {string} Its #! line, if it has one. */
 function interpreterOf(path) {
@@ -23,7 +24,7 @@ function interpreterOf(path) {
 /** @param {string[]} argv */
 const fileOf = ([file = ""]) => (file.includes("/") ? file : (onPath(file)[0] ?? file));
 
-/** @param {Pick<Command, "argv">} command @returns {import("../process/commands.js").Kind | undefined} */
+/** @param {Pick<Command, "argv">} command @returns {Kind | undefined} */
 export function runtimeOf({ argv }) {
   const words = [basename(String(argv[0])), ...interpreterOf(fileOf(argv)).split(/[\s/]/)];
   return KIND_NAMES.find((kind) => words.includes(kind));
@@ -31,7 +32,7 @@ export function runtimeOf({ argv }) {
 
 /**
  * @param {Command} command
- * @param {import("../process/commands.js").Kind} kind
+ * @param {Kind} kind
  * @param {string} module From the project's root.
  * @returns {Command}
  */

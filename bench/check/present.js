@@ -1,11 +1,12 @@
-import { count, figure, size } from "../base/text.js";
+import { count, figure, size } from "../base/numbers.js";
 import { code, heading, list, paragraph, table } from "../report/document.js";
 import { frame, identity, whyNoFigure } from "../report/frame.js";
 import { cureFor } from "./cures.js";
 import { FINDINGS, WARNINGS } from "./verdicts.js";
 
-/** @typedef {import("./suite.js").Case} Case */
-/** @typedef {import("../report/document.js").Block} Block */
+/** @import { Block } from "../report/document.js" */
+/** @import { Results } from "../results/schema.js" */
+/** @import { Case } from "./suite.js" */
 
 /** @param {string} name */
 const isWarning = (name) => WARNINGS.some((warning) => warning === name);
@@ -86,7 +87,7 @@ export function recordsOf(one) {
   }));
 }
 
-/** @param {import("../results/schema.js").Results<Case>} run */
+/** @param {Results<Case>} run */
 export function present(run) {
   const document = frame(run, {
     title: `The stdout of: ${run.cases.map(({ name }) => name).join(", ")}`,

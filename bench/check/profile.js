@@ -1,7 +1,7 @@
 // What the reference runs say of a command. Every wait in a check is scaled from this.
 import { max } from "simple-statistics";
 
-/** @typedef {import("../probe/session.js").Recording} Recording */
+/** @import { Moment, Recording } from "../probe/session.js" */
 
 /** Linux's default, and macOS's largest. */
 export const PIPE_BYTES = 65_536;
@@ -58,7 +58,7 @@ export function profileOf(references) {
 /**
  * Resident memory past this is growth, and not a garbage collector's mood.
  * @param {Profile} profile
- * @param {import("../probe/session.js").Moment[]} history Of the experiment.
+ * @param {Moment[]} history Of the experiment.
  */
 export function memoryLimit({ peakBytes }, history) {
   // A short reference run may have been sampled only before it had grown to its size.

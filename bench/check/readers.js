@@ -3,8 +3,10 @@ import { KEPT_BYTES } from "../probe/capture.js";
 import { Session } from "../probe/session.js";
 import { afterLeaving, memoryLimit, PIPE_BYTES, secondsToLeave } from "./profile.js";
 
-/** @typedef {import("./profile.js").Profile} Profile */
-/** @typedef {Pick<import("../probe/session.js").Subject, "argv" | "env" | "stdin" | "memoryCap">} Command */
+/** @import { Destination, Subject } from "../probe/session.js" */
+/** @import { Profile } from "./profile.js" */
+
+/** @typedef {Pick<Subject, "argv" | "env" | "stdin" | "memoryCap">} Command */
 
 /** A reference run is stopped here, and counts as endless. This bounds the disk. */
 export const OUTPUT_CAP = 256 * 2 ** 20;
@@ -68,7 +70,7 @@ function stallPast(session, profile, { expected, least }) {
  * A reader that is late, then slow, and slow again at the end, where a last write may be left queued.
  * @param {Command} command
  * @param {Profile} profile
- * @param {{ destination: import("../probe/session.js").Destination, merged?: boolean, least?: number }} how
+ * @param {{ destination: Destination, merged?: boolean, least?: number }} how
  */
 export const recordLateReader = (command, profile, { least = 0, ...how }) =>
   Session.record({ ...command, ...how }, async (session) => {

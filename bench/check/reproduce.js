@@ -1,5 +1,9 @@
 // A line of shell that shows a finding without this tool.
 
+/** @import { Recording } from "../probe/session.js" */
+/** @import { Experiment } from "./experiments.js" */
+/** @import { Finding } from "./verdicts.js" */
+
 /** The shell cannot make these two kinds of stdout, and Perl is nearly always there. */
 const NON_BLOCKING = `perl -MFcntl -e 'fcntl STDOUT, F_SETFL, O_NONBLOCK; exec @ARGV' --`;
 /** @param {string} reader Perl code, with the socket as R. */
@@ -8,9 +12,9 @@ const overSocket = (reader) =>
 
 /**
  * @param {string} command As typed, with its input.
- * @param {Pick<import("./run.js").Experiment, "reader" | "destination">} experiment
- * @param {import("../probe/session.js").Recording} recording
- * @returns {(finding: import("./verdicts.js").Finding) => string}
+ * @param {Pick<Experiment, "reader" | "destination">} experiment
+ * @param {Recording} recording
+ * @returns {(finding: Finding) => string}
  */
 export function reproduce(command, { reader, destination }, { stalls, end, output }) {
   const [stall, lastStall] = stalls;

@@ -1,6 +1,6 @@
 // One check: reference runs, experiments, and a trial of the cure.
 import { BadInput, causeOf, errorLine } from "../base/errors.js";
-import { count, size } from "../base/text.js";
+import { count, size } from "../base/numbers.js";
 import { describeEnd } from "../probe/symptoms.js";
 import { system } from "../process/system/index.js";
 import { varies } from "./compare-output.js";
@@ -11,12 +11,12 @@ import { OUTPUT_CAP, recordReference } from "./readers.js";
 import { reproduce } from "./reproduce.js";
 import { judgeReference } from "./verdicts.js";
 
-/** @typedef {import("../probe/session.js").Recording} Recording */
-/** @typedef {import("./verdicts.js").Verdict} Verdict */
-/** @typedef {import("./verdicts.js").Basis} Basis */
-/** @typedef {import("./readers.js").Command} Command */
-/** @typedef {import("./suite.js").Report} Report */
-/** @typedef {import("./experiments.js").Experiment} Experiment */
+/** @import { Recording } from "../probe/session.js" */
+/** @import { Kind } from "../process/commands.js" */
+/** @import { Experiment } from "./experiments.js" */
+/** @import { Command } from "./readers.js" */
+/** @import { Report } from "./suite.js" */
+/** @import { Basis, Verdict } from "./verdicts.js" */
 
 /** For the reference runs. An experiment gets less, once it is known what the command needs. */
 const MEMORY_CAP = 4 * 2 ** 30;
@@ -49,7 +49,7 @@ async function countUnsent(command, timeout) {
  * @param {string} settings.shown The command as the user would type it, with its input.
  * @param {Basis["expected"]} [settings.expected]
  * @param {number | undefined} [settings.stall] The least, in seconds.
- * @param {import("../process/commands.js").Kind | undefined} [settings.kind]
+ * @param {Kind | undefined} [settings.kind]
  * @returns {Promise<Report>}
  */
 export async function runCheck(

@@ -4,6 +4,9 @@ import { amount, caseWith, sampleWith } from "../results/schema.js";
 import { conclude, present } from "./present.js";
 import { FINDINGS } from "./verdicts.js";
 
+/** @import { Values } from "../base/options.js" */
+/** @import { Suite } from "../suites/suite.js" */
+
 const options = {
   stdin: one(
     "FILE",
@@ -56,11 +59,11 @@ export const checked = caseWith(
   sampleWith(report.shape),
 );
 
-/** @typedef {import("../base/options.js").Values<typeof options>} Options */
+/** @typedef {Values<typeof options>} Options */
 /** @typedef {z.infer<typeof report>} Report */
 /** @typedef {z.infer<typeof checked>} Case */
 
-/** @type {import("../suites/suite.js").Suite<typeof options, Case>} */
+/** @type {Suite<typeof options, Case>} */
 export const suite = {
   summary: "find the faults in any command's stdout: check -- COMMAND",
   operands: { usage: "-- COMMAND [ARGUMENT]...", least: 1, most: Infinity, missing: "a command" },

@@ -1,10 +1,13 @@
 // The findings of a check. Each is a pure function of recordings.
 import { errorLine } from "../base/errors.js";
-import { count, figure, size } from "../base/text.js";
+import { count, figure, size } from "../base/numbers.js";
 import { KEPT_BYTES } from "../probe/capture.js";
 import { crashOf, describeEnd, endsAsUsual, newStderr, spinningShare } from "../probe/symptoms.js";
 import { compareExactly, compareRoughly, reordering, varies } from "./compare-output.js";
 import { afterLeaving, memoryLimit, profileOf, secondsToLeave } from "./profile.js";
+
+/** @import { Output } from "../probe/capture.js" */
+/** @import { Destination, Recording } from "../probe/session.js" */
 
 export const FAULTS = /** @type {const} */ ([
   "cut-output",
@@ -17,7 +20,6 @@ export const FAULTS = /** @type {const} */ ([
 export const WARNINGS = /** @type {const} */ (["fails-when-non-blocking", "out-of-order"]);
 export const FINDINGS = [...FAULTS, ...WARNINGS];
 
-/** @typedef {import("../probe/session.js").Recording} Recording */
 /** @typedef {(typeof FINDINGS)[number]} FindingName */
 /**
  * @typedef {object} Finding
@@ -27,7 +29,7 @@ export const FINDINGS = [...FAULTS, ...WARNINGS];
  * @property {number} [line] Where the order changes.
  */
 /** @typedef {{ findings: Finding[], notTested?: string }} Verdict */
-/** @typedef {{ references: Recording[], expected?: import("../probe/capture.js").Output | undefined }} Basis */
+/** @typedef {{ references: Recording[], expected?: Output | undefined }} Basis */
 
 const WOULD_BLOCK = /EAGAIN|EWOULDBLOCK|WouldBlock|BlockingIOError|temporarily unavailable/i;
 /** Seconds at the end of a stall for which a spin must last. */
@@ -78,7 +80,7 @@ function costOfStall({ history, stalls: [stall], end, cap }, references) {
 
 /**
  * @param {Recording} recording
- * @param {import("../probe/session.js").Destination} destination
+ * @param {Destination} destination
  * @param {Basis} basis
  * @returns {Verdict}
  */

@@ -9,9 +9,12 @@ import { measure } from "./measure.js";
 import { parseCommandLine } from "./parse.js";
 import { diff, report } from "./saved-runs.js";
 
-/** @typedef {import("./parse.js").Syntax & { run(request: Parameters<typeof measure>[0]): Promise<number> }} Command */
+/** @import { Suite } from "../suites/suite.js" */
+/** @import { Syntax } from "./parse.js" */
 
-/** @param {import("../suites/suite.js").Suite} suite @returns {Command} */
+/** @typedef {Syntax & { run(request: Parameters<typeof measure>[0]): Promise<number> }} Command */
+
+/** @param {Suite} suite @returns {Command} */
 const benchmark = (suite) => ({
   ...suite,
   options: { ...suite.options, ...REPORT_OPTIONS },

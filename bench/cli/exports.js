@@ -14,6 +14,9 @@ import { BadInput, causeOf } from "../base/errors.js";
 import { nonEmpty, one } from "../base/options.js";
 import { toTerminal } from "../report/terminal.js";
 
+/** @import { Document } from "../report/document.js" */
+/** @import { Results } from "../results/schema.js" */
+
 export const REPORT_OPTIONS = {
   title: one("TEXT", nonEmpty, "the title of the report and its chart"),
   json: one(
@@ -26,9 +29,6 @@ export const REPORT_OPTIONS = {
   svg: one("FILE", nonEmpty, "write the charts, as one picture that can stand alone"),
   html: one("FILE", nonEmpty, "write one self-contained page"),
 };
-
-/** @typedef {import("../results/schema.js").Results} Results */
-/** @typedef {import("../report/document.js").Document} Document */
 
 /**
  * The raw samples come first: whatever goes wrong later, they are saved. The plotting library

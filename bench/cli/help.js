@@ -1,5 +1,7 @@
 import wrapAnsi from "wrap-ansi";
 
+/** @import { Syntax } from "./parse.js" */
+
 const INDENT = 24;
 
 /** @param {string} term @param {string} text */
@@ -7,7 +9,7 @@ const entry = (term, text) =>
   `  ${term}`.padEnd(INDENT) +
   wrapAnsi(text, 80 - INDENT).replaceAll("\n", `\n${" ".repeat(INDENT)}`);
 
-/** @param {string} command @param {Map<string, import("./parse.js").Syntax>} commands */
+/** @param {string} command @param {Map<string, Syntax>} commands */
 export function helpFor(command, commands) {
   const overview = command === "shootout";
   const {

@@ -2,10 +2,15 @@ import { runRounds } from "../measure/rounds.js";
 import { busyWarning } from "../report/frame.js";
 import { FORMAT, VERSION } from "../results/schema.js";
 
+/** @import { Executor } from "../measure/executor.js" */
+/** @import { Plan } from "../measure/rounds.js" */
+/** @import { Results } from "../results/schema.js" */
+/** @import { Suite } from "../suites/suite.js" */
+
 /** Seconds that a check of a writer's bytes usually takes. */
 const CHECK_SECONDS = 0.4;
 
-/** @param {import("../measure/rounds.js").Plan} plan @param {number} busy @returns {string[]} */
+/** @param {Plan} plan @param {number} busy @returns {string[]} */
 function forecast({ trials, rounds, atOnce = 1, notes = [] }, busy) {
   const live = trials.filter((trial) => trial.case.state === "ok");
   const checks = new Set(live.filter(({ check }) => check).map((trial) => trial.contender ?? trial))
@@ -27,9 +32,9 @@ function forecast({ trials, rounds, atOnce = 1, notes = [] }, busy) {
 /**
  * Plans a benchmark and runs it.
  * @param {{ name: string, args: string[], operands: string[], options: Record<string, unknown> }} request
- * @param {import("../suites/suite.js").Suite} suite
- * @param {import("../measure/executor.js").Executor} executor
- * @returns {Promise<import("../results/schema.js").Results>}
+ * @param {Suite} suite
+ * @param {Executor} executor
+ * @returns {Promise<Results>}
  */
 export async function measure({ name, args, operands, options }, suite, executor) {
   const { interruption: signal, now } = executor;

@@ -1,11 +1,14 @@
 import { parseArgs } from "node:util";
 import { BadInput, messageOf } from "../base/errors.js";
 
+/** @import { OptionTable } from "../base/options.js" */
+/** @import { ParseArgsConfig } from "node:util" */
+
 /**
  * @typedef {object} Syntax
  * @property {string} summary
  * @property {string} [statuses] For --help.
- * @property {import("../base/options.js").OptionTable} options
+ * @property {OptionTable} options
  * @property {{ usage: string, least: number, most: number, missing: string }} [operands]
  */
 
@@ -15,7 +18,7 @@ import { BadInput, messageOf } from "../base/errors.js";
  * @param {Syntax[]} commands
  */
 function split(args, commands) {
-  /** @type {NonNullable<import("node:util").ParseArgsConfig["options"]>} */
+  /** @type {NonNullable<ParseArgsConfig["options"]>} */
   const options = {};
   for (const [name, { value }] of commands.flatMap((one) => Object.entries(one.options))) {
     const type = value ? "string" : "boolean";

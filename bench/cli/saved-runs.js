@@ -9,11 +9,13 @@ import { SUITES } from "../suites/index.js";
 import { selectContenders } from "../suites/select.js";
 import { checkExports, publish, REPORT_OPTIONS } from "./exports.js";
 
-/** @typedef {import("../results/schema.js").Results} Results */
+/** @import { Values } from "../base/options.js" */
+/** @import { Results } from "../results/schema.js" */
+/** @import { Suite } from "../suites/suite.js" */
+/** @import { Command } from "./command.js" */
 
 /** @param {Results} results */
-export const suiteOf = ({ benchmark }) =>
-  /** @type {import("../suites/suite.js").Suite} */ (SUITES.get(benchmark));
+export const suiteOf = ({ benchmark }) => /** @type {Suite} */ (SUITES.get(benchmark));
 
 const NARROWING = {
   only,
@@ -47,7 +49,7 @@ function onePanel(results, reader) {
 
 /**
  * @param {Results} whole
- * @param {import("../base/options.js").Values<typeof NARROWING>} options
+ * @param {Values<typeof NARROWING>} options
  * @returns {Results}
  */
 export function narrow(whole, options) {
@@ -68,7 +70,7 @@ export function narrow(whole, options) {
   return { ...results, baseline, cases };
 }
 
-/** @type {import("./command.js").Command} */
+/** @type {Command} */
 export const report = {
   summary: "draw a saved run again: report FILE.json",
   operands: { usage: "FILE.json", least: 1, most: 1, missing: "a results file" },
@@ -82,7 +84,7 @@ export const report = {
 
 const { json, ...DOCUMENT_OPTIONS } = REPORT_OPTIONS;
 
-/** @type {import("./command.js").Command} */
+/** @type {Command} */
 export const diff = {
   summary: "compare two saved runs: diff OLD.json NEW.json",
   operands: { usage: "OLD.json NEW.json", least: 2, most: 2, missing: "two results files" },

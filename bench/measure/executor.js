@@ -1,5 +1,4 @@
 // All that the timed benchmarks do to the outside world. Tests hand them a fake one.
-
 import { cleanText } from "../base/text.js";
 import { startProgress } from "../cli/progress.js";
 import { catchSignals, cleanUp, interruption } from "../process/cleanup.js";

@@ -1,11 +1,13 @@
 // The two experiments in which this process is the reader: are the bytes right, and how soon?
 import { read } from "node:fs";
 import { promisify } from "node:util";
+import { describeDifference } from "../base/bytes.js";
 import { EarlyEnd } from "../base/errors.js";
-import { describeDifference } from "../base/text.js";
 import { withChannel } from "../process/channels.js";
 import { Child, withTimeout } from "../process/child.js";
 import { LOOSE_CAP, SILENCE_LIMIT } from "../process/limits.js";
+
+/** @import { Launch } from "../process/child.js" */
 
 /** Well past the 64 MiB at which `auto` makes its last change. A slow writer gets a time limit instead. */
 const CHECKED_BYTES = 160 * 2 ** 20;
@@ -17,7 +19,7 @@ const CHUNK = 256 * 1024;
  * blocking write to a pipe only when that write returns.
  * @template T
  * @param {string[]} argv
- * @param {import("../process/child.js").Launch & { to?: Parameters<typeof withChannel>[0] }} launch
+ * @param {Launch & { to?: Parameters<typeof withChannel>[0] }} launch
  * @param {(next: () => Promise<Buffer>, writer: Child) => Promise<T>} use `next` is empty at the end.
  * @returns {Promise<T>}
  */

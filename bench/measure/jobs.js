@@ -11,6 +11,10 @@ import { JOB_LIMIT, LOOSE_CAP, SILENCE_LIMIT } from "../process/limits.js";
 import { onPath } from "../process/programs.js";
 import { lineChecker } from "./first-bytes.js";
 
+/** @import { Launch } from "../process/child.js" */
+/** @import { Pin } from "./readers.js" */
+/** @import { Socket } from "node:net" */
+
 /**
  * A shell waits on descriptor 3 to start the program, and says there what CPU time it took. Forking
  * this large process instead would add milliseconds to every contender.
@@ -23,13 +27,13 @@ const SHELL = onPath("bash").map((bash) => [bash, "--posix"])[0] ?? ["/bin/sh"];
 
 /**
  * @param {string[]} argv
- * @param {import("../process/child.js").Launch & { before?: string }} launch `before` is shell code.
+ * @param {Launch & { before?: string }} launch `before` is shell code.
  * @returns {{ child: Child, timing: Promise<Timing> }} `timing` settles as the program ends.
  */
 export function startJob(argv, { before = "", ...launch }) {
   const gated = [...SHELL, "-c", `${before}\n${GATE}`, "sh", ...argv];
   const child = new Child(gated, { cap: LOOSE_CAP, ...launch, third: "pipe" });
-  const control = /** @type {import("node:net").Socket} */ (child.process.stdio[3]);
+  const control = /** @type {Socket} */ (child.process.stdio[3]);
   const lines = createInterface({ input: control })[Symbol.asyncIterator]();
   async function nextLine() {
     const { value, done } = await lines.next();
@@ -81,7 +85,7 @@ export const sampleEmpty = (argv, cpu) =>
 /**
  * `WRITER | head -c BYTES`, until both have ended.
  * @param {string[]} argv
- * @param {{ bytes: number, to: "pipe" | "socket" | "tcp", pin: import("./readers.js").Pin | undefined }} job
+ * @param {{ bytes: number, to: "pipe" | "socket" | "tcp", pin: Pin | undefined }} job
  */
 export const sampleHead = (argv, { bytes, to, pin }) =>
   withChannel(to, async ({ read, write }) => {

@@ -5,16 +5,18 @@ import { EngineUnavailable, runEngine } from "../../shared/repeat/engines.js";
 import { writeAll } from "../../shared/stdout/write-all.js";
 import { describe } from "../../shared/sys/errno.js";
 
+/** @import { EngineName } from "../../shared/repeat/engines.js" */
+/** @import { Decision, Output } from "../../shared/repeat/job.js" */
+
 /**
  * @typedef {object} Request
  * @property {{ stdout: string, libc: string }} port Its modules, from the project's root.
- * @property {import("../../shared/repeat/engines.js").EngineName} engine
+ * @property {EngineName} engine
  * @property {string} line
  * @property {number} [blockBytes] A fixed size, in place of the engine's own choice.
  */
 
-/** @typedef {import("../../shared/repeat/job.js").Output} Output */
-/** @typedef {import("../../shared/repeat/job.js").Decision | { kind: "unavailable", reason: string }} Report */
+/** @typedef {Decision | { kind: "unavailable", reason: string }} Report */
 
 /** @type {Request} */
 const { port, engine, line: text, blockBytes } = JSON.parse(String(process.argv[2]));

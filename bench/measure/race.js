@@ -1,7 +1,8 @@
 // Times programs that end, after seeing that they print the same.
 import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { count, countLines, describeDifference, size } from "../base/text.js";
+import { countLines, describeDifference } from "../base/bytes.js";
+import { count, size } from "../base/numbers.js";
 import { withChannel } from "../process/channels.js";
 import { Child, withTimeout } from "../process/child.js";
 import { sharedScratch } from "../process/cleanup.js";

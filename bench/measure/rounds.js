@@ -2,7 +2,8 @@
 import { shuffle } from "simple-statistics";
 import { BadInput, messageOf, Outcome } from "../base/errors.js";
 
-/** @typedef {import("../results/schema.js").Case} Case */
+/** @import { Step } from "../cli/progress.js" */
+/** @import { Case } from "../results/schema.js" */
 
 /**
  * @template {Case} [C=Case]
@@ -35,7 +36,7 @@ import { BadInput, messageOf, Outcome } from "../base/errors.js";
  * @param {{ name: string, command: string, group?: string, condition?: string, runtime?: string,
  *   facts: Facts, missing?: string | undefined }} label
  * @param {{ sample: () => Promise<Sample> } & Partial<Pick<Trial, "check" | "contender" | "seconds">>} work
- * @returns {Trial<import("../results/schema.js").Case<Facts, Sample & { round: number }>>}
+ * @returns {Trial<Case<Facts, Sample & { round: number }>>}
  */
 export function trial({ missing, ...label }, { sample, check, contender, seconds }) {
   const state = missing ? "skipped" : "ok";
@@ -55,7 +56,7 @@ export function trial({ missing, ...label }, { sample, check, contender, seconds
  * @param {object} context
  * @param {AbortSignal} context.signal
  * @param {() => number} context.now Milliseconds.
- * @param {((step: import("../cli/progress.js").Step) => void) | undefined} [context.onStep]
+ * @param {((step: Step) => void) | undefined} [context.onStep]
  */
 export async function runRounds({ trials, rounds, atOnce = 1 }, { signal, now, onStep }) {
   const start = now();

@@ -5,13 +5,18 @@ import { Child, withTimeout } from "../process/child.js";
 import { LOOSE_CAP, SILENCE_LIMIT, TICK, WARM_UP } from "../process/limits.js";
 import { system } from "../process/system/index.js";
 
+/** @import { Launch } from "../process/child.js" */
+/** @import { Report } from "./port-driver.js" */
+/** @import { Pin, Reader } from "./readers.js" */
+/** @import { Readable } from "node:stream" */
+
 /**
  * @typedef {object} Setting
- * @property {import("./readers.js").Reader} reader
+ * @property {Reader} reader
  * @property {"pipe" | "socket" | "tcp"} [to]
  * @property {number} duration Seconds.
- * @property {import("./readers.js").Pin | undefined} [pin]
- * @property {import("../process/child.js").Launch["cap"]} [cap]
+ * @property {Pin | undefined} [pin]
+ * @property {Launch["cap"]} [cap]
  */
 
 /**
@@ -21,7 +26,7 @@ import { system } from "../process/system/index.js";
 
 /** @param {Child} child */
 const stderrLines = (child) =>
-  createInterface({ input: /** @type {import("node:stream").Readable} */ (child.process.stderr) });
+  createInterface({ input: /** @type {Readable} */ (child.process.stderr) });
 
 /**
  * @param {Child} writer
@@ -110,8 +115,6 @@ export const sampleThroughput = (argv, setting) =>
     }
     return { ...sample, pipeBytes: system.capacityOf(pipe) };
   });
-
-/** @typedef {import("./port-driver.js").Report} Report */
 
 /**
  * Runs the port driver until it makes the report that is wanted.

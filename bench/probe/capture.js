@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { countLines } from "../base/text.js";
+import { countLines } from "../base/bytes.js";
 
 /** Output is compared byte for byte up to here, and by length and hash beyond. */
 export const KEPT_BYTES = 16 * 2 ** 20;

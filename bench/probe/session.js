@@ -11,6 +11,10 @@ import { system } from "../process/system/index.js";
 import { isFull } from "../process/system/libc.js";
 import { KEPT_BYTES, startCapture } from "./capture.js";
 
+/** @import { Ending } from "../process/child.js" */
+/** @import { Channel } from "../process/system/index.js" */
+/** @import { Output } from "./capture.js" */
+
 export const WRITE_COUNTER = "bench/probe/write-counter.js";
 
 /** Seconds between samples. Each costs over a millisecond, so only a run's start gets the fine ones. */
@@ -52,9 +56,9 @@ const buffer = Buffer.alloc(256 * 1024);
  * All that a verdict may depend on.
  * @typedef {object} Recording
  * @property {Moment[]} history
- * @property {import("./capture.js").Output} output
+ * @property {Output} output
  * @property {string} stderr
- * @property {(import("../process/child.js").Ending & { time: number }) | undefined} end Undefined
+ * @property {(Ending & { time: number }) | undefined} end Undefined
  *   if it was still running.
  * @property {"memory" | "disk" | undefined} cap The bound at which it was stopped.
  * @property {number} peakBytes
@@ -110,7 +114,7 @@ export class Session {
 
   /**
    * @param {Subject} subject
-   * @param {import("../process/system/index.js").Channel | undefined} channel
+   * @param {Channel | undefined} channel
    */
   constructor(subject, channel) {
     const { argv, destination, env = NEUTRAL_ENV, merged, counted } = subject;
@@ -264,7 +268,7 @@ export class Session {
     return `${readAt(fd, 0, STDERR_KEPT)}\n${readAt(fd, size - STDERR_KEPT, STDERR_KEPT)}`;
   }
 
-  /** @returns {import("./capture.js").Output} */
+  /** @returns {Output} */
   #readOutput() {
     if (this.#channel) return this.#capture.result();
     const { fd } = this.#files.stdout;

@@ -1,7 +1,7 @@
 // What can be read from a recording, for both kinds of verdict.
 import { errorLine } from "../base/errors.js";
 
-/** @typedef {import("./session.js").Recording} Recording */
+/** @import { Moment, Recording } from "./session.js" */
 
 /** A line that only a stack trace or an abort report has, by language. */
 const TRACES = {
@@ -66,7 +66,7 @@ const FEWEST_SAMPLES = 6;
 
 /**
  * Wanting a CPU counts, not only getting one: the machine may be busy.
- * @param {import("./session.js").Moment[]} moments
+ * @param {Moment[]} moments
  * @returns {number | undefined} The share of them for which it kept a core busy, if that is nearly all.
  */
 export function spinningShare(moments) {

@@ -8,11 +8,12 @@ import { system } from "./system/index.js";
 import { libc, whyNoLibc } from "./system/libc.js";
 import { endOfHandle } from "./system/shell-pipe.js";
 
-/** @typedef {import("./system/index.js").Channel} Channel */
+/** @import { Channel } from "./system/index.js" */
+/** @import { Socket } from "node:net" */
 
 let sockets = 0;
 
-/** @param {import("node:net").Socket} socket */
+/** @param {Socket} socket */
 const endOfSocket = (socket) => ({
   ...endOfHandle(Reflect.get(socket, "_handle")),
   close: () => void socket.destroy(),

@@ -4,6 +4,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
+/** @import { ChildProcess } from "node:child_process" */
+
 /** Cleans up when its stdin closes, which even a SIGKILL of this process brings about. */
 const REAPER = `
 while IFS= read -r line; do case $line in
@@ -24,7 +26,7 @@ rm -rf -- "$@"`;
 const running = new Set();
 /** @type {string[]} */
 const folders = [];
-/** @type {import("node:child_process").ChildProcess | undefined} */
+/** @type {ChildProcess | undefined} */
 let reaper;
 /** @type {string | undefined} */
 let shared;

@@ -3,7 +3,9 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ENGINES } from "../../shared/repeat/engines.js";
 import { BadInput } from "../base/errors.js";
-import { shellWords } from "../base/text.js";
+import { shellWords } from "../base/shell.js";
+
+/** @import { EngineName } from "../../shared/repeat/engines.js" */
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -111,7 +113,7 @@ export const whyNoPreload = ({ kind, version }) =>
 
 /**
  * @param {Runtime} runtime
- * @param {import("../../shared/repeat/engines.js").EngineName} engine
+ * @param {EngineName} engine
  * @param {string[]} args
  */
 export const portCommand = (runtime, engine, args) =>

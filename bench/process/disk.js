@@ -2,7 +2,7 @@
 import { statfsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { BadInput, causeOf } from "../base/errors.js";
-import { size } from "../base/text.js";
+import { size } from "../base/numbers.js";
 import { scratchFolder } from "./cleanup.js";
 
 /** The magic numbers of tmpfs and ramfs. */

@@ -10,8 +10,10 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { BadInput, causeOf } from "../base/errors.js";
-import { size } from "../base/text.js";
+import { size } from "../base/numbers.js";
 import { interruption, sharedScratch } from "./cleanup.js";
+
+/** @import { Readable } from "node:stream" */
 
 const MOST_BYTES = 256 * 2 ** 20;
 /**
@@ -21,7 +23,7 @@ const MOST_BYTES = 256 * 2 ** 20;
 const SILENCE = { socket: 1, pipe: 5, afterSome: 60 };
 
 /**
- * @param {import("node:stream").Readable} stream
+ * @param {Readable} stream
  * @param {number} firstWait Seconds.
  * @returns {Promise<{ path: string | undefined, silent: boolean }>}
  */

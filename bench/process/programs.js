@@ -5,8 +5,7 @@ import { Child, firstLineOf } from "./child.js";
 import { interruption } from "./cleanup.js";
 import { KIND_NAMES, KINDS, ROOT, refuseDuplicates } from "./commands.js";
 
-/** @typedef {import("./commands.js").Kind} Kind */
-/** @typedef {import("./commands.js").Runtime} Runtime */
+/** @import { Kind, Runtime } from "./commands.js" */
 
 /** @param {string} path */
 export function isProgram(path) {

@@ -1,6 +1,9 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
-import { cleanText, fit, size } from "../base/text.js";
+import { size } from "../base/numbers.js";
+import { cleanText, fit } from "../base/text.js";
+
+/** @import { Bars, Chart, Lines, Sparkline } from "./document.js" */
 
 /** Narrow, so that the text is still readable when a phone scales the chart down. */
 export const CHART_WIDTH = 480;
@@ -40,7 +43,7 @@ const titleMark = (title, marginLeft, top = TOP) =>
     fontWeight: "bold",
   });
 
-/** @param {import("./document.js").Bars} chart @returns {Plot.PlotOptions} */
+/** @param {Bars} chart @returns {Plot.PlotOptions} */
 function bars({ title, subtitle, axis, log, bars: source }) {
   const rows = source.map((bar, row) => ({ ...bar, row, label: fit(cleanText(bar.label), 34) }));
   const values = rows
@@ -112,7 +115,7 @@ function bars({ title, subtitle, axis, log, bars: source }) {
   };
 }
 
-/** @param {import("./document.js").Lines} chart @returns {Plot.PlotOptions} */
+/** @param {Lines} chart @returns {Plot.PlotOptions} */
 function lines({ title, x, y, logX, points }) {
   const names = [...new Set(points.map(({ series }) => series))];
   const marginLeft = 48;
@@ -156,7 +159,7 @@ function lines({ title, x, y, logX, points }) {
   };
 }
 
-/** @param {import("./document.js").Sparkline} chart @returns {Plot.PlotOptions} */
+/** @param {Sparkline} chart @returns {Plot.PlotOptions} */
 function sparkline({ x, y, log, shade, points }) {
   return {
     width: CHART_WIDTH / 3 - 8,
@@ -183,7 +186,7 @@ function sparkline({ x, y, log, shade, points }) {
 }
 
 /**
- * @param {import("./document.js").Chart} chart
+ * @param {Chart} chart
  * @returns {{ svg: string, height: number }} Drawn in currentColor, to suit any background.
  */
 export function drawChart(chart) {

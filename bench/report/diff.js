@@ -1,10 +1,14 @@
 // What changed between two saved runs.
 
-import { figure, interval, times } from "../base/text.js";
+import { figure } from "../base/numbers.js";
 import { differences } from "../results/diff.js";
 import { callOf } from "../results/statistics.js";
 import { groupBy, heading, paragraph, table, warning } from "./document.js";
 import { dateOf, warningsOf, whyNoFigure } from "./frame.js";
+import { interval, times } from "./ratios.js";
+
+/** @import { Results } from "../results/schema.js" */
+/** @import { Bars, Document } from "./document.js" */
 
 /** @typedef {ReturnType<typeof import("../results/diff.js").diffRuns>[number]} Change */
 
@@ -44,16 +48,16 @@ function verdictOf(changes, floor) {
 }
 
 /**
- * @param {import("../results/schema.js").Results} before
- * @param {import("../results/schema.js").Results} after
+ * @param {Results} before
+ * @param {Results} after
  * @param {Change[]} changes
  * @param {number | undefined} floor
- * @returns {import("./document.js").Document}
+ * @returns {Document}
  */
 export function presentDiff(before, after, changes, floor) {
   const changed = differences(before, after);
   const panels = groupBy(changes, (change) => change.case.condition);
-  /** @param {string} condition @param {Change[]} members @returns {import("./document.js").Bars} */
+  /** @param {string} condition @param {Change[]} members @returns {Bars} */
   const chart = (condition, members) => ({
     kind: "bars",
     title: condition,

@@ -1,7 +1,9 @@
 // What every report has around its own findings: warnings above, and the conditions below.
-
-import { size } from "../base/text.js";
+import { size } from "../base/numbers.js";
 import { groupBy, heading, list, warning } from "./document.js";
+
+/** @import { Case, Results } from "../results/schema.js" */
+/** @import { Document } from "./document.js" */
 
 /** Shares of the machine's CPU time past which ratios start to wander. */
 const BUSY = 0.15;
@@ -11,7 +13,7 @@ const STOLEN = 0.05;
 const percent = (share) => `${Math.round(share * 100)}%`;
 
 /**
- * @param {import("../results/schema.js").Case} one
+ * @param {Case} one
  * @returns {string | undefined} What to show in place of numbers.
  */
 export function whyNoFigure({ state, reason, samples }) {
@@ -19,7 +21,7 @@ export function whyNoFigure({ state, reason, samples }) {
   return samples.length === 0 ? "not run" : undefined;
 }
 
-/** @param {import("../results/schema.js").Case} one The columns that start every CSV row. */
+/** @param {Case} one The columns that start every CSV row. */
 export const identity = ({ name, group, runtime, condition, state, reason, samples }) => ({
   name,
   group,
@@ -29,8 +31,6 @@ export const identity = ({ name, group, runtime, condition, state, reason, sampl
   reason,
   samples: samples.length,
 });
-
-/** @typedef {import("../results/schema.js").Results} Results */
 
 /** @param {number} busy */
 export const busyWarning = (busy) =>
@@ -64,8 +64,8 @@ export function labelOf({ software, cases }, name) {
 
 /**
  * @param {Results} run
- * @param {import("./document.js").Document & { noisy?: number, readers?: string[] }} findings
- * @returns {import("./document.js").Document}
+ * @param {Document & { noisy?: number, readers?: string[] }} findings
+ * @returns {Document}
  */
 export function frame(run, { noisy = 0, readers = [], blocks, ...document }) {
   const { machine, cases } = run;

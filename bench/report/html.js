@@ -1,6 +1,8 @@
 import { escapeMarkup } from "../base/text.js";
 import { drawChart } from "./charts.js";
 
+/** @import { Block, Document, Grid, Table } from "./document.js" */
+
 const STYLE = `
 :root { color-scheme: light dark; --text: #1c2128; --page: #fff; --line: #d8dde3; --tint: #f3f5f7; --warn: #fff4d6;
   --good: #dff3e4; --bad: #fde0de }
@@ -43,7 +45,7 @@ const element = (tag, text, attributes = "") =>
 /** @param {string[]} items */
 const bullets = (items) => `<ul>${items.map((item) => element("li", item)).join("")}</ul>`;
 
-/** @param {import("./document.js").Table} table */
+/** @param {Table} table */
 function drawTable({ columns, rows }) {
   /** @param {string} tag @param {string[]} cells @param {(string | undefined)[]} [tones] */
   const line = (tag, cells, tones = []) =>
@@ -68,7 +70,7 @@ function drawTable({ columns, rows }) {
   return `<div class="scroll"><table>${all.map((row) => `<tr>${row}</tr>`).join("\n")}</table></div>`;
 }
 
-/** @param {import("./document.js").Grid} grid */
+/** @param {Grid} grid */
 function drawGrid({ key, columns, rows }) {
   const body = rows.map(({ title, cells }) => {
     const drawn = cells.map((cell, i) => {
@@ -80,7 +82,7 @@ function drawGrid({ key, columns, rows }) {
   return `${element("p", key)}<table class="grid">${body.join("\n")}</table>`;
 }
 
-/** @param {import("./document.js").Block} block */
+/** @param {Block} block */
 function drawBlock(block) {
   switch (block.kind) {
     case "heading":
@@ -104,7 +106,7 @@ function drawBlock(block) {
   }
 }
 
-/** @param {import("./document.js").Document} document */
+/** @param {Document} document */
 export const toHtml = ({ title, verdict = [], blocks }) => `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

@@ -1,6 +1,8 @@
 import { markdownTable } from "markdown-table";
 import { cleanText } from "../base/text.js";
 
+/** @import { Document, Table } from "./document.js" */
+
 /** @param {string} text Escaped, with what could start a block or turn into a link. */
 const plain = (text) =>
   cleanText(text)
@@ -16,7 +18,7 @@ function fenced(text) {
 /** @param {string[]} items */
 const bullets = (items) => items.map((item) => `- ${plain(item)}`).join("\n");
 
-/** @param {import("./document.js").Table} table */
+/** @param {Table} table */
 export function drawTable({ columns, rows }) {
   const body = rows.map((row) =>
     "group" in row
@@ -29,7 +31,7 @@ export function drawTable({ columns, rows }) {
   });
 }
 
-/** @param {import("./document.js").Document} document */
+/** @param {Document} document */
 export function toMarkdown({ title, verdict = [], blocks }) {
   const parts = blocks.flatMap((block) => {
     switch (block.kind) {

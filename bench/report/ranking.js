@@ -1,12 +1,14 @@
 // Cases that ran under one condition, as a table and charts. Every timed benchmark uses this.
 
-import { byteRate, duration, figure, interval, times } from "../base/text.js";
+import { byteRate, duration, figure } from "../base/numbers.js";
 import { callOf, geometricMean, isNoisy, ratioOf } from "../results/statistics.js";
 import { groupBy, table } from "./document.js";
 import { identity, whyNoFigure } from "./frame.js";
+import { interval, times } from "./ratios.js";
 
-/** @typedef {import("../results/schema.js").Case} Case */
-/** @typedef {import("../results/statistics.js").Ratio} Ratio */
+/** @import { Case } from "../results/schema.js" */
+/** @import { Ratio } from "../results/statistics.js" */
+/** @import { Bars } from "./document.js" */
 
 /**
  * How a rate, of which more is better, is shown.
@@ -134,7 +136,7 @@ const SLIVER = 1 / 4;
  * One chart, and a second on a larger scale for the groups that would be slivers in it.
  * @param {Entry[]} entries
  * @param {{ title: string, measure: Measure, baseline: string }} layout
- * @returns {import("./document.js").Bars[]}
+ * @returns {Bars[]}
  */
 export function rankingCharts(entries, { title, measure, baseline }) {
   const shown = entries.filter(({ case: one }) => one.state !== "skipped");

@@ -1,10 +1,11 @@
 // What is particular to throughput samples, for the shootout, the size sweep and the ladder.
 
-import { figure } from "../base/text.js";
+import { figure } from "../base/numbers.js";
 import { callOf, holdsOne, medianOf, ratioOf } from "../results/statistics.js";
 import { identity } from "./frame.js";
 
-/** @typedef {import("../results/schema.js").Throughput} Throughput */
+/** @import { Results, Throughput } from "../results/schema.js" */
+
 /** @typedef {import("../results/schema.js").Case<object, Throughput>} Case */
 /** @typedef {import("./ranking.js").Entry<Case>} Entry */
 
@@ -21,7 +22,7 @@ export const READERS = new Map(
   }),
 );
 
-/** @param {string} reader @param {import("../results/schema.js").Results["machine"]} machine */
+/** @param {string} reader @param {Results["machine"]} machine */
 export const describeReader = (reader, { system }) =>
   reader === "pv" && !system.startsWith("Linux")
     ? "On this system pv cannot splice, so it copies every byte out of the pipe."

@@ -4,13 +4,15 @@ import { cleanText, escapeMarkup } from "../base/text.js";
 import { CHART_WIDTH, colourOf, drawChart } from "./charts.js";
 import { isChart } from "./document.js";
 
+/** @import { Chart, Document, Grid } from "./document.js" */
+
 const MARGIN = 16;
 /** The picture is drawn at the width that suits a phone, and shown at this many times that. */
 const ZOOM = 1.5;
 const STYLE = `svg{color:#1c2128;font-family:system-ui,sans-serif}.page{fill:#fff}
 @media(prefers-color-scheme:dark){svg{color:#e6e9ed}.page{fill:#14181d}}`;
 
-/** @param {import("./document.js").Document} document */
+/** @param {Document} document */
 export function toSvg({ title, verdict = [], conditions = [], blocks }) {
   /** @type {string[]} */
   const parts = [];
@@ -29,7 +31,7 @@ export function toSvg({ title, verdict = [], conditions = [], blocks }) {
     y += 0.45 * size;
   }
 
-  /** @param {import("./document.js").Chart} chart @param {number} x */
+  /** @param {Chart} chart @param {number} x */
   function place(chart, x) {
     const { svg, height } = drawChart(chart);
     parts.push(
@@ -38,7 +40,7 @@ export function toSvg({ title, verdict = [], conditions = [], blocks }) {
     return height;
   }
 
-  /** @param {import("./document.js").Grid} grid */
+  /** @param {Grid} grid */
   function placeGrid({ columns, rows }) {
     const width = CHART_WIDTH / columns.length;
     for (const { title: api, cells } of rows) {

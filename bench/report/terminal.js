@@ -3,6 +3,8 @@ import wrapAnsi from "wrap-ansi";
 import { cleanText } from "../base/text.js";
 import { heading, list } from "./document.js";
 
+/** @import { Document, Table } from "./document.js" */
+
 const WIDTH = 80;
 const GAP = 2;
 const LONGEST_TITLE = 14;
@@ -20,7 +22,7 @@ export function drawBar(share, width) {
 
 /**
  * Narrows the widest column until the table fits; the bars get what is left, if any is.
- * @param {import("./document.js").Table} table
+ * @param {Table} table
  */
 function layOut({ columns, rows }) {
   const cells = rows.flatMap((row) => ("cells" in row ? [row.cells] : []));
@@ -46,7 +48,7 @@ function layOut({ columns, rows }) {
 }
 
 /**
- * @param {import("./document.js").Table} source
+ * @param {Table} source
  * @param {(code: number, text: string) => string} paint
  */
 function drawTable(source, paint) {
@@ -93,7 +95,7 @@ function drawTable(source, paint) {
 }
 
 /**
- * @param {import("./document.js").Document} document
+ * @param {Document} document
  * @param {{ colour: boolean }} style
  */
 export function toTerminal({ title, verdict = [], blocks }, { colour }) {

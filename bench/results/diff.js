@@ -2,8 +2,7 @@
 import { caseKey } from "./file.js";
 import { unpairedRatio } from "./statistics.js";
 
-/** @typedef {import("./schema.js").Case} Case */
-/** @typedef {import("./schema.js").Results} Results */
+/** @import { Case, Results } from "./schema.js" */
 
 /**
  * @param {Results} before

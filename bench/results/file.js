@@ -5,7 +5,7 @@ import { BadInput, causeOf, messageOf } from "../base/errors.js";
 import { cleanText } from "../base/text.js";
 import { FORMAT, results, VERSION } from "./schema.js";
 
-/** @typedef {import("./schema.js").Case} Case */
+/** @import { Case, Results } from "./schema.js" */
 
 /**
  * Editors and Windows shells add a byte-order mark, or save as UTF-16.
@@ -39,7 +39,7 @@ export const caseKey = ({ name, group, runtime, condition }) =>
 /**
  * @param {string} path
  * @param {Map<string, { schemaOf: (one: Case) => z.ZodType }>} suites
- * @returns {import("./schema.js").Results} As it was saved, unknown fields included.
+ * @returns {Results} As it was saved, unknown fields included.
  */
 export function loadResults(path, suites) {
   const data = readJson(path);
@@ -60,7 +60,7 @@ export function loadResults(path, suites) {
   }
 
   validate(results, data, []);
-  const run = /** @type {import("./schema.js").Results} */ (data);
+  const run = /** @type {Results} */ (data);
   const suite = suites.get(run.benchmark);
   if (!suite) throw damaged(["benchmark"], `expected one of ${[...suites.keys()].join(", ")}`);
   const keys = new Set();

@@ -7,7 +7,9 @@ import { suite as reads } from "./reads/suite.js";
 import { suite as shootout } from "./shootout/suite.js";
 import { suite as sizes } from "./sizes/suite.js";
 
-/** @type {Record<string, import("./suite.js").Suite>} */
+/** @import { Suite } from "./suite.js" */
+
+/** @type {Record<string, Suite>} */
 const BY_NAME = { shootout, race, lines, check, ladder, backpressure, sizes, reads };
 
 export const SUITES = new Map(Object.entries(BY_NAME));

@@ -4,6 +4,8 @@ import { basename, dirname, extname, join } from "node:path";
 import { Child, withTimeout } from "../process/child.js";
 import { ROOT, scriptCommand } from "../process/commands.js";
 
+/** @import { Runtime } from "../process/commands.js" */
+
 /** Long enough to download a small package. */
 const RESOLVE_SECONDS = 10;
 
@@ -39,7 +41,7 @@ export const findLessons = () =>
     .sort()
     .map((file) => describeProgram(join(ROOT, "lessons", file)));
 
-/** @param {import("../process/commands.js").Runtime} runtime @param {Lesson} lesson */
+/** @param {Runtime} runtime @param {Lesson} lesson */
 async function unresolved(runtime, { path, needs }) {
   const fetcher = new Child([runtime.path, "cache", "--no-config", importMap(), path]);
   await withTimeout(fetcher.exited, RESOLVE_SECONDS, "").catch(() => fetcher.stop());
@@ -50,7 +52,7 @@ const importMap = () => `--import-map=${join(ROOT, "deno.json")}`;
 
 /**
  * @param {Lesson} lesson
- * @param {import("../process/commands.js").Runtime} runtime
+ * @param {Runtime} runtime
  * @param {Parameters<typeof scriptCommand>[2]} [how]
  */
 export async function prepareLesson(lesson, runtime, how) {

@@ -2,7 +2,11 @@
 import { BadInput } from "../base/errors.js";
 import { WARM_UP } from "../process/limits.js";
 
-/** @param {{ duration: number, pin: import("../measure/readers.js").Pin | undefined }} setting */
+/** @import { Values } from "../base/options.js" */
+/** @import { Executor } from "../measure/executor.js" */
+/** @import { Pin, Reader } from "../measure/readers.js" */
+
+/** @param {{ duration: number, pin: Pin | undefined }} setting */
 export const settingsOf = ({ duration, pin }) => ({
   "seconds a sample": duration,
   "seconds of warm-up": WARM_UP,
@@ -11,13 +15,13 @@ export const settingsOf = ({ duration, pin }) => ({
 
 /**
  * For the benchmarks that take one reader.
- * @param {import("../base/options.js").Values<typeof import("./common-options.js").STREAMING>} options
- * @param {import("../measure/executor.js").Executor} executor
+ * @param {Values<typeof import("./common-options.js").STREAMING>} options
+ * @param {Executor} executor
  */
 export async function findReader({ reader: names = ["pv"], pin }, { findReaders }) {
   if (new Set(names).size > 1) throw new BadInput("--reader: only the shootout takes several");
   const { readers, ...about } = await findReaders(names, pin);
-  return { reader: /** @type {import("../measure/readers.js").Reader} */ (readers[0]), ...about };
+  return { reader: /** @type {Reader} */ (readers[0]), ...about };
 }
 
 /** @param {number} duration @returns {number} About how long a sample takes, with its start. */

@@ -1,15 +1,20 @@
 // What a benchmark declares. Types only. It is two halves that meet at the results: `plan` says
 // what to measure, and `present` turns results, fresh or saved, into a document.
 
-/** @typedef {import("../results/schema.js").Case} Case */
-/** @typedef {import("../base/options.js").OptionTable} OptionTable */
+/** @import { OptionTable, Values } from "../base/options.js" */
+/** @import { Syntax } from "../cli/parse.js" */
+/** @import { Executor } from "../measure/executor.js" */
+/** @import { Plan } from "../measure/rounds.js" */
+/** @import { Document } from "../report/document.js" */
+/** @import { Case, Results } from "../results/schema.js" */
+/** @import { ZodType } from "zod" */
 
 /**
  * @template {OptionTable} O
  * @template {Case} C
- * @typedef {{ plan(options: import("../base/options.js").Values<O>,
- *   executor: import("../measure/executor.js").Executor,
- *   operands: string[]): Promise<import("../measure/rounds.js").Plan<C>> }} Planner
+ * @typedef {{ plan(options: Values<O>,
+ *   executor: Executor,
+ *   operands: string[]): Promise<Plan<C>> }} Planner
  */
 
 /**
@@ -17,13 +22,13 @@
  * benchmark has `ratesOf`, for diff: a figure for each sample, of which more is faster.
  * @template {OptionTable} [O=OptionTable]
  * @template {Case} [C=Case]
- * @typedef {Omit<import("../cli/parse.js").Syntax, "options"> & {
+ * @typedef {Omit<Syntax, "options"> & {
  *   options: O,
- *   schemaOf(one: Case): import("zod").ZodType<C>,
+ *   schemaOf(one: Case): ZodType<C>,
  *   loadPlanner(): Promise<Planner<O, C>>,
  *   ratesOf?(this: void, one: C): number[],
- *   statusOf?(run: import("../results/schema.js").Results<C>): number,
- *   present(run: import("../results/schema.js").Results<C>): import("../report/document.js").Document,
+ *   statusOf?(run: Results<C>): number,
+ *   present(run: Results<C>): Document,
  * }} Suite
  */
 

@@ -6,6 +6,8 @@ import { F_GETPIPE_SZ, O_CLOEXEC, O_NONBLOCK } from "../../../shared/sys/libc.js
 import { libc } from "./libc.js";
 import { openShellPipe } from "./shell-pipe.js";
 
+/** @import { End, System } from "./index.js" */
+
 const F_SETFL = 4;
 
 /** @param {string} path @returns {string} Empty if the process has gone. */
@@ -50,7 +52,7 @@ function describeProcess(pid) {
   return { pid, parent: Number(parent), group: Number(group), settled, ...(tag && { tag }) };
 }
 
-/** @param {number} fd @returns {import("./index.js").End} */
+/** @param {number} fd @returns {End} */
 export function endOf(fd) {
   let open = true;
   return {
@@ -63,7 +65,7 @@ export function endOf(fd) {
   };
 }
 
-/** @type {import("./index.js").System} */
+/** @type {System} */
 export const system = {
   name: "linux",
   whyNoProcesses: undefined,

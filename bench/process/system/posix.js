@@ -4,6 +4,8 @@ import { cpus } from "node:os";
 import { sum } from "simple-statistics";
 import { openShellPipe } from "./shell-pipe.js";
 
+/** @import { System } from "./index.js" */
+
 /** ps takes about 10 ms of CPU. Asking more often would take a core from what is measured. */
 const REUSE_MS = 40;
 
@@ -33,7 +35,7 @@ const rowsOf = (pids) => processes().filter(({ pid }) => pids.includes(pid));
 
 const unknown = () => undefined;
 
-/** @type {import("./index.js").System} */
+/** @type {System} */
 export const system = {
   name: "posix",
   openPipe: openShellPipe,

@@ -2,6 +2,8 @@
 // So a shell makes the pipe, and a helper on each side of its `|` sends its end here.
 import { spawn } from "node:child_process";
 
+/** @import { Channel, End } from "./index.js" */
+
 /** @typedef {{ fd: number, setBlocking: (on: boolean) => void, close: () => void }} Handle libuv's. */
 
 /** The bare handle is sent, because a Socket would start reading on arrival. */
@@ -10,7 +12,7 @@ const fd = Number(process.argv[1]);
 const socket = new (require("net").Socket)({ fd, readable: false, writable: false });
 process.send(fd, socket._handle, () => process.exit());`;
 
-/** @param {Handle} handle @returns {import("./index.js").End} */
+/** @param {Handle} handle @returns {End} */
 export function endOfHandle(handle) {
   let open = true;
   handle.setBlocking(true);
@@ -24,7 +26,7 @@ export function endOfHandle(handle) {
   };
 }
 
-/** @returns {Promise<import("./index.js").Channel>} */
+/** @returns {Promise<Channel>} */
 export function openShellPipe() {
   const script = '"$0" -e "$1" 1 | "$0" -e "$1" 0';
   const shell = spawn("/bin/sh", ["-c", script, process.execPath, SEND_END], {

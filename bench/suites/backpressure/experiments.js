@@ -1,7 +1,7 @@
 // What the reader does in the API matrix and under --watch. api-verdicts.js judges the recordings.
 import { hasBacklog } from "./verdicts.js";
 
-/** @typedef {import("../../probe/session.js").Session} Session */
+/** @import { Session } from "../../probe/session.js" */
 
 /** Seconds allowed for start-up and for filling the output: Deno's console.log can need over one. */
 export const FILL_TIMEOUT = 10;

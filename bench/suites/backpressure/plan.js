@@ -1,7 +1,8 @@
 import { availableParallelism } from "node:os";
 import { basename, resolve } from "node:path";
 import { BadInput } from "../../base/errors.js";
-import { shellLine, size } from "../../base/text.js";
+import { size } from "../../base/numbers.js";
+import { shellLine } from "../../base/shell.js";
 import { announce, TIMEOUT } from "../../check/plan.js";
 import { runCheck } from "../../check/run.js";
 import { trial } from "../../measure/rounds.js";
@@ -26,18 +27,22 @@ import { DESTINATIONS } from "./present.js";
 import { judgeExit, judgeLeave, judgeStall } from "./verdicts.js";
 import { findProgram, openDisplay } from "./watch.js";
 
+/** @import { Executor } from "../../measure/executor.js" */
+/** @import { Plan } from "../../measure/rounds.js" */
+/** @import { Recording } from "../../probe/session.js" */
+/** @import { Runtime } from "../../process/commands.js" */
+/** @import { Case, Options, Probed } from "./suite.js" */
+/** @import { Finding } from "./verdicts.js" */
+
 /** Lines written before exiting: several times what a pipe or a socket holds. */
 const EXIT_LINES = 1024;
 const COUNTED = /** @type {const} */ ({ preload: WRITE_COUNTER, allow: "all" });
-
-/** @typedef {import("../../process/commands.js").Runtime} Runtime */
-/** @typedef {import("./suite.js").Probed} Probed */
 
 /**
  * @param {{ group: string, runtime: Runtime, missing?: string | undefined, argv: string[] }} subject
  * @param {Omit<Probed["facts"], "kind">} facts
  * @param {(session: Session) => Promise<unknown>} reader
- * @param {(recording: import("../../probe/session.js").Recording) => import("./verdicts.js").Finding} judge
+ * @param {(recording: Recording) => Finding} judge
  */
 function probe({ group, runtime, missing = runtime.missing, argv }, facts, reader, judge) {
   const { destination, experiment } = facts;
@@ -122,9 +127,9 @@ function checkOnEach(runtimes, file, stall) {
 }
 
 /**
- * @param {import("./suite.js").Options} options
- * @param {import("../../measure/executor.js").Executor} executor
- * @returns {Promise<import("../../measure/rounds.js").Plan<import("./suite.js").Case>>}
+ * @param {Options} options
+ * @param {Executor} executor
+ * @returns {Promise<Plan<Case>>}
  */
 export async function plan(options, executor) {
   const { quick, script, watch, only, duration } = options;

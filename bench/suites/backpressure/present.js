@@ -1,10 +1,12 @@
-import { figure, size } from "../../base/text.js";
+import { figure, size } from "../../base/numbers.js";
 import { conclude, describeCheck, recordsOf } from "../../check/present.js";
 import { code, groupBy, heading, list, paragraph, table } from "../../report/document.js";
 import { frame, identity, whyNoFigure } from "../../report/frame.js";
 
-/** @typedef {import("./suite.js").Probed} Case */
-/** @typedef {import("../../report/document.js").Block} Block */
+/** @import { Block, Sparkline, Tone } from "../../report/document.js" */
+/** @import { Results } from "../../results/schema.js" */
+/** @import { Probed as Case } from "./suite.js" */
+/** @import { Verdict } from "./verdicts.js" */
 
 /** The foot of the timelines' log scale. */
 const LEAST_BYTES = 16 * 1024;
@@ -19,9 +21,6 @@ export const DESTINATIONS = /** @type {const} */ ([
 
 /** @type {Record<string, string>} */
 const EXPERIMENTS = { stall: "reader stalls", leave: "reader leaves", exit: "program exits" };
-
-/** @typedef {import("./verdicts.js").Verdict} Verdict */
-/** @typedef {import("../../report/document.js").Tone} Tone */
 
 /** @type {Record<Verdict, [Tone, string?]>} */
 const VERDICTS = {
@@ -103,7 +102,7 @@ function timelines(all) {
     /** @param {string} series @param {number} column */
     const line = (series, column) =>
       timeline.map((moment) => ({ series, x: moment[0], y: Math.max(Number(moment[column]), 1) }));
-    /** @type {import("../../report/document.js").Sparkline[]} */
+    /** @type {Sparkline[]} */
     const charts = [
       {
         ...common,
@@ -125,7 +124,7 @@ function timelines(all) {
   return [{ kind: "grid", key, columns, rows }];
 }
 
-/** @param {import("../../results/schema.js").Results<import("./suite.js").Case>} run */
+/** @param {Results<import("./suite.js").Case>} run */
 export function present(run) {
   const cases = /** @type {Case[]} */ (run.cases.filter(({ condition }) => condition !== "check"));
   const checks = /** @type {import("../../check/suite.js").Case[]} */ (

@@ -6,6 +6,9 @@ import { duration, only, quick, runtime } from "../common-options.js";
 import { DESTINATIONS, present } from "./present.js";
 import { VERDICTS } from "./verdicts.js";
 
+/** @import { Values } from "../../base/options.js" */
+/** @import { Suite } from "../suite.js" */
+
 const options = {
   quick,
   duration,
@@ -39,11 +42,11 @@ const schema = caseWith(
   }),
 );
 
-/** @typedef {import("../../base/options.js").Values<typeof options>} Options */
+/** @typedef {Values<typeof options>} Options */
 /** @typedef {z.infer<typeof schema>} Probed */
 /** @typedef {Probed | import("../../check/suite.js").Case} Case */
 
-/** @type {import("../suite.js").Suite<typeof options, Case>} */
+/** @type {Suite<typeof options, Case>} */
 export const suite = {
   summary: "find out what each stdout API does when its reader stalls or leaves",
   options,

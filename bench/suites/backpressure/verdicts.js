@@ -1,7 +1,9 @@
 // Verdicts for the API matrix. Each comes from what a program did, never from its name.
 import { errorLine } from "../../base/errors.js";
-import { figure, size } from "../../base/text.js";
+import { figure, size } from "../../base/numbers.js";
 import { crashOf, spinningShare } from "../../probe/symptoms.js";
+
+/** @import { Moment, Recording } from "../../probe/session.js" */
 
 /** What an experiment can find. Results files hold these, so none may be renamed. */
 export const VERDICTS = /** @type {const} */ ([
@@ -26,8 +28,6 @@ export const VERDICTS = /** @type {const} */ ([
 /** @typedef {(typeof VERDICTS)[number]} Verdict */
 
 /** @typedef {{ verdict: Verdict, detail: string }} Finding */
-/** @typedef {import("../../probe/session.js").Recording} Recording */
-/** @typedef {import("../../probe/session.js").Moment} Moment */
 
 const MiB = 2 ** 20;
 /** More than a socket and a well-behaved stream hold between them. */

@@ -2,14 +2,15 @@
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { BadInput } from "../../base/errors.js";
-import { size } from "../../base/text.js";
+import { size } from "../../base/numbers.js";
 import { MEMORY_CAP } from "../../process/limits.js";
 import { list, paragraph, table } from "../../report/document.js";
 import { drawBar, toTerminal } from "../../report/terminal.js";
 import { describeProgram, findLessons } from "../lessons.js";
 import { FILL_TIMEOUT, leave, stallAndResume } from "./experiments.js";
 
-/** @typedef {import("../../probe/session.js").Session} Session */
+/** @import { Session } from "../../probe/session.js" */
+/** @import { Lesson } from "../lessons.js" */
 
 /** A short first read: the lessons that eat memory must live to see the stall. Others may be short, and get none. */
 const BEFORE = 0.3;
@@ -90,7 +91,7 @@ async function followKeys(session, keys) {
 }
 
 /**
- * @param {import("../lessons.js").Lesson} program
+ * @param {Lesson} program
  * @param {string[]} order The runtimes' names, from left to right.
  * @param {number} seconds Of the stall, and of the reading after it.
  */

@@ -1,11 +1,15 @@
 import { EarlyEnd, Outcome } from "../../base/errors.js";
-import { size } from "../../base/text.js";
+import { size } from "../../base/numbers.js";
 import { trial } from "../../measure/rounds.js";
 import { recorded, runtimesFor, versionsOf } from "../../process/commands.js";
 import { MEMORY_CAP } from "../../process/limits.js";
 import { findLessons, prepareLesson } from "../lessons.js";
 import { select } from "../select.js";
 import { findReader, settingsOf, streamSeconds } from "../streaming.js";
+
+/** @import { Executor } from "../../measure/executor.js" */
+/** @import { Plan } from "../../measure/rounds.js" */
+/** @import { Case, Options } from "./suite.js" */
 
 /** Lessons have no engine to change to, so a few lines show their bytes. */
 const CHECKED_BYTES = 16384;
@@ -22,9 +26,9 @@ const stoppedAtCap = (work) =>
   });
 
 /**
- * @param {import("./suite.js").Options} options
- * @param {import("../../measure/executor.js").Executor} executor
- * @returns {Promise<import("../../measure/rounds.js").Plan<import("./suite.js").Case>>}
+ * @param {Options} options
+ * @param {Executor} executor
+ * @returns {Promise<Plan<Case>>}
  */
 export async function plan(options, executor) {
   const { quick, pin, duration = quick ? 0.2 : 0.4 } = options;

@@ -1,4 +1,4 @@
-import { figure } from "../../base/text.js";
+import { figure } from "../../base/numbers.js";
 import { list, paragraph } from "../../report/document.js";
 import { frame, identity, labelOf } from "../../report/frame.js";
 import { METHOD, rank, rankingTable, SPEED } from "../../report/ranking.js";
@@ -11,6 +11,8 @@ import {
   recordOf,
   speedOf,
 } from "../../report/streams.js";
+
+/** @import { Case, Results } from "../../results/schema.js" */
 
 /**
  * Ratios to GNU yes (8.01 GiB/s) in Schahriar SaffarShargh's "How fast is yes in Node?" (2017,
@@ -26,11 +28,11 @@ const ARTICLE = new Map([
 const groupOf = ({ group }) =>
   ARTICLE.has(group) ? `${group} (in 2017: ${Number(ARTICLE.get(group)?.toPrecision(2))}x)` : group;
 
-/** @param {import("../../results/schema.js").Case} one */
+/** @param {Case} one */
 const absent = (one) =>
   one.state === "stopped" ? "stopped at the memory cap" : identity(one).state;
 
-/** @param {import("../../results/schema.js").Results<import("./suite.js").Case>} run */
+/** @param {Results<import("./suite.js").Case>} run */
 export function present(run) {
   const entries = rank(run.cases, speedOf, run.baseline);
   const gnu = entries.find(({ isBaseline }) => isBaseline);

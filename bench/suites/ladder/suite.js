@@ -4,13 +4,16 @@ import { caseWith, throughput } from "../../results/schema.js";
 import { STREAMING } from "../common-options.js";
 import { present } from "./present.js";
 
+/** @import { Values } from "../../base/options.js" */
+/** @import { Suite } from "../suite.js" */
+
 const options = STREAMING;
 const schema = caseWith({ eatsMemory: z.boolean(), reader: z.string() }, throughput);
 
-/** @typedef {import("../../base/options.js").Values<typeof options>} Options */
+/** @typedef {Values<typeof options>} Options */
 /** @typedef {z.infer<typeof schema>} Case */
 
-/** @type {import("../suite.js").Suite<typeof options, Case>} */
+/** @type {Suite<typeof options, Case>} */
 export const suite = {
   summary: "run the lessons, from console.log to zero-copy",
   options,

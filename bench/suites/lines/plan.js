@@ -7,6 +7,11 @@ import { recorded, runtimesFor, scriptCommand, versionsOf } from "../../process/
 import { select } from "../select.js";
 import { KINDS, UNAVAILABLE, WAYS } from "./ways.js";
 
+/** @import { Executor } from "../../measure/executor.js" */
+/** @import { Plan } from "../../measure/rounds.js" */
+/** @import { Case } from "../race/suite.js" */
+/** @import { Options } from "./suite.js" */
+
 /** Lines for the ways that make a system call for each. */
 const FEW = 100_000;
 /** --quick prints this share of the lines. */
@@ -30,9 +35,9 @@ async function damageUnderHardReaders(argv) {
 }
 
 /**
- * @param {import("./suite.js").Options} options
- * @param {import("../../measure/executor.js").Executor} executor
- * @returns {Promise<import("../../measure/rounds.js").Plan<import("../race/suite.js").Case>>}
+ * @param {Options} options
+ * @param {Executor} executor
+ * @returns {Promise<Plan<Case>>}
  */
 export async function plan(options, executor) {
   const { quick } = options;

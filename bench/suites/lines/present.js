@@ -1,4 +1,4 @@
-import { perSecond, times } from "../../base/text.js";
+import { perSecond } from "../../base/numbers.js";
 import { groupBy, heading, list } from "../../report/document.js";
 import { frame, labelOf } from "../../report/frame.js";
 import {
@@ -9,15 +9,19 @@ import {
   rankingTable,
   versus,
 } from "../../report/ranking.js";
+import { times } from "../../report/ratios.js";
 import { recordOf } from "../race/present.js";
 
-/** @typedef {import("../race/suite.js").Case} Case */
+/** @import { Measure } from "../../report/ranking.js" */
+/** @import { Results } from "../../results/schema.js" */
+/** @import { Case } from "../race/suite.js" */
+
 /** @typedef {import("../../report/ranking.js").Entry<Case>} Entry */
 
 const LIBRARY = "yes-ports/stdout";
 const BASELINE = "console.log";
 
-/** @type {import("../../report/ranking.js").Measure} */
+/** @type {Measure} */
 const LINES = {
   title: "lines a second",
   show: perSecond,
@@ -41,7 +45,7 @@ const rankByRuntime = (cases) =>
     rank(own, linesPerSecond, `${BASELINE} on ${runtime}`),
   );
 
-/** @param {string} kind @param {Entry[]} entries @param {import("../../results/schema.js").Results} run */
+/** @param {string} kind @param {Entry[]} entries @param {Results} run */
 function verdictOf(kind, entries, run) {
   const [best] = fastestFirst(entries.filter((entry) => entry.case.runtime));
   if (!best) return [];
@@ -58,7 +62,7 @@ function verdictOf(kind, entries, run) {
   ];
 }
 
-/** @param {import("../../results/schema.js").Results<Case>} run */
+/** @param {Results<Case>} run */
 export function present(run) {
   const panels = groupBy(run.cases, ({ condition }) => condition).map(([kind, cases]) => ({
     kind,

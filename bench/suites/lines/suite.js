@@ -2,11 +2,15 @@ import { only, quick, rounds, runtime } from "../common-options.js";
 import { raced } from "../race/suite.js";
 import { linesPerSecond, present } from "./present.js";
 
+/** @import { Values } from "../../base/options.js" */
+/** @import { Case } from "../race/suite.js" */
+/** @import { Suite } from "../suite.js" */
+
 const options = { quick, rounds, only, runtime };
 
-/** @typedef {import("../../base/options.js").Values<typeof options>} Options */
+/** @typedef {Values<typeof options>} Options */
 
-/** @type {import("../suite.js").Suite<typeof options, import("../race/suite.js").Case>} */
+/** @type {Suite<typeof options, Case>} */
 export const suite = {
   summary: "race the ways to print a line, and see which stay exact",
   options,

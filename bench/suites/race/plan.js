@@ -6,10 +6,14 @@ import { authorCommand, recorded, refuseDuplicates, versionsOf } from "../../pro
 import { prepareInput, requireReadable } from "../../process/input.js";
 import { selectContenders } from "../select.js";
 
+/** @import { Executor } from "../../measure/executor.js" */
+/** @import { Plan } from "../../measure/rounds.js" */
+/** @import { Case, Options } from "./suite.js" */
+
 /**
- * @param {import("./suite.js").Options} options
- * @param {import("../../measure/executor.js").Executor} executor
- * @returns {Promise<import("../../measure/rounds.js").Plan<import("./suite.js").Case>>}
+ * @param {Options} options
+ * @param {Executor} executor
+ * @returns {Promise<Plan<Case>>}
  */
 export async function plan(options, executor) {
   const { add = [], script, quick, "any-output": anyOutput = false } = options;

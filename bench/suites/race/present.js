@@ -1,4 +1,4 @@
-import { byteRate, duration, perSecond, size } from "../../base/text.js";
+import { byteRate, duration, perSecond, size } from "../../base/numbers.js";
 import { heading, list, table } from "../../report/document.js";
 import { frame, identity, labelOf, whyNoFigure } from "../../report/frame.js";
 import {
@@ -11,7 +11,9 @@ import {
 } from "../../report/ranking.js";
 import { callOf, geometricMean, medianOf } from "../../results/statistics.js";
 
-/** @typedef {import("./suite.js").Case} Case */
+/** @import { Results } from "../../results/schema.js" */
+/** @import { Case } from "./suite.js" */
+
 /** @typedef {import("../../report/ranking.js").Entry<Case>} Entry */
 
 /** @param {Case} one */
@@ -59,7 +61,7 @@ function costs(one) {
   };
 }
 
-/** @param {import("../../results/schema.js").Results<Case>} run */
+/** @param {Results<Case>} run */
 export function present(run) {
   const entries = rank(run.cases, ({ seconds }) => 1 / seconds, run.baseline);
   const layout = {

@@ -5,6 +5,9 @@ import { amount, caseWith, positive, sampleWith } from "../../results/schema.js"
 import { baseline, only, quick, rounds, runtime } from "../common-options.js";
 import { present } from "./present.js";
 
+/** @import { Values } from "../../base/options.js" */
+/** @import { Suite } from "../suite.js" */
+
 const options = {
   add: many("NAME=COMMAND", pair, "add a program: a shell command"),
   script: one("FILE", nonEmpty, "race this file on every runtime, with all permissions"),
@@ -28,10 +31,10 @@ export const raced = caseWith(
   sampleWith({ seconds: positive, bytes: amount, writerCpu: amount }),
 );
 
-/** @typedef {import("../../base/options.js").Values<typeof options>} Options */
+/** @typedef {Values<typeof options>} Options */
 /** @typedef {z.infer<typeof raced>} Case */
 
-/** @type {import("../suite.js").Suite<typeof options, Case>} */
+/** @type {Suite<typeof options, Case>} */
 export const suite = {
   summary: "time programs that end, through a real pipe, and compare their output",
   options,

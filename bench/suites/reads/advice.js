@@ -1,12 +1,14 @@
 // Conclusions, drawn from this run's figures alone.
 
-import { figure, interval } from "../../base/text.js";
+import { figure } from "../../base/numbers.js";
 import { groupBy, heading, paragraph, table } from "../../report/document.js";
+import { interval } from "../../report/ratios.js";
 import { holdsOne } from "../../results/statistics.js";
 import { CONCLUSIONS } from "./article.js";
 import { fastest, singleProcess, ties, versus } from "./summary.js";
 
-/** @typedef {import("./summary.js").Summary} Summary */
+/** @import { Block } from "../../report/document.js" */
+/** @import { Summary } from "./summary.js" */
 
 /** A stall that nobody notices: about one frame. */
 const BEARABLE_STALL_MS = 16;
@@ -60,7 +62,7 @@ function byRuntime(group, summaries, cellsOf) {
   return rows.length > 0 ? [{ group }, ...rows] : [];
 }
 
-/** @param {Summary[]} summaries @returns {import("../../report/document.js").Block[]} */
+/** @param {Summary[]} summaries @returns {Block[]} */
 export function advice(summaries) {
   const picks = groupBy(summaries, (one) => one.case.condition).flatMap(([workload, own]) =>
     byRuntime(workload, own, choices),

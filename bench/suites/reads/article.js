@@ -1,5 +1,7 @@
 // What the 2017 article found, on Node 8.4, four cores and a hard disk.
 
+/** @import { Batch } from "./suite.js" */
+
 /** @type {Record<string, number[]>} Percent of its best single process, for strategies A to G. */
 const PERCENTS = {
   "cached 3300 10000": [100, 60, 15, 62, 23, 271, 67],
@@ -9,7 +11,7 @@ const PERCENTS = {
   "cold 3300 100": [85, 54, 52, 58, 100, 86, 99],
 };
 
-/** @param {import("./suite.js").Batch["facts"]} facts */
+/** @param {Batch["facts"]} facts */
 export const articlePercent = ({ cold, size, count, strategy }) =>
   PERCENTS[`${cold ? "cold" : "cached"} ${size} ${count}`]?.["ABCDEFG".indexOf(strategy)];
 

@@ -1,11 +1,11 @@
 import { max, sum } from "simple-statistics";
 import { Outcome } from "../../base/errors.js";
-import { size as sizeText } from "../../base/text.js";
+import { size as sizeText } from "../../base/numbers.js";
 import { system } from "../../process/system/index.js";
 import { evict } from "./files.js";
 import { startJsonLines } from "./json-lines.js";
 
-/** @typedef {import("./worker.js").Job} Job */
+/** @import { Job } from "./worker.js" */
 
 /**
  * One sample. The clock starts once every process is up and warm.

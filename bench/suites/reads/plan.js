@@ -1,7 +1,7 @@
 import { availableParallelism, totalmem } from "node:os";
 import { join } from "node:path";
 import { BadInput } from "../../base/errors.js";
-import { size as sizeText } from "../../base/text.js";
+import { size as sizeText } from "../../base/numbers.js";
 import { trial } from "../../measure/rounds.js";
 import { recorded, runtimesFor, scriptCommand, versionsOf } from "../../process/commands.js";
 import { select } from "../select.js";
@@ -9,6 +9,10 @@ import { sampleBatch } from "./batch.js";
 import { makeFiles, whyNotEvictable } from "./files.js";
 import { sampleRequests } from "./requests.js";
 import { STRATEGIES } from "./strategies.js";
+
+/** @import { Executor } from "../../measure/executor.js" */
+/** @import { Plan } from "../../measure/rounds.js" */
+/** @import { Case, Options } from "./suite.js" */
 
 const SMALL = 3300;
 const LARGE = 6_500_000;
@@ -33,7 +37,7 @@ function titleOf({ size, count, cold }) {
   return cold ? `${many} uncached ${bytes} files` : `a cached ${bytes} file ${many} times`;
 }
 
-/** @param {import("./suite.js").Options} options @returns {Workload[]} */
+/** @param {Options} options @returns {Workload[]} */
 function workloadsFor({ quick, size, count }) {
   if (size === undefined && count === undefined) {
     return WORKLOADS.map((workload) => ({
@@ -48,9 +52,9 @@ function workloadsFor({ quick, size, count }) {
 const bytesOf = ({ size, count }) => Math.max(size, PAGE) * count;
 
 /**
- * @param {import("./suite.js").Options} options
- * @param {import("../../measure/executor.js").Executor} executor
- * @returns {Promise<import("../../measure/rounds.js").Plan<import("./suite.js").Case>>}
+ * @param {Options} options
+ * @param {Executor} executor
+ * @returns {Promise<Plan<Case>>}
  */
 export async function plan(options, executor) {
   const workloads = workloadsFor(options);

@@ -1,4 +1,4 @@
-import { figure } from "../../base/text.js";
+import { figure } from "../../base/numbers.js";
 import { groupBy, heading, list, paragraph, table } from "../../report/document.js";
 import { frame, identity, whyNoFigure } from "../../report/frame.js";
 import { medianOf } from "../../results/statistics.js";
@@ -6,8 +6,10 @@ import { advice } from "./advice.js";
 import { articlePercent } from "./article.js";
 import { fastest, singleProcess, summarise, ties } from "./summary.js";
 
-/** @typedef {import("./summary.js").Summary} Summary */
-/** @typedef {import("../../report/document.js").Block} Block */
+/** @import { Block } from "../../report/document.js" */
+/** @import { Results } from "../../results/schema.js" */
+/** @import { Batch, Case, Server } from "./suite.js" */
+/** @import { Summary } from "./summary.js" */
 
 /** @param {number | undefined} value */
 const percent = (value) => (value === undefined ? "-" : `${value.toFixed(0)}%`);
@@ -74,7 +76,7 @@ function workload(title, results) {
   ];
 }
 
-/** @param {import("./suite.js").Server} one */
+/** @param {Server} one */
 function summariseRequests(one) {
   const orders = groupBy(one.samples, ({ order }) => order.join(", ")).sort(
     (a, b) => b[1].length - a[1].length,
@@ -105,13 +107,13 @@ function server(results) {
   ];
 }
 
-/** @param {import("../../results/schema.js").Results<import("./suite.js").Case>} run */
+/** @param {Results<Case>} run */
 export function present(run) {
-  const summaries = /** @type {import("./suite.js").Batch[]} */ (
+  const summaries = /** @type {Batch[]} */ (
     run.cases.filter(({ group }) => group !== "server")
   ).map(summarise);
   const batches = summaries.map((one) => standing(one, summaries));
-  const requests = /** @type {import("./suite.js").Server[]} */ (
+  const requests = /** @type {Server[]} */ (
     run.cases.filter(({ group }) => group === "server")
   ).map(summariseRequests);
   return frame(run, {

@@ -4,6 +4,9 @@ import { amount, caseWith, positive, sampleWith } from "../../results/schema.js"
 import { only, quick, rounds, runtime } from "../common-options.js";
 import { present } from "./present.js";
 
+/** @import { Values } from "../../base/options.js" */
+/** @import { Suite } from "../suite.js" */
+
 const options = {
   quick,
   rounds,
@@ -36,12 +39,12 @@ const server = caseWith(
   sampleWith({ order: z.array(z.string()), latencyMs: z.tuple([amount, amount]) }),
 );
 
-/** @typedef {import("../../base/options.js").Values<typeof options>} Options */
+/** @typedef {Values<typeof options>} Options */
 /** @typedef {z.infer<typeof batch>} Batch */
 /** @typedef {import("../../results/schema.js").Case<object, z.infer<typeof server>["samples"][number]>} Server */
 /** @typedef {Batch | Server} Case */
 
-/** @type {import("../suite.js").Suite<typeof options, Case>} */
+/** @type {Suite<typeof options, Case>} */
 export const suite = {
   summary: "compare blocking and non-blocking file reads",
   options,

@@ -1,6 +1,7 @@
 import { callOf, isNoisy, medianOf, ratioOf } from "../../results/statistics.js";
 
-/** @typedef {import("./suite.js").Batch} Case */
+/** @import { Batch as Case } from "./suite.js" */
+
 /** @typedef {ReturnType<typeof summarise>} Summary */
 
 /** @param {Case["samples"][number]} sample */

@@ -4,6 +4,8 @@ import { codeOf } from "../../../shared/sys/errno.js";
 import { byteAt, contentOf } from "./content.js";
 import { STRATEGIES } from "./strategies.js";
 
+/** @import { Use } from "./strategies.js" */
+
 /** @typedef {{ strategy: string, folder: string, size: number, distinct: boolean, first: number, count: number }} Job */
 /** @typedef {{ seconds: number, cpuSeconds: number, stallMs: number }} Report */
 
@@ -26,7 +28,7 @@ const kept = [];
 const spots = [0, 1 % size, size >> 1, size - 1];
 let reads = 0;
 
-/** @type {import("./strategies.js").Use} */
+/** @type {Use} */
 function use(bytes, i) {
   const file = fileOf(i);
   if (bytes.length !== size || spots.some((spot) => bytes[spot] !== byteAt(file, spot))) {

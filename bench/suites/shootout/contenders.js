@@ -1,20 +1,24 @@
 // Who is in the shootout.
 import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
-import { shellWords } from "../../base/text.js";
+import { shellWords } from "../../base/shell.js";
 import { driverCommand, portCommand, recorded, refuseDuplicates } from "../../process/commands.js";
+
+/** @import { EngineName } from "../../../shared/repeat/engines.js" */
+/** @import { Runtime } from "../../process/commands.js" */
+/** @import { Options } from "./suite.js" */
 
 /**
  * @typedef {object} Contender
  * @property {{ name: string, group: string, runtime: string, command: string, missing?: string | undefined }} label
  * @property {string[]} argv
- * @property {import("../../../shared/repeat/engines.js").EngineName} [engine]
+ * @property {EngineName} [engine]
  * @property {string[] | undefined} [driver] Tells whether an engine that needs FFI can run here.
  */
 
 /**
- * @param {import("./suite.js").Options} options
+ * @param {Options} options
  * @param {{ name: string, path: string, missing?: string }} gnu
- * @param {import("../../process/commands.js").Runtime[]} runtimes
+ * @param {Runtime[]} runtimes
  * @returns {(Contender & { name: string })[]}
  */
 export function listContenders({ line, add = [] }, gnu, runtimes) {

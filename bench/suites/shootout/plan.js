@@ -1,15 +1,19 @@
 import { supports } from "../../../shared/repeat/engines.js";
 import { BadInput, EarlyEnd, Outcome } from "../../base/errors.js";
-import { size } from "../../base/text.js";
+import { size } from "../../base/numbers.js";
 import { trial } from "../../measure/rounds.js";
 import { recorded, scriptCommand, versionsOf } from "../../process/commands.js";
 import { selectContenders } from "../select.js";
 import { settingsOf, streamSeconds } from "../streaming.js";
 import { listContenders } from "./contenders.js";
 
-/** @typedef {import("./contenders.js").Contender} Contender */
-/** @typedef {import("../../measure/executor.js").Executor} Executor */
-/** @typedef {import("./suite.js").Options} Options */
+/** @import { Destination } from "../../../shared/repeat/job.js" */
+/** @import { Executor } from "../../measure/executor.js" */
+/** @import { Reader } from "../../measure/readers.js" */
+/** @import { Plan } from "../../measure/rounds.js" */
+/** @import { Throughput } from "../../results/schema.js" */
+/** @import { Contender } from "./contenders.js" */
+/** @import { Case, Options } from "./suite.js" */
 
 /** A shell's status for a command that is not there. */
 const NOT_FOUND = 127;
@@ -43,12 +47,12 @@ async function skipOrFail(error, { driver }, { askPort }) {
  * @property {string} name
  * @property {{ reader: string, jobBytes?: number }} facts
  * @property {string | undefined} [missing]
- * @property {(argv: string[]) => Promise<Omit<import("../../results/schema.js").Throughput, "round">>} sample
+ * @property {(argv: string[]) => Promise<Omit<Throughput, "round">>} sample
  */
 
 /**
  * @typedef {object} Target
- * @property {import("../../../shared/repeat/job.js").Destination} destination
+ * @property {Destination} destination
  * @property {(argv: string[]) => Promise<number>} check Gives how many bytes it compared.
  * @property {Condition[]} conditions
  */
@@ -74,7 +78,7 @@ function fileTarget({ bytes: sizes = [FILE_BYTES.usual], dir, pin, line = "y" },
 
 /**
  * @param {"pipe" | "socket" | "tcp"} to
- * @param {import("../../measure/readers.js").Reader[]} readers
+ * @param {Reader[]} readers
  * @param {Options & { duration: number }} options
  * @param {Executor} executor
  * @returns {Target}
@@ -102,7 +106,7 @@ function channelTarget(to, readers, { bytes: sizes, duration, pin, line = "y" },
 /**
  * @param {Options} given
  * @param {Executor} executor
- * @returns {Promise<import("../../measure/rounds.js").Plan<import("./suite.js").Case>>}
+ * @returns {Promise<Plan<Case>>}
  */
 export async function plan(given, executor) {
   const { quick, pin, line, duration = quick ? 0.2 : 0.3 } = given;

@@ -1,5 +1,5 @@
 import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
-import { duration, figure, size } from "../../base/text.js";
+import { duration, figure, size } from "../../base/numbers.js";
 import { groupBy, heading, list, paragraph } from "../../report/document.js";
 import { frame, labelOf } from "../../report/frame.js";
 import {
@@ -22,16 +22,17 @@ import {
 import { medianOf } from "../../results/statistics.js";
 import { verdictOf } from "./verdict.js";
 
-/** @typedef {import("./suite.js").Stream} Stream */
-/** @typedef {import("./suite.js").StartUp} StartUp */
-/** @typedef {import("./suite.js").Empty} Empty */
-/** @typedef {import("../../report/document.js").Block} Block */
+/** @import { Block } from "../../report/document.js" */
+/** @import { Entry, Measure } from "../../report/ranking.js" */
+/** @import { Results } from "../../results/schema.js" */
+/** @import { Case, Empty, StartUp, Stream } from "./suite.js" */
+
 /**
  * @typedef {object} Panel
  * @property {string} condition
  * @property {string} title
- * @property {import("../../report/ranking.js").Measure} measure
- * @property {import("../../report/ranking.js").Entry<Stream>[]} entries
+ * @property {Measure} measure
+ * @property {Entry<Stream>[]} entries
  */
 
 /** @param {{ group: string }} one Its group is an engine's name, or "others". */
@@ -40,7 +41,7 @@ function groupOf({ group }) {
   return engine ? `${engine}: ${ENGINES[engine].summary}` : "Other programs";
 }
 
-/** @param {number} bytes @returns {import("../../report/ranking.js").Measure} The time of a job, from its speed. */
+/** @param {number} bytes @returns {Measure} The time of a job, from its speed. */
 function jobTime(bytes) {
   const time = timeTaken("time");
   return {
@@ -52,8 +53,8 @@ function jobTime(bytes) {
 
 /**
  * @param {Panel} panel
- * @param {import("../../results/schema.js").Results} run
- * @param {import("../../report/ranking.js").Entry[]} empties
+ * @param {Results} run
+ * @param {Entry[]} empties
  * @returns {Block[]}
  */
 function drawPanel({ condition, title, measure, entries }, run, empties) {
@@ -95,7 +96,7 @@ function describeChecks(streams) {
   return `The first ${[...amounts].join(" to ")} of each writer's output were checked before it was timed, and no more.`;
 }
 
-/** @param {import("../../results/schema.js").Results<import("./suite.js").Case>} run */
+/** @param {Results<Case>} run */
 export function present(run) {
   /** @param {string} name */
   const under = (name) => run.cases.filter(({ condition }) => condition === name);

@@ -4,6 +4,9 @@ import { amount, caseWith, positive, sampleWith, throughput } from "../../result
 import { baseline, line, STREAMING } from "../common-options.js";
 import { present } from "./present.js";
 
+/** @import { Values } from "../../base/options.js" */
+/** @import { Suite } from "../suite.js" */
+
 const options = {
   ...STREAMING,
   add: many(
@@ -33,13 +36,13 @@ const stream = caseWith(
 const startUp = caseWith({}, sampleWith({ firstByteMs: amount }));
 const empty = caseWith({}, sampleWith({ seconds: positive }));
 
-/** @typedef {import("../../base/options.js").Values<typeof options>} Options */
+/** @typedef {Values<typeof options>} Options */
 /** @typedef {z.infer<typeof stream>} Stream */
 /** @typedef {import("../../results/schema.js").Case<object, z.infer<typeof startUp>["samples"][number]>} StartUp */
 /** @typedef {import("../../results/schema.js").Case<object, z.infer<typeof empty>["samples"][number]>} Empty */
 /** @typedef {Stream | StartUp | Empty} Case */
 
-/** @type {import("../suite.js").Suite<typeof options, Case>} */
+/** @type {Suite<typeof options, Case>} */
 export const suite = {
   summary: "race every runtime and engine against GNU yes (the default; about 2 minutes)",
   options,

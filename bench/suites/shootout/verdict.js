@@ -1,14 +1,16 @@
 // The shootout's answer, in a few sentences worked out from its samples.
 
-import { duration, figure, interval, size, times } from "../../base/text.js";
+import { duration, figure, size } from "../../base/numbers.js";
 import { groupBy } from "../../report/document.js";
 import { labelOf } from "../../report/frame.js";
 import { describeLead, fastestFirst, versus } from "../../report/ranking.js";
+import { interval, times } from "../../report/ratios.js";
 import { costsOf } from "../../report/streams.js";
 import { callOf } from "../../results/statistics.js";
 
-/** @typedef {import("./present.js").Panel} Panel */
-/** @typedef {import("../../results/schema.js").Results} Results */
+/** @import { Results } from "../../results/schema.js" */
+/** @import { Panel } from "./present.js" */
+
 /** @typedef {Panel["entries"][number]} Entry */
 
 /** The first GNU yes that splices. */

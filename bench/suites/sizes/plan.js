@@ -1,10 +1,14 @@
 import { fitLines } from "../../../shared/repeat/block.js";
 import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
-import { size } from "../../base/text.js";
+import { size } from "../../base/numbers.js";
 import { trial } from "../../measure/rounds.js";
 import { driverCommand, recorded, versionsOf } from "../../process/commands.js";
 import { select } from "../select.js";
 import { findReader, settingsOf, streamSeconds } from "../streaming.js";
+
+/** @import { Executor } from "../../measure/executor.js" */
+/** @import { Plan } from "../../measure/rounds.js" */
+/** @import { Case, Options } from "./suite.js" */
 
 const TARGETS = [4, 8, 16, 32, 64, 128, 256, 1024, 4096].map((KiB) => KiB * 1024);
 const QUICK_TARGETS = [4, 8, 16, 32, 64, 1024].map((KiB) => KiB * 1024);
@@ -14,9 +18,9 @@ const isFinalSize = (report) =>
   report.kind === "block-tuned" || (report.kind === "block" && !report.tuning);
 
 /**
- * @param {import("./suite.js").Options} options
- * @param {import("../../measure/executor.js").Executor} executor
- * @returns {Promise<import("../../measure/rounds.js").Plan<import("./suite.js").Case>>}
+ * @param {Options} options
+ * @param {Executor} executor
+ * @returns {Promise<Plan<Case>>}
  */
 export async function plan(options, executor) {
   const { quick, pin, line = "y", duration = 0.2 } = options;

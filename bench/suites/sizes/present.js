@@ -9,7 +9,9 @@ import {
   speedOf,
 } from "../../report/streams.js";
 
-/** @typedef {import("./suite.js").Case} Case */
+/** @import { Block } from "../../report/document.js" */
+/** @import { Results } from "../../results/schema.js" */
+/** @import { Case } from "./suite.js" */
 
 /** @param {Case[]} cases Of one runtime and engine. Each is set against the size that the port picked. */
 function sweep(cases) {
@@ -26,7 +28,7 @@ function sweep(cases) {
 /**
  * @param {string} runtime
  * @param {ReturnType<typeof sweep>} entries
- * @returns {import("../../report/document.js").Block[]}
+ * @returns {Block[]}
  */
 function drawRuntime(runtime, entries) {
   const points = entries.flatMap(({ case: { group, facts }, rate }) =>
@@ -56,7 +58,7 @@ function drawRuntime(runtime, entries) {
   ];
 }
 
-/** @param {import("../../results/schema.js").Results<Case>} run */
+/** @param {Results<Case>} run */
 export function present(run) {
   const entries = groupBy(run.cases, ({ name }) => name).flatMap(([, cases]) => sweep(cases));
   return frame(run, {

@@ -4,16 +4,19 @@ import { caseWith, positive, throughput } from "../../results/schema.js";
 import { line, STREAMING } from "../common-options.js";
 import { present } from "./present.js";
 
+/** @import { Values } from "../../base/options.js" */
+/** @import { Suite } from "../suite.js" */
+
 const options = { ...STREAMING, line };
 const schema = caseWith(
   { blockBytes: positive, picked: z.boolean(), tuned: z.boolean().optional(), reader: z.string() },
   throughput,
 );
 
-/** @typedef {import("../../base/options.js").Values<typeof options>} Options */
+/** @typedef {Values<typeof options>} Options */
 /** @typedef {z.infer<typeof schema>} Case */
 
-/** @type {import("../suite.js").Suite<typeof options, Case>} */
+/** @type {Suite<typeof options, Case>} */
 export const suite = {
   summary: "sweep the block size on each runtime",
   options,
