@@ -3,11 +3,13 @@ import { read } from "node:fs";
 import { promisify } from "node:util";
 import { describeDifference } from "../base/bytes.js";
 import { EarlyEnd } from "../base/errors.js";
-import { withChannel } from "../process/channels.js";
 import { Child, withTimeout } from "../process/child.js";
+import { GatedChild } from "../process/gate.js";
 import { LOOSE_CAP, SILENCE_LIMIT } from "../process/limits.js";
+import { withWriter } from "../process/pipeline.js";
 
 /** @import { Launch } from "../process/child.js" */
+/** @import { ChannelKind } from "../process/pipeline.js" */
 
 /** Well past the 64 MiB at which `auto` makes its last change. A slow writer gets a time limit instead. */
 const CHECKED_BYTES = 160 * 2 ** 20;
@@ -17,26 +19,20 @@ const CHUNK = 256 * 1024;
 /**
  * Reads a writer's output. The reads block, on the thread pool: macOS's kqueue hears of a large
  * blocking write to a pipe only when that write returns.
+ * @template {Child} Writer
  * @template T
- * @param {string[]} argv
- * @param {Launch & { to?: Parameters<typeof withChannel>[0] }} launch
- * @param {(next: () => Promise<Buffer>, writer: Child) => Promise<T>} use `next` is empty at the end.
- * @returns {Promise<T>}
+ * @param {ChannelKind} to
+ * @param {(stdout: number) => Writer} start
+ * @param {(next: () => Promise<Buffer>, writer: Writer) => Promise<T>} use `next` is empty at the end.
  */
-export const readFrom = (argv, { to = "pipe", ...launch }, use) =>
-  withChannel(to, async (channel) => {
-    const writer = new Child(argv, { cap: LOOSE_CAP, ...launch, stdout: channel.write.fd });
-    channel.write.close();
+export const readFrom = (to, start, use) =>
+  withWriter(to, start, (writer, { fd }) => {
     const buffer = Buffer.alloc(CHUNK);
     async function next() {
-      const { bytesRead } = await promisify(read)(channel.read.fd, buffer, 0, CHUNK, null);
+      const { bytesRead } = await promisify(read)(fd, buffer, 0, CHUNK, null);
       return buffer.subarray(0, bytesRead);
     }
-    try {
-      return await use(next, writer);
-    } finally {
-      await writer.stop();
-    }
+    return use(next, writer);
   });
 
 /** @param {() => Promise<Buffer>} next @param {Child} writer One that should never end. */
@@ -70,36 +66,36 @@ export function lineChecker(text) {
  * Throws unless the writer's output starts as the line repeated.
  * @param {string[]} argv
  * @param {string} text
- * @param {Pick<Parameters<typeof readFrom>[1], "cap" | "to"> & { bytes?: number }} [how]
+ * @param {{ cap?: Launch["cap"], to?: ChannelKind, bytes?: number }} [how]
  * @returns {Promise<number>} The bytes compared.
  */
-export const checkBytes = (argv, text, { bytes = CHECKED_BYTES, ...launch } = {}) =>
-  readFrom(argv, launch, async (next, writer) => {
-    const check = lineChecker(text);
-    let checked = check(await nextOfEndless(next, writer));
-    const deadline = performance.now() + CHECKED_MS;
-    const lineBytes = Buffer.byteLength(text) + 1;
-    while (checked < lineBytes || (checked < bytes && performance.now() < deadline)) {
-      checked = check(await nextOfEndless(next, writer));
-    }
-    return checked;
-  });
+export const checkBytes = (
+  argv,
+  text,
+  { bytes = CHECKED_BYTES, cap = LOOSE_CAP, to = "pipe" } = {},
+) =>
+  readFrom(
+    to,
+    (stdout) => new Child(argv, { stdout, cap }),
+    async (next, writer) => {
+      const check = lineChecker(text);
+      let checked = check(await nextOfEndless(next, writer));
+      const deadline = performance.now() + CHECKED_MS;
+      const lineBytes = Buffer.byteLength(text) + 1;
+      while (checked < lineBytes || (checked < bytes && performance.now() < deadline)) {
+        checked = check(await nextOfEndless(next, writer));
+      }
+      return checked;
+    },
+  );
 
-/**
- * The clock starts when a waiting shell is told to exec the writer: forking this large process
- * would add milliseconds to every contender, and hide how far ahead a C program is.
- * @param {string[]} argv
- * @param {string | undefined} cpu
- */
-export function sampleStartUp(argv, cpu) {
-  const gated = ["/bin/sh", "-c", 'echo >&2; read -r _; exec "$@"', "sh", ...argv];
-  return readFrom(gated, { stdin: "pipe", cpu }, async (next, writer) => {
-    let start = 0;
-    writer.process.stderr?.once("data", () => {
-      start = performance.now();
-      writer.process.stdin?.write("\n");
-    });
-    await nextOfEndless(next, writer);
-    return { firstByteMs: performance.now() - start };
-  });
-}
+/** @param {string[]} argv @param {string | undefined} cpu */
+export const sampleStartUp = (argv, cpu) =>
+  readFrom(
+    "pipe",
+    (stdout) => new GatedChild(argv, { stdout, cpu, endless: true }),
+    async (next, writer) => {
+      const [start] = await Promise.all([writer.open(), nextOfEndless(next, writer)]);
+      return { firstByteMs: performance.now() - start };
+    },
+  );

@@ -3,12 +3,12 @@ import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { countLines, describeDifference } from "../base/bytes.js";
 import { count, size } from "../base/numbers.js";
-import { withChannel } from "../process/channels.js";
 import { Child, withTimeout } from "../process/child.js";
 import { sharedScratch } from "../process/cleanup.js";
+import { GatedChild } from "../process/gate.js";
 import { DISK_CAP, JOB_LIMIT } from "../process/limits.js";
+import { withPipeline } from "../process/pipeline.js";
 import { readFrom } from "./first-bytes.js";
-import { runJob } from "./jobs.js";
 
 /** A user's program may rightly need a lot. It is sampled often only in the run that is not timed. */
 const CAP = { bytes: 4 * 2 ** 30, everyMs: 100 };
@@ -46,49 +46,43 @@ function requireSuccess(child) {
  */
 const readAll = (argv, { stdin, env }, inspect) =>
   withFile(stdin, "r", (input) =>
-    readFrom(argv, { stdin: input, env, cap: WATCHFUL }, (next, writer) => {
-      async function read() {
-        let [bytes, lines] = [0, 0];
-        for (let chunk = await next(); chunk.length > 0; chunk = await next()) {
-          inspect(chunk, bytes);
-          bytes += chunk.length;
-          lines += countLines(chunk);
-          if (bytes > DISK_CAP)
-            throw new Error(`printed over ${size(DISK_CAP)}; race is for programs that end`);
+    readFrom(
+      "pipe",
+      (stdout) => new Child(argv, { stdin: input, stdout, env, cap: WATCHFUL }),
+      (next, writer) => {
+        async function read() {
+          let [bytes, lines] = [0, 0];
+          for (let chunk = await next(); chunk.length > 0; chunk = await next()) {
+            inspect(chunk, bytes);
+            bytes += chunk.length;
+            lines += countLines(chunk);
+            if (bytes > DISK_CAP)
+              throw new Error(`printed over ${size(DISK_CAP)}; race is for programs that end`);
+          }
+          await writer.exited;
+          requireSuccess(writer);
+          inspect(Buffer.alloc(0), bytes);
+          return { bytes, lines, peakBytes: writer.peakBytes };
         }
-        await writer.exited;
-        requireSuccess(writer);
-        inspect(Buffer.alloc(0), bytes);
-        return { bytes, lines, peakBytes: writer.peakBytes };
-      }
-      return withTimeout(read(), JOB_LIMIT, `still running after ${JOB_LIMIT} s`);
-    }),
+        return withTimeout(read(), JOB_LIMIT, `still running after ${JOB_LIMIT} s`);
+      },
+    ),
   );
 
 /** @param {string[]} argv @param {Rules} rules */
 const timeThroughPipe = (argv, { stdin, env }) =>
   withFile(stdin, "r", (input) =>
-    withChannel("pipe", async ({ read, write }) => {
-      const reader = new Child(["wc", "-c"], { stdin: read.fd, stdout: "pipe" });
-      let said = "";
-      reader.process.stdout?.on("data", (text) => {
-        said += text;
-      });
-      try {
-        const { seconds, writerCpu } = await runJob(
-          [argv, { stdin: input, stdout: write.fd, env, cap: CAP }],
-          (timing, child) => {
-            requireSuccess(child);
-            return timing;
-          },
-        );
-        write.close();
-        await reader.exited;
-        return { seconds, writerCpu, bytes: Number.parseInt(said, 10) };
-      } finally {
-        await reader.stop();
-      }
-    }),
+    withPipeline(
+      "pipe",
+      (stdout) => new GatedChild(argv, { stdin: input, stdout, env, cap: CAP }),
+      { argv: ["wc", "-c"], stdout: "pipe" },
+      async (writer, reader) => {
+        const counted = reader.linesOf(1).next();
+        const { seconds, writerCpu } = await writer.finish();
+        requireSuccess(writer);
+        return { seconds, writerCpu, bytes: Number.parseInt((await counted).value, 10) };
+      },
+    ),
   );
 
 /**

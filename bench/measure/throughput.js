@@ -1,14 +1,13 @@
-import { createInterface } from "node:readline";
 import { EarlyEnd } from "../base/errors.js";
-import { withChannel } from "../process/channels.js";
 import { Child, withTimeout } from "../process/child.js";
 import { LOOSE_CAP, SILENCE_LIMIT, TICK, WARM_UP } from "../process/limits.js";
+import { withPipeline } from "../process/pipeline.js";
 import { system } from "../process/system/index.js";
 
 /** @import { Launch } from "../process/child.js" */
+/** @import { End } from "../process/system/index.js" */
 /** @import { Report } from "./port-driver.js" */
 /** @import { Pin, Reader } from "./readers.js" */
-/** @import { Readable } from "node:stream" */
 
 /**
  * @typedef {object} Setting
@@ -24,10 +23,6 @@ import { system } from "../process/system/index.js";
  *   & Record<"writerCpu" | "readerCpu" | "readerWaits", number | undefined>} Reading
  */
 
-/** @param {Child} child */
-const stderrLines = (child) =>
-  createInterface({ input: /** @type {Readable} */ (child.process.stderr) });
-
 /**
  * @param {Child} writer
  * @param {Child} reader
@@ -37,7 +32,7 @@ async function measureWindow(writer, reader, duration) {
   /** @type {Reading | undefined} */
   let first;
   let moved = { bytes: 0, seconds: 0 };
-  for await (const report of stderrLines(reader)) {
+  for await (const report of reader.linesOf(2)) {
     const [seconds = Number.NaN, bytes = Number.NaN] = report.split(" ").map(Number);
     // The clock is the reader's; half a tick allows for its reports coming a little early.
     if (!(seconds > WARM_UP - TICK / 2)) continue;
@@ -82,27 +77,22 @@ async function measureWindow(writer, reader, duration) {
 }
 
 /**
- * A fresh writer and reader, joined by a fresh channel, for as long as `use` takes.
  * @template T
  * @param {string[]} argv
  * @param {Omit<Setting, "duration">} setting
- * @param {(writer: Child, reader: Child, pipe: number) => Promise<T>} use
+ * @param {(writer: Child, reader: Child, pipe: End) => Promise<T>} use
  */
-const withPipeline = (argv, { reader, pin, to = "pipe", cap = LOOSE_CAP }, use) =>
-  withChannel(to, async ({ read, write }) => {
-    const consumer = new Child(reader.argv, { stdin: read.fd, cpu: pin?.reader });
-    const writer = new Child(argv, { stdout: write.fd, cpu: pin?.writer, cap });
-    write.close();
-    try {
-      return await use(writer, consumer, read.fd);
-    } finally {
-      await Promise.all([writer.stop(), consumer.stop()]);
-    }
-  });
+const withReader = (argv, { reader, pin, to = "pipe", cap = LOOSE_CAP }, use) =>
+  withPipeline(
+    to,
+    (stdout) => new Child(argv, { stdout, cpu: pin?.writer, cap }),
+    { argv: reader.argv, cpu: pin?.reader },
+    use,
+  );
 
 /** @param {string[]} argv @param {Setting} setting */
 export const sampleThroughput = (argv, setting) =>
-  withPipeline(argv, setting, async (writer, reader, pipe) => {
+  withReader(argv, setting, async (writer, reader, pipe) => {
     const window = measureWindow(writer, reader, setting.duration);
     const sample = await withTimeout(
       window,
@@ -113,7 +103,7 @@ export const sampleThroughput = (argv, setting) =>
       await writer.exited;
       throw new EarlyEnd(writer);
     }
-    return { ...sample, pipeBytes: system.capacityOf(pipe) };
+    return { ...sample, pipeBytes: system.capacityOf(pipe.fd) };
   });
 
 /**
@@ -124,9 +114,9 @@ export const sampleThroughput = (argv, setting) =>
  * @returns {Promise<Report | undefined>}
  */
 export const askPort = (argv, wanted, setting) =>
-  withPipeline(argv, setting ?? { reader: { name: "head", argv: ["head", "-c", "1"] } }, (port) => {
+  withReader(argv, setting ?? { reader: { name: "head", argv: ["head", "-c", "1"] } }, (port) => {
     async function listen() {
-      for await (const line of stderrLines(port)) {
+      for await (const line of port.linesOf(2)) {
         if (line.startsWith("{") && wanted(JSON.parse(line))) return JSON.parse(line);
       }
     }

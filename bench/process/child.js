@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
 import { causeOf, errorLine } from "../base/errors.js";
 import { interruption, track } from "./cleanup.js";
 import { system } from "./system/index.js";
@@ -149,6 +150,12 @@ export class Child {
   stop() {
     this.#release();
     return this.exited;
+  }
+
+  /** @param {1 | 2 | 3} fd One that was given as "pipe", or the default stderr. */
+  linesOf(fd) {
+    const input = /** @type {import("node:stream").Readable} */ (this.process.stdio[fd]);
+    return createInterface({ input })[Symbol.asyncIterator]();
   }
 
   /** How it ended, in words. */

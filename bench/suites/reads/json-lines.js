@@ -1,7 +1,4 @@
-import { createInterface } from "node:readline";
 import { Child, withTimeout } from "../../process/child.js";
-
-/** @import { Readable } from "node:stream" */
 
 /** Seconds for one answer: a large uncached batch on a slow disk is the limit. */
 const TIMEOUT = 300;
@@ -12,8 +9,7 @@ const TIMEOUT = 300;
  */
 export function startJsonLines(argv) {
   const child = new Child(argv, { stdin: "pipe", stdout: "pipe" });
-  const input = /** @type {Readable} */ (child.process.stdout);
-  const lines = createInterface({ input })[Symbol.asyncIterator]();
+  const lines = child.linesOf(1);
   return {
     child,
     /** @returns {Promise<unknown>} */
