@@ -16,7 +16,7 @@ const open: Ffi["open"] = (signatures) => {
     __errno_location: { args: [], returns: "ptr" },
   });
   const errno = new Int32Array(toArrayBuffer(symbols.__errno_location() ?? 0n, 0, 4));
-  return { functions: symbols, errno: () => Number(errno[0]) };
+  return { functions: symbols, errno: () => errno[0] as number };
 };
 
 const ffi: Ffi = { name: "bun:ffi", platform: `${process.platform}-${process.arch}`, open };

@@ -16,7 +16,7 @@ const ffi: Ffi = {
     });
     const location = symbols.__errno_location() as Deno.PointerObject;
     const errno = new Int32Array(Deno.UnsafePointerView.getArrayBuffer(location, 4));
-    return { functions: symbols, errno: () => Number(errno[0]) };
+    return { functions: symbols, errno: () => errno[0] as number };
   },
 };
 

@@ -18,7 +18,7 @@ function openBuiltin(signatures) {
       __errno_location: { arguments: [], return: "pointer" },
     });
     const errno = new Int32Array(ffi.toArrayBuffer(functions.__errno_location(), 4, false));
-    return { functions, errno: () => Number(errno[0]) };
+    return { functions, errno: () => /** @type {number} */ (errno[0]) };
   } finally {
     process.emitWarning = emitWarning;
   }

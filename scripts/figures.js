@@ -3,9 +3,10 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { groupBy } from "../bench/base/lists.js";
 import { narrow, suiteOf } from "../bench/cli/saved-runs.js";
 import { ROOT } from "../bench/process/commands.js";
-import { groupBy, table } from "../bench/report/document.js";
+import { table } from "../bench/report/document.js";
 import { labelOf } from "../bench/report/frame.js";
 import { drawTable } from "../bench/report/markdown.js";
 import { loadResults } from "../bench/results/file.js";

@@ -1,5 +1,6 @@
 // What the reference runs say of a command. Every wait in a check is scaled from this.
 import { max } from "simple-statistics";
+import { itemAt } from "../base/lists.js";
 
 /** @import { Moment, Recording } from "../probe/session.js" */
 
@@ -80,7 +81,7 @@ export function afterLeaving({ writes, ends, lingering, writing, starved }, left
   const [next, second = next] = writes.filter((time) => time > leftAfter);
   const isEndless = !ends && writes.length > 1 && lingering < GRACE_SECONDS;
   // A short command is not at fault because a busy machine stretches it over seconds.
-  const remaining = next === undefined ? 0 : (Number(writes.at(-1)) - next) * (1 - starved);
+  const remaining = next === undefined ? 0 : (itemAt(writes, -1) - next) * (1 - starved);
   const writesOn = isEndless || remaining >= GRACE_SECONDS - 1;
   if (writesOn)
     return { writesOn, deadline: 1.5 * (second ?? Math.max(leftAfter, 0)) + GRACE_SECONDS };

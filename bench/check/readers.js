@@ -1,4 +1,6 @@
 // What the reader does in a check. check-verdicts.js judges the recordings.
+
+import { itemAt } from "../base/lists.js";
 import { KEPT_BYTES } from "../probe/capture.js";
 import { Session } from "../probe/session.js";
 import { afterLeaving, memoryLimit, PIPE_BYTES, secondsToLeave } from "./profile.js";
@@ -60,7 +62,7 @@ function stallPast(session, profile, { expected, least }) {
     if (!profile.ends && now.memory > 1.5 * memoryLimit(profile, history)) return true;
     if (elapsed < shortest) return false;
     const recent = history.slice(history.findLastIndex(({ time }) => time < now.time - 0.3));
-    const growing = now.memory - Number(recent[0]?.memory) > 2 ** 19;
+    const growing = now.memory - itemAt(recent, 0).memory > 2 ** 19;
     const busy = recent.filter(({ running }) => running).length > recent.length / 2;
     return !growing && (!busy || elapsed > busyLimit);
   });

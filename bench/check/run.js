@@ -1,5 +1,6 @@
 // One check: reference runs, experiments, and a trial of the cure.
 import { BadInput, causeOf, errorLine } from "../base/errors.js";
+import { itemAt } from "../base/lists.js";
 import { count, size } from "../base/numbers.js";
 import { describeEnd } from "../probe/symptoms.js";
 import { system } from "../process/system/index.js";
@@ -27,7 +28,7 @@ function whyUntestable({ output, end, cap, stderr, history }, expectsOutput) {
   if (cap) return `into a file, it passed the ${cap} cap`;
   if (output.bytes > 0 || expectsOutput) return undefined;
   if (!end)
-    return `it printed nothing in ${Math.round(Number(history.at(-1)?.time))} s (see --timeout)`;
+    return `it printed nothing in ${Math.round(itemAt(history, -1).time)} s (see --timeout)`;
   const said = errorLine(stderr);
   return `it printed nothing${end.status === 0 ? "" : `, and ended with ${describeEnd(end)}`}${said && `: ${said}`}`;
 }

@@ -1,5 +1,6 @@
 // The findings of a check. Each is a pure function of recordings.
 import { errorLine } from "../base/errors.js";
+import { itemAt } from "../base/lists.js";
 import { count, figure, size } from "../base/numbers.js";
 import { KEPT_BYTES } from "../probe/capture.js";
 import { crashOf, describeEnd, endsAsUsual, newStderr, spinningShare } from "../probe/symptoms.js";
@@ -47,11 +48,14 @@ function damageOf(recording, { references, expected }) {
   const reach = { whole: ends, gotAll: ends || end !== undefined };
   if (expected) return compareExactly(expected, output, reach);
   const outputs = references.map((one) => one.output);
-  const [longest] = outputs.toSorted((a, b) => b.bytes - a.bytes);
-  if (longest && !varies(references)) return compareExactly(longest, output, reach);
+  const longest = itemAt(
+    outputs.toSorted((a, b) => b.bytes - a.bytes),
+    0,
+  );
+  if (!varies(references)) return compareExactly(longest, output, reach);
   if (ends) return compareRoughly(outputs, recording);
-  if (!end || output.bytes >= Number(longest?.bytes) / 2) return undefined;
-  const evidence = `${count(output.bytes)} of at least ${count(Number(longest?.bytes))} bytes`;
+  if (!end || output.bytes >= longest.bytes / 2) return undefined;
+  const evidence = `${count(output.bytes)} of at least ${count(longest.bytes)} bytes`;
   return { name: /** @type {const} */ ("cut-output"), evidence };
 }
 
@@ -63,7 +67,10 @@ function costOfStall({ history, stalls: [stall], end, cap }, references) {
   const peak = moments.reduce((most, { memory }) => Math.max(most, memory), 0);
   if (peak > memoryLimit(profile, history)) {
     const seconds = figure(
-      Number(moments.find(({ memory }) => memory === peak)?.time) - stall.from,
+      itemAt(
+        moments.filter(({ memory }) => memory === peak),
+        0,
+      ).time - stall.from,
     );
     const evidence = `${size(peak)} after ${seconds} s of stall, against ${size(profile.peakBytes)} into a file`;
     return [{ name: "unbounded-memory", evidence }];
@@ -71,7 +78,7 @@ function costOfStall({ history, stalls: [stall], end, cap }, references) {
   if (cap || (end && end.time <= stall.to)) return [];
   const late = moments.filter(({ time }) => time > stall.to - SPIN_WINDOW);
   // Filling a queue is work, not waiting.
-  const growing = Number(late.at(-1)?.memory) - Number(late[0]?.memory) > 8 * 2 ** 20;
+  const growing = late.length > 0 && itemAt(late, -1).memory - itemAt(late, 0).memory > 8 * 2 ** 20;
   const share = growing ? undefined : spinningShare(late);
   if (!share) return [];
   const evidence = `busy for ${Math.round(100 * share)}% of the time, ${figure(stall.to - stall.from)} s into a stall`;
@@ -126,7 +133,7 @@ export function judgeLeavingReader(recording, { references }) {
   }
   const profile = profileOf(references);
   const leftFirst = output.bytes === 0;
-  const ranOn = Number(history.at(-1)?.time) - leftAt;
+  const ranOn = itemAt(history, -1).time - leftAt;
   if (!end && afterLeaving(profile, secondsToLeave(recording)).writesOn && (!cap || ranOn > 1)) {
     const evidence = `still running ${figure(ranOn)} s after the reader left${cap ? `, at the ${cap} cap` : ""}`;
     return { findings: [{ name: "ignores-close", evidence }] };

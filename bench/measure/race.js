@@ -100,9 +100,12 @@ export function startRace(rules) {
     const against = model?.name;
     const found = await withFile(path, model ? "r" : "w", (fd) =>
       readAll(argv, rules, (chunk, offset) => {
-        if (against === undefined) return writeFileSync(Number(fd), chunk);
+        if (against === undefined) return writeFileSync(/** @type {number} */ (fd), chunk);
         const room = Buffer.alloc(chunk.length + 16);
-        const wanted = room.subarray(0, readSync(Number(fd), room, 0, room.length, offset));
+        const wanted = room.subarray(
+          0,
+          readSync(/** @type {number} */ (fd), room, 0, room.length, offset),
+        );
         if (chunk.length > 0 ? chunk.equals(wanted.subarray(0, chunk.length)) : wanted.length === 0)
           return;
         throw new Error(

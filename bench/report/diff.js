@@ -1,9 +1,10 @@
 // What changed between two saved runs.
 
+import { groupBy } from "../base/lists.js";
 import { figure } from "../base/numbers.js";
 import { differences } from "../results/diff.js";
 import { callOf } from "../results/statistics.js";
-import { groupBy, heading, paragraph, table, warning } from "./document.js";
+import { heading, paragraph, table, warning } from "./document.js";
 import { dateOf, warningsOf, whyNoFigure } from "./frame.js";
 import { interval, times } from "./ratios.js";
 

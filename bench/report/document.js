@@ -64,14 +64,5 @@ export const table = (titles, words, rows) => ({
   rows,
 });
 
-/**
- * @template T
- * @param {T[]} items
- * @param {(item: T) => string} keyOf
- * @returns {[string, T[]][]} In order of first appearance.
- */
-export const groupBy = (items, keyOf) =>
-  [...new Set(items.map(keyOf))].map((key) => [key, items.filter((item) => keyOf(item) === key)]);
-
 /** @param {Block} block @returns {block is Bars | Lines} */
 export const isChart = (block) => block.kind === "bars" || block.kind === "lines";

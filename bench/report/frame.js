@@ -1,6 +1,8 @@
 // What every report has around its own findings: warnings above, and the conditions below.
+
+import { groupBy } from "../base/lists.js";
 import { size } from "../base/numbers.js";
-import { groupBy, heading, list, warning } from "./document.js";
+import { heading, list, warning } from "./document.js";
 
 /** @import { Case, Results } from "../results/schema.js" */
 /** @import { Document } from "./document.js" */

@@ -1,8 +1,9 @@
 // Cases that ran under one condition, as a table and charts. Every timed benchmark uses this.
 
+import { groupBy } from "../base/lists.js";
 import { byteRate, duration, figure } from "../base/numbers.js";
 import { callOf, geometricMean, isNoisy, ratioOf } from "../results/statistics.js";
-import { groupBy, table } from "./document.js";
+import { table } from "./document.js";
 import { identity, whyNoFigure } from "./frame.js";
 import { interval, times } from "./ratios.js";
 
@@ -158,9 +159,9 @@ export function rankingCharts(entries, { title, measure, baseline }) {
     const length = (rate) => measure.length(rate) / unit;
     const bars = members.map(({ case: one, rate, rates, ratio, isBaseline }) => {
       const lengths = rates.map(length);
-      const call =
-        ratio && { tie: ", a tie", unclear: ", unclear" }[/** @type {"tie"} */ (callOf(ratio))];
-      const against = isBaseline ? " (1x)" : ratio ? ` (${figure(ratio.value)}x${call ?? ""})` : "";
+      const call = ratio && callOf(ratio);
+      const doubt = call === "tie" ? ", a tie" : call === "unclear" ? ", unclear" : "";
+      const against = isBaseline ? " (1x)" : ratio ? ` (${figure(ratio.value)}x${doubt})` : "";
       return {
         label: one.name,
         series: one.runtime,

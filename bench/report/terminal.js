@@ -1,5 +1,6 @@
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
+import { itemAt } from "../base/lists.js";
 import { cleanText } from "../base/text.js";
 import { heading, list } from "./document.js";
 
@@ -37,8 +38,8 @@ function layOut({ columns, rows }) {
   const spare = () => WIDTH - widths.reduce((sum, width) => sum + width + GAP, 0);
   // A title gets a line of its own width if there is room, and wraps if there is not.
   for (const [i, { title }] of columns.entries()) {
-    const extra = Math.min(stringWidth(title), LONGEST_TITLE) - Number(widths[i]);
-    if (extra > 0 && extra <= spare()) widths[i] = Number(widths[i]) + extra;
+    const extra = Math.min(stringWidth(title), LONGEST_TITLE) - itemAt(widths, i);
+    if (extra > 0 && extra <= spare()) widths[i] = itemAt(widths, i) + extra;
   }
   while (spare() < -GAP) {
     const widest = Math.max(...widths);

@@ -22,7 +22,7 @@ export function diffRuns(before, after, ratesOf, floor) {
     const ratio = was.length > 0 && now.length > 0 ? unpairedRatio(now, was) : undefined;
     const change = ratio ? "paired" : now.length > 0 ? "added" : "gone";
     const fails =
-      floor !== undefined && (change === "gone" || Number(ratio?.interval?.[1]) < floor);
+      floor !== undefined && (change === "gone" || (ratio?.interval?.[1] ?? Infinity) < floor);
     return { case: one, stillListed: fresh?.has(key), change, ratio, fails };
   });
 }

@@ -11,7 +11,8 @@ const TRIALS = 9;
 const RUN_BYTES = { first: 64 * 2 ** 20, most: 2 ** 31 };
 
 /** @param {number[]} values */
-const median = (values) => Number(values.toSorted((a, b) => a - b)[values.length >> 1]);
+const median = (values) =>
+  /** @type {number} */ (values.toSorted((a, b) => a - b)[values.length >> 1]);
 
 /**
  * @param {Uint8Array[]} blocks

@@ -52,7 +52,7 @@ export function blockSize({ lineBytes, destination, zeroCopy, threaded, oneCore 
   const [bytes = lineBytes, ...alternatives] = new Set(
     targets.map((target) => fitLines(target, lineBytes)),
   );
-  return { bytes, alternatives, rule: lineBytes > Number(targets[0]) ? "line" : rule };
+  return { bytes, alternatives, rule: bytes > /** @type {number} */ (targets[0]) ? "line" : rule };
 }
 
 /** @param {number} bytes @param {number} lineBytes */

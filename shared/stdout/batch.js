@@ -14,7 +14,7 @@ const ZERO = 0x30;
 function digitTable() {
   const table = new Uint32Array(10_000);
   for (let n = 0; n < table.length; n++) {
-    const leading = n === 0 ? 0x303030 : Number(table[(n / 10) | 0]) >>> 8;
+    const leading = n === 0 ? 0x303030 : /** @type {number} */ (table[(n / 10) | 0]) >>> 8;
     table[n] = leading | ((ZERO + (n % 10)) << 24);
   }
   return table;

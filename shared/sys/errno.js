@@ -40,7 +40,7 @@ const SYSTEM_ERRORS = {
 };
 
 /** @param {string} code Such as "EAGAIN". */
-const numberOf = (code) => Number(SYSTEM_ERRORS[code]?.[0]);
+const numberOf = (code) => /** @type {[number, string]} */ (SYSTEM_ERRORS[code])[0];
 
 /** @param {unknown} errno */
 const nameOf = (errno) => Object.keys(SYSTEM_ERRORS).find((c) => SYSTEM_ERRORS[c]?.[0] === errno);

@@ -118,7 +118,8 @@ const count = new Int32Array(1);
  * @param {number} fd
  * @returns {number} The bytes waiting in a pipe, or 0 if the kernel will not say.
  */
-export const bytesHeld = (libc, fd) => (libc.ioctl(fd, FIONREAD, count) < 0 ? 0 : Number(count[0]));
+export const bytesHeld = (libc, fd) =>
+  libc.ioctl(fd, FIONREAD, count) < 0 ? 0 : /** @type {number} */ (count[0]);
 
 const writable = Int32Array.of(STDOUT, POLLOUT);
 

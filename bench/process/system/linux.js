@@ -73,7 +73,8 @@ export const system = {
   async openPipe() {
     const fds = new Int32Array(2);
     if (libc?.pipe2(fds, O_CLOEXEC) !== 0) return openShellPipe();
-    return { read: endOf(Number(fds[0])), write: endOf(Number(fds[1])) };
+    const [read = -1, write = -1] = fds;
+    return { read: endOf(read), write: endOf(write) };
   },
 
   capacityOf(fd) {

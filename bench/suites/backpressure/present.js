@@ -1,6 +1,7 @@
+import { groupBy, itemAt } from "../../base/lists.js";
 import { figure, size } from "../../base/numbers.js";
 import { conclude, describeCheck, recordsOf } from "../../check/present.js";
-import { code, groupBy, heading, list, paragraph, table } from "../../report/document.js";
+import { code, heading, list, paragraph, table } from "../../report/document.js";
 import { frame, identity, whyNoFigure } from "../../report/frame.js";
 
 /** @import { Block, Sparkline, Tone } from "../../report/document.js" */
@@ -23,7 +24,7 @@ export const DESTINATIONS = /** @type {const} */ ([
 const EXPERIMENTS = { stall: "reader stalls", leave: "reader leaves", exit: "program exits" };
 
 /** @type {Record<Verdict, [Tone, string?]>} */
-const VERDICTS = {
+const MEANINGS = {
   blocks: ["good", "the thread sleeps inside the write, and no timer or other callback runs"],
   waits: ["good", "the program pauses, and its event loop goes on turning"],
   "dies quietly": ["good"],
@@ -49,7 +50,7 @@ function cell(one) {
   const [finding] = one?.samples ?? [];
   if (!one || !finding) return { text: one ? identity(one).state : "-" };
   const { verdict, detail } = finding;
-  const [tone] = VERDICTS[verdict];
+  const [tone] = MEANINGS[verdict];
   return {
     tone,
     text: `${SIGNS[tone]} ${verdict}${verdict === "queues" || verdict === "loses" ? ` ${detail}` : ""}`,
@@ -92,7 +93,7 @@ function timelines(all) {
   const moments = cases.flatMap(({ samples }) => samples[0]?.timeline ?? []);
   if (moments.length === 0) return [];
   /** @param {number} column */
-  const most = (column) => Math.max(...moments.map((moment) => Number(moment[column])));
+  const most = (column) => Math.max(...moments.map((moment) => itemAt(moment, column)));
   const [seconds, bytes, memory] = [most(0), Math.max(most(1), 2 * LEAST_BYTES), most(3)];
 
   /** @param {Case} one */
@@ -101,7 +102,7 @@ function timelines(all) {
     const common = /** @type {const} */ ({ kind: "sparkline", x: seconds, shade });
     /** @param {string} series @param {number} column */
     const line = (series, column) =>
-      timeline.map((moment) => ({ series, x: moment[0], y: Math.max(Number(moment[column]), 1) }));
+      timeline.map((moment) => ({ series, x: moment[0], y: Math.max(itemAt(moment, column), 1) }));
     /** @type {Sparkline[]} */
     const charts = [
       {
@@ -132,7 +133,7 @@ export function present(run) {
   );
   const seen = new Set(cases.flatMap(({ samples }) => samples.map(({ verdict }) => verdict)));
   const meanings = [...seen].flatMap((verdict) =>
-    VERDICTS[verdict][1] ? `${verdict}: ${VERDICTS[verdict][1]}.` : [],
+    MEANINGS[verdict][1] ? `${verdict}: ${MEANINGS[verdict][1]}.` : [],
   );
   return frame(run, {
     title: "Backpressure on stdout",

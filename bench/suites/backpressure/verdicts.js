@@ -1,5 +1,6 @@
 // Verdicts for the API matrix. Each comes from what a program did, never from its name.
 import { errorLine } from "../../base/errors.js";
+import { itemAt } from "../../base/lists.js";
 import { figure, size } from "../../base/numbers.js";
 import { crashOf, spinningShare } from "../../probe/symptoms.js";
 
@@ -77,7 +78,7 @@ function whileFull(recording) {
   // The program needs a moment to find the output full, so judge by the second half.
   const late = moments.slice(moments.length >> 1);
   if (spinningShare(late)) return { verdict: "spins", detail: "" };
-  return { verdict: last.turns > Number(late[0]?.turns) ? "waits" : "blocks", detail: "" };
+  return { verdict: last.turns > itemAt(late, 0).turns ? "waits" : "blocks", detail: "" };
 }
 
 /** @param {Recording} recording Of `stallAndResume`. */

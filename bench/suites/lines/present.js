@@ -1,5 +1,6 @@
+import { groupBy } from "../../base/lists.js";
 import { perSecond } from "../../base/numbers.js";
-import { groupBy, heading, list } from "../../report/document.js";
+import { heading, list } from "../../report/document.js";
 import { frame, labelOf } from "../../report/frame.js";
 import {
   fastestFirst,

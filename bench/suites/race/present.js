@@ -22,7 +22,7 @@ export function figuresOf({ samples, facts }) {
   const bytes = medianOf(samples, (sample) => sample.bytes);
   return {
     seconds,
-    speed: seconds && Number(bytes) / seconds,
+    speed: seconds && bytes && bytes / seconds,
     linesPerSecond: seconds && facts.lines !== undefined ? facts.lines / seconds : undefined,
     cpu: medianOf(samples, ({ writerCpu }) => writerCpu),
     peakBytes: seconds && facts.peakBytes ? facts.peakBytes : undefined,

@@ -1,7 +1,8 @@
 // Conclusions, drawn from this run's figures alone.
 
+import { groupBy } from "../../base/lists.js";
 import { figure } from "../../base/numbers.js";
-import { groupBy, heading, paragraph, table } from "../../report/document.js";
+import { heading, paragraph, table } from "../../report/document.js";
 import { interval } from "../../report/ratios.js";
 import { holdsOne } from "../../results/statistics.js";
 import { CONCLUSIONS } from "./article.js";

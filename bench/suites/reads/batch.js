@@ -1,5 +1,6 @@
 import { max, sum } from "simple-statistics";
 import { Outcome } from "../../base/errors.js";
+import { itemAt } from "../../base/lists.js";
 import { size as sizeText } from "../../base/numbers.js";
 import { system } from "../../process/system/index.js";
 import { evict } from "./files.js";
@@ -41,7 +42,7 @@ export async function sampleBatch(commandFor, job, processes) {
     return {
       reads: count,
       // Several processes share no clock, so theirs is the parent's: it includes two messages.
-      seconds: shares > 1 ? seconds : Number(reports[0]?.seconds),
+      seconds: shares > 1 ? seconds : itemAt(reports, 0).seconds,
       cpuSeconds: sum(reports.map((report) => report.cpuSeconds)),
       stallMs: max(reports.map((report) => report.stallMs)),
       diskBytes: Number.isNaN(diskBytes) ? null : diskBytes,

@@ -1,5 +1,6 @@
+import { groupBy } from "../../base/lists.js";
 import { figure } from "../../base/numbers.js";
-import { groupBy, heading, list, paragraph, table } from "../../report/document.js";
+import { heading, list, paragraph, table } from "../../report/document.js";
 import { frame, identity, whyNoFigure } from "../../report/frame.js";
 import { medianOf } from "../../results/statistics.js";
 import { advice } from "./advice.js";

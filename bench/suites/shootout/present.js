@@ -1,6 +1,7 @@
 import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
+import { groupBy } from "../../base/lists.js";
 import { duration, figure, size } from "../../base/numbers.js";
-import { groupBy, heading, list, paragraph } from "../../report/document.js";
+import { heading, list, paragraph } from "../../report/document.js";
 import { frame, labelOf } from "../../report/frame.js";
 import {
   fastestFirst,

@@ -1,7 +1,7 @@
 // The shootout's answer, in a few sentences worked out from its samples.
 
+import { groupBy } from "../../base/lists.js";
 import { duration, figure, size } from "../../base/numbers.js";
-import { groupBy } from "../../report/document.js";
 import { labelOf } from "../../report/frame.js";
 import { describeLead, fastestFirst, versus } from "../../report/ranking.js";
 import { interval, times } from "../../report/ratios.js";
@@ -32,7 +32,7 @@ function reasonFor(entries) {
   if (fast.pipeBytes && slow.pipeBytes && fast.pipeBytes > slow.pipeBytes) {
     return ` ${first} had a ${size(fast.pipeBytes)} pipe, and ${last} ${size(slow.pipeBytes)}.`;
   }
-  const cpu = Number(slow.cpu) / Number(fast.cpu);
+  const cpu = slow.cpu && fast.cpu ? slow.cpu / fast.cpu : 1;
   return cpu > NOTABLE ? ` ${last} spent ${figure(cpu)}x the CPU time on each byte.` : "";
 }
 

@@ -1,4 +1,5 @@
-import { groupBy, heading, list, paragraph } from "../../report/document.js";
+import { groupBy } from "../../base/lists.js";
+import { heading, list, paragraph } from "../../report/document.js";
 import { frame } from "../../report/frame.js";
 import { METHOD, rank, rankingTable, SPEED, versus } from "../../report/ranking.js";
 import {

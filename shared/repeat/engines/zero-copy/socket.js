@@ -28,7 +28,7 @@ function socketOption(libc, name) {
   const get = () => libc.getsockopt(STDOUT, SOL_SOCKET, name, value, Int32Array.of(4));
   const result = resultOrErrno(libc, get);
   if (result < 0) throw callError("getsockopt", -result);
-  return Number(value[0]);
+  return /** @type {number} */ (value[0]);
 }
 
 /**

@@ -44,7 +44,7 @@ export function openPipe(libc, opened) {
 export function requirePipeBudget(libc) {
   const ends = new Int32Array(2);
   if (libc.pipe2(ends, O_CLOEXEC) < 0) return;
-  const capacity = libc.fcntl(Number(ends[0]), F_GETPIPE_SZ, 0);
+  const capacity = libc.fcntl(/** @type {number} */ (ends[0]), F_GETPIPE_SZ, 0);
   for (const end of ends) libc.close(end);
   if (capacity >= 0 && capacity < DEFAULT_SLOTS * libc.getpagesize()) {
     throw new Error("this user's pipes are over fs.pipe-user-pages-soft");
