@@ -16,7 +16,7 @@
  * @param {string} value @param {(text: string) => T} parse @param {string} help
  * @returns {Option<T>}
  */
-export const one = (value, parse, help) => ({ value, parse, help, multiple: false });
+export const option = (value, parse, help) => ({ value, parse, help, multiple: false });
 
 /**
  * An option that may be repeated.
@@ -24,13 +24,13 @@ export const one = (value, parse, help) => ({ value, parse, help, multiple: fals
  * @param {string} value @param {(text: string) => T | T[]} parse @param {string} help
  * @returns {Option<T[]>}
  */
-export const many = (value, parse, help) => ({
-  ...one(value, (text) => /** @type {T[]} */ ([parse(text)].flat()), help),
+export const repeatable = (value, parse, help) => ({
+  ...option(value, (text) => /** @type {T[]} */ ([parse(text)].flat()), help),
   multiple: true,
 });
 
 /** @param {string} help */
-export const flag = (help) => one("", () => true, help);
+export const flag = (help) => option("", () => true, help);
 
 /** @param {number} low @param {number} high @param {{ whole: boolean }} kind */
 export const between =

@@ -9,7 +9,7 @@ export const shellLine = (argv) =>
   argv
     .map((word) =>
       /\p{Cc}/u.test(word)
-        ? `$'${word.replace(/[\p{Cc}'\\]/gu, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, "0")}`)}'`
+        ? `$'${word.replace(/[\p{Cc}'\\]/gu, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)}'`
         : quote(word),
     )
     .join(" ");

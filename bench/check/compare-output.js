@@ -73,7 +73,7 @@ export function compareRoughly(expected, { output: got, end, stalls }) {
   const [least, most] = [min(lengths), max(lengths)];
   const slack = 4 * (most - least) + 64;
   const lines =
-    new Set(expected.map((one) => one.lines)).size === 1 ? expected[0]?.lines : undefined;
+    new Set(expected.map((output) => output.lines)).size === 1 ? expected[0]?.lines : undefined;
   const counts = lines ? `, ${count(got.lines)} of ${count(lines)} lines` : "";
   const evidence = `${count(got.bytes)} of about ${count(Math.round((least + most) / 2))} bytes${counts}`;
 

@@ -18,18 +18,18 @@ const experimentsOf = ({ samples: [report], facts }) =>
     findings: experiment.findings.filter(({ name }) => !facts.ignored.includes(name)),
   }));
 
-/** @param {Case} one @returns {{ line: string, status: number }} */
-export function conclude(one) {
-  const experiments = experimentsOf(one);
+/** @param {Case} result @returns {{ line: string, status: number }} */
+export function conclude(result) {
+  const experiments = experimentsOf(result);
   const found = experiments.flatMap(({ findings }) => findings.map(({ name }) => name));
   const faults = FINDINGS.filter(
-    (name) => found.includes(name) && (one.facts.strict || !isWarning(name)),
+    (name) => found.includes(name) && (result.facts.strict || !isWarning(name)),
   );
   if (faults.length > 0) return { line: `faults: ${faults.join(", ")}`, status: 1 };
   const untested = experiments.filter(({ notTested }) => notTested);
   if (untested.length === experiments.length) {
     return {
-      line: `not tested: ${whyNoFigure(one) ?? one.samples[0]?.notTested ?? untested[0]?.notTested}`,
+      line: `not tested: ${whyNoFigure(result) ?? result.samples[0]?.notTested ?? untested[0]?.notTested}`,
       status: 3,
     };
   }
@@ -41,11 +41,11 @@ export function conclude(one) {
 const outcomeIn = ({ findings, notTested }) =>
   notTested ? `not tested: ${notTested}` : findings.map(({ name }) => name).join(", ") || "passed";
 
-/** @param {Case} one @returns {Block[]} */
-export function describeCheck(one) {
-  const [{ reference, kind } = {}] = one.samples;
+/** @param {Case} result @returns {Block[]} */
+export function describeCheck(result) {
+  const [{ reference, kind } = {}] = result.samples;
   if (!reference) return [];
-  const experiments = experimentsOf(one);
+  const experiments = experimentsOf(result);
   const findings = FINDINGS.flatMap((name) => {
     const seen = experiments.flatMap(({ title, findings }) =>
       findings.filter((finding) => finding.name === name).map((finding) => ({ title, ...finding })),
@@ -74,13 +74,13 @@ export function describeCheck(one) {
   ];
 }
 
-/** @param {Case} one A row for each experiment. */
-export function recordsOf(one) {
-  const experiments = experimentsOf(one);
+/** @param {Case} result A row for each experiment. */
+export function recordsOf(result) {
+  const experiments = experimentsOf(result);
   if (experiments.length === 0)
-    return [{ ...identity(one), verdict: "not tested", detail: one.samples[0]?.notTested }];
+    return [{ ...identity(result), verdict: "not tested", detail: result.samples[0]?.notTested }];
   return experiments.map(({ title, findings, notTested }) => ({
-    ...identity(one),
+    ...identity(result),
     condition: title,
     verdict: notTested ? "not tested" : findings.map(({ name }) => name).join(" ") || "passed",
     detail: notTested ?? findings.map(({ evidence }) => evidence).join("; "),
@@ -96,6 +96,6 @@ export function present(run) {
   });
   return {
     ...document,
-    blocks: [...document.blocks, ...run.cases.map((one) => code(conclude(one).line))],
+    blocks: [...document.blocks, ...run.cases.map((result) => code(conclude(result).line))],
   };
 }

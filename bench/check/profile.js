@@ -22,13 +22,13 @@ function starvedShare({ history }) {
 /** @param {Recording[]} references */
 export function profileOf(references) {
   const first = /** @type {Recording} */ (references[0]);
-  /** @param {(one: Recording) => number} measure */
+  /** @param {(recording: Recording) => number} measure */
   const most = (measure) => max(references.map(measure));
   const ends = references.every(({ end }) => end);
-  /** @param {Recording} one */
-  const duration = (one) => one.end?.time ?? one.history.at(-1)?.time ?? 0;
-  /** @param {Recording} one */
-  const start = (one) => timePast(one, 0) ?? 0;
+  /** @param {Recording} recording */
+  const duration = (recording) => recording.end?.time ?? recording.history.at(-1)?.time ?? 0;
+  /** @param {Recording} recording */
+  const start = (recording) => timePast(recording, 0) ?? 0;
   const writes = first.history
     .filter(({ delivered }, i) => delivered > (first.history[i - 1]?.delivered ?? 0))
     .map(({ time }) => time - start(first));
@@ -43,8 +43,10 @@ export function profileOf(references) {
     startUp: most(start),
     /** To its end, or for a command that has none, until it could have filled any buffer. */
     writing: most(
-      (one) =>
-        (ends ? duration(one) : (timePast(one, 8 * PIPE_BYTES) ?? duration(one))) - start(one),
+      (recording) =>
+        (ends
+          ? duration(recording)
+          : (timePast(recording, 8 * PIPE_BYTES) ?? duration(recording))) - start(recording),
     ),
     /** When its output grew. */
     writes,

@@ -20,7 +20,7 @@ import { judgeReference } from "./verdicts.js";
 /** @import { Basis, Verdict } from "./verdicts.js" */
 
 /** For the reference runs. An experiment gets less, once it is known what the command needs. */
-const MEMORY_CAP = 4 * 2 ** 30;
+const REFERENCE_MEMORY = 4 * 2 ** 30;
 const EXPERIMENT_HEADROOM = 2 ** 29;
 
 /** @param {Recording} reference @param {boolean} expectsOutput @returns {string | undefined} */
@@ -59,7 +59,10 @@ export async function runCheck(
 ) {
   if (system.whyNoProcesses)
     return { notTested: `its memory cannot be bounded: ${system.whyNoProcesses}`, experiments: [] };
-  const first = await recordReference({ ...given, memoryCap: MEMORY_CAP }, { seconds: timeout });
+  const first = await recordReference(
+    { ...given, memoryCap: REFERENCE_MEMORY },
+    { seconds: timeout },
+  );
   if (first.end?.error)
     throw new BadInput(`cannot run ${given.argv[0]}: ${causeOf(first.end.error)}`);
   const notTested = whyUntestable(first, Boolean(expected?.bytes));
@@ -84,14 +87,15 @@ export async function runCheck(
 
   /** @type {(Experiment & { recording?: Recording })[]} */
   const experiments = first.output.bytes > 0 ? experimentsFor(basis, merged, stall) : [];
-  for (const one of experiments) if (!one.notTested) one.recording = await one.record(command);
+  for (const experiment of experiments)
+    if (!experiment.notTested) experiment.recording = await experiment.record(command);
   /** @param {(typeof experiments)[number]} one @returns {Verdict} */
   const verdictOf = ({ recording, judge, notTested = "" }) =>
     recording ? judge(recording) : { findings: [], notTested };
 
   // Two runs can agree by chance, as in the time of day. A difference is confirmed against a later one.
   const found = new Set(
-    experiments.flatMap((one) => verdictOf(one).findings.map(({ name }) => name)),
+    experiments.flatMap((experiment) => verdictOf(experiment).findings.map(({ name }) => name)),
   );
   if (found.has("cut-output") || found.has("wrong-bytes"))
     references.push(await recordReference(command, again));
@@ -110,7 +114,7 @@ export async function runCheck(
     const repeat = reproduce(shown, { reader: "file", destination: "file" }, first);
     results.push({
       title: "a file",
-      findings: inFile.map((one) => ({ ...one, reproduce: repeat(one), inFile: true })),
+      findings: inFile.map((finding) => ({ ...finding, reproduce: repeat(finding), inFile: true })),
     });
   }
 
@@ -119,8 +123,8 @@ export async function runCheck(
   const withRegister = new Map();
   /** @param {string} name */
   async function registerCures(name) {
-    const hardest = experiments.findLast((one) =>
-      verdictOf(one).findings.some((finding) => finding.name === name),
+    const hardest = experiments.findLast((experiment) =>
+      verdictOf(experiment).findings.some((finding) => finding.name === name),
     );
     if (!kind || !hardest) return undefined;
     const cured = withPreload(command, kind, "shared/stdout/register.js");
@@ -128,9 +132,9 @@ export async function runCheck(
       withRegister.set(hardest, hardest.record(cured).then(hardest.judge));
     return (await withRegister.get(hardest))?.findings.length === 0;
   }
-  for (const one of experiments) {
-    const { findings, notTested } = verdictOf(one);
-    const repeat = reproduce(shown, one, one.recording ?? first);
+  for (const experiment of experiments) {
+    const { findings, notTested } = verdictOf(experiment);
+    const repeat = reproduce(shown, experiment, experiment.recording ?? first);
     const described = [];
     for (const finding of findings) {
       described.push({
@@ -139,7 +143,7 @@ export async function runCheck(
         registerCures: await registerCures(finding.name),
       });
     }
-    results.push({ title: one.title, notTested, findings: described });
+    results.push({ title: experiment.title, notTested, findings: described });
   }
 
   const profile = profileOf(references);

@@ -25,6 +25,6 @@ stdout.write = (/** @type {Uint8Array} */ bytes) => write.call(stdout, bytes).th
 stdout.writeSync = (/** @type {Uint8Array} */ bytes) => offer(bytes)(writeSync.call(stdout, bytes));
 
 addEventListener("unload", () => {
-  const bytes = unsent.reduce((sum, one) => sum + one.bytes, 0);
+  const bytes = unsent.reduce((sum, rest) => sum + rest.bytes, 0);
   console.error(`\n${JSON.stringify({ yesPortsUnsent: bytes })}`);
 });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { between, flag, many, nonEmpty, one, someOf } from "../base/options.js";
+import { between, flag, nonEmpty, option, repeatable, someOf } from "../base/options.js";
 import { amount, caseWith, sampleWith } from "../results/schema.js";
 import { conclude, present } from "./present.js";
 import { FINDINGS } from "./verdicts.js";
@@ -8,15 +8,15 @@ import { FINDINGS } from "./verdicts.js";
 /** @import { Suite } from "../suites/suite.js" */
 
 const options = {
-  stdin: one(
+  stdin: option(
     "FILE",
     nonEmpty,
     "its input, for every run; piped input is saved and used the same way",
   ),
-  expect: one("FILE", nonEmpty, "what it should print"),
+  expect: option("FILE", nonEmpty, "what it should print"),
   strict: flag("count the warnings as faults"),
-  ignore: many("NAME,...", someOf(FINDINGS), `drop a finding: ${FINDINGS.join(", ")}`),
-  timeout: one(
+  ignore: repeatable("NAME,...", someOf(FINDINGS), `drop a finding: ${FINDINGS.join(", ")}`),
+  timeout: option(
     "SECONDS",
     between(1, 600, { whole: false }),
     "a command that runs for longer counts as endless (default: 10)",
@@ -72,5 +72,5 @@ export const suite = {
   schemaOf: () => checked,
   loadPlanner: () => import("./plan.js"),
   present,
-  statusOf: ({ cases }) => Math.max(...cases.map((one) => conclude(one).status)),
+  statusOf: ({ cases }) => Math.max(...cases.map((result) => conclude(result).status)),
 };

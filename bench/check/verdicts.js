@@ -44,10 +44,10 @@ function damageOf(recording, { references, expected }) {
   const { output, end, cap } = recording;
   // We stopped it, so what is missing says nothing.
   if (cap) return undefined;
-  const ends = references.every((one) => one.end);
+  const ends = references.every((recording) => recording.end);
   const reach = { whole: ends, gotAll: ends || end !== undefined };
   if (expected) return compareExactly(expected, output, reach);
-  const outputs = references.map((one) => one.output);
+  const outputs = references.map((recording) => recording.output);
   const longest = itemAt(
     outputs.toSorted((a, b) => b.bytes - a.bytes),
     0,
@@ -115,7 +115,7 @@ export function judgeLateReader(recording, destination, basis) {
   if (findings.length > 0) return { findings };
   if (cap) return { findings, notTested: `it was stopped at the ${cap} cap` };
   if (failed) return { findings, notTested: `all its output came, but it ended with ${how}` };
-  if (!end && references.every((one) => one.end))
+  if (!end && references.every((recording) => recording.end))
     return { findings, notTested: "it did not end in time" };
   if (end && stalls[0] && end.time <= stalls[0].to) {
     return { findings, notTested: `its output is too small to fill a ${destination}` };
@@ -147,7 +147,7 @@ export function judgeLeavingReader(recording, { references }) {
 
 /** @param {Recording} recording Under `2>&1`. @param {Basis} basis With references under `2>&1`. @returns {Verdict} */
 export function judgeOrder({ output, end }, { references }) {
-  const [first, ...others] = references.map((one) => one.output);
+  const [first, ...others] = references.map((recording) => recording.output);
   if (!first || !end || first.bytes > KEPT_BYTES) {
     return { findings: [], notTested: `its output is over ${size(KEPT_BYTES)}, or has no end` };
   }

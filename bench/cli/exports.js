@@ -11,23 +11,23 @@ import { dirname } from "node:path";
 import { isatty } from "node:tty";
 import { onBrokenPipe, stdout } from "../../shared/stdout/index.js";
 import { BadInput, causeOf } from "../base/errors.js";
-import { nonEmpty, one } from "../base/options.js";
+import { nonEmpty, option } from "../base/options.js";
 import { toTerminal } from "../report/terminal.js";
 
 /** @import { Document } from "../report/document.js" */
 /** @import { Results } from "../results/schema.js" */
 
 export const REPORT_OPTIONS = {
-  title: one("TEXT", nonEmpty, "the title of the report and its chart"),
-  json: one(
+  title: option("TEXT", nonEmpty, "the title of the report and its chart"),
+  json: option(
     "FILE",
     nonEmpty,
     "save the raw samples, for report and diff; any FILE may be - for stdout",
   ),
-  markdown: one("FILE", nonEmpty, "write the report as Markdown"),
-  csv: one("FILE", nonEmpty, "write one row for each case"),
-  svg: one("FILE", nonEmpty, "write the charts, as one picture that can stand alone"),
-  html: one("FILE", nonEmpty, "write one self-contained page"),
+  markdown: option("FILE", nonEmpty, "write the report as Markdown"),
+  csv: option("FILE", nonEmpty, "write one row for each case"),
+  svg: option("FILE", nonEmpty, "write the charts, as one picture that can stand alone"),
+  html: option("FILE", nonEmpty, "write one self-contained page"),
 };
 
 /**

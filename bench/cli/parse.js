@@ -20,7 +20,7 @@ import { BadInput, messageOf } from "../base/errors.js";
 function split(args, commands) {
   /** @type {NonNullable<ParseArgsConfig["options"]>} */
   const options = {};
-  for (const [name, { value }] of commands.flatMap((one) => Object.entries(one.options))) {
+  for (const [name, { value }] of commands.flatMap((command) => Object.entries(command.options))) {
     const type = value ? "string" : "boolean";
     options[name] = { type, multiple: true, ...(name === "help" && { short: "h" }) };
   }

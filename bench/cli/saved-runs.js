@@ -1,6 +1,6 @@
 // The commands that read saved runs: report and diff.
 import { BadInput } from "../base/errors.js";
-import { between, nonEmpty, one } from "../base/options.js";
+import { between, nonEmpty, option } from "../base/options.js";
 import { presentDiff } from "../report/diff.js";
 import { diffRuns } from "../results/diff.js";
 import { loadResults } from "../results/file.js";
@@ -20,7 +20,7 @@ export const suiteOf = ({ benchmark }) => /** @type {Suite} */ (SUITES.get(bench
 const NARROWING = {
   only,
   baseline,
-  reader: one(
+  reader: option(
     "NAME",
     nonEmpty,
     "keep one panel: pv, pv-C, drain, socket, tcp, start-up, or any other by its name",
@@ -61,11 +61,11 @@ export function narrow(whole, options) {
     );
   }
   const empties = results.cases.filter(({ condition }) => condition === "empty script");
-  const contenders = results.cases.filter((one) => !empties.includes(one));
+  const contenders = results.cases.filter((result) => !empties.includes(result));
   const { baseline, kept } = selectContenders(contenders, options, results.baseline);
   const cases = [
     ...kept,
-    ...empties.filter(({ runtime }) => kept.some((one) => one.runtime === runtime)),
+    ...empties.filter(({ runtime }) => kept.some((result) => result.runtime === runtime)),
   ];
   return { ...results, baseline, cases };
 }
@@ -90,7 +90,7 @@ export const diff = {
   operands: { usage: "OLD.json NEW.json", least: 2, most: 2, missing: "two results files" },
   statuses: "0; 1 if a case fails --fail-below; 2 for bad input",
   options: {
-    "fail-below": one(
+    "fail-below": option(
       "RATIO",
       between(0.001, 1000, { whole: false }),
       "fail if a case's whole interval of new speed over old is below this, or a case no longer runs",

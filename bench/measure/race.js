@@ -80,7 +80,7 @@ const timeThroughPipe = (argv, { stdin, env }) =>
         const counted = reader.linesOf(1).next();
         const { seconds, writerCpu } = await writer.finish();
         requireSuccess(writer);
-        return { seconds, writerCpu, bytes: Number.parseInt((await counted).value, 10) };
+        return { seconds, writerCpu, bytes: Number.parseInt(`${(await counted).value}`, 10) };
       },
     ),
   );

@@ -61,35 +61,37 @@ export function trial({ missing, ...label }, { sample, check, contender, seconds
 export async function runRounds({ trials, rounds, atOnce = 1 }, { signal, now, onStep }) {
   const start = now();
   const aborted = new Promise((done) => signal.addEventListener("abort", done));
-  /** @param {Trial} one */
-  const sameContender = (one) =>
-    trials.filter((other) => other === one || (one.contender && other.contender === one.contender));
+  /** @param {Trial} planned */
+  const sameContender = (planned) =>
+    trials.filter(
+      (other) => other === planned || (planned.contender && other.contender === planned.contender),
+    );
 
   /** @type {{ trial: Trial, round?: number }[]} */
   let queue = trials
-    .filter((one) => one.check && sameContender(one).find(isOk) === one)
-    .map((one) => ({ trial: one }));
+    .filter((planned) => planned.check && sameContender(planned).find(isOk) === planned)
+    .map((planned) => ({ trial: planned }));
   for (let round = 0; round < rounds; round++) {
-    queue.push(...shuffle(trials).map((one) => ({ trial: one, round })));
+    queue.push(...shuffle(trials).map((planned) => ({ trial: planned, round })));
   }
 
-  /** @param {Trial} one @param {number | undefined} round */
-  async function attempt(one, round) {
+  /** @param {Trial} planned @param {number | undefined} round */
+  async function attempt(planned, round) {
     try {
       if (round === undefined) {
-        const found = await one.check?.();
-        for (const other of sameContender(one))
+        const found = await planned.check?.();
+        for (const other of sameContender(planned))
           other.case.facts = { ...other.case.facts, ...found };
         return;
       }
-      const sample = await one.sample();
-      if (!signal.aborted) one.case.samples.push({ round, ...sample });
+      const sample = await planned.sample();
+      if (!signal.aborted) planned.case.samples.push({ round, ...sample });
     } catch (error) {
       if (signal.aborted) return;
       if (error instanceof BadInput) throw error;
       const state = error instanceof Outcome ? error.state : "failed";
       // Its earlier samples go too: a case that ended badly must never show as a number.
-      for (const other of sameContender(one))
+      for (const other of sameContender(planned))
         Object.assign(other.case, { state, reason: messageOf(error), samples: [] });
     }
   }
@@ -115,5 +117,5 @@ export async function runRounds({ trials, rounds, atOnce = 1 }, { signal, now, o
   await Promise.all(Array.from({ length: atOnce }, work));
 }
 
-/** @param {Trial} one */
-const isOk = (one) => one.case.state === "ok";
+/** @param {Trial} planned */
+const isOk = (planned) => planned.case.state === "ok";

@@ -26,7 +26,9 @@ export const withoutNumbers = (text) => text.replace(/\d[\d.]*(e-?\d+)?/g, "0");
  * @returns {string} The lines of its stderr that no reference run had.
  */
 export function newStderr({ stderr }, references) {
-  const usual = new Set(references.flatMap((one) => withoutNumbers(one.stderr).split("\n")));
+  const usual = new Set(
+    references.flatMap((recording) => withoutNumbers(recording.stderr).split("\n")),
+  );
   return stderr
     .split("\n")
     .filter((line) => !usual.has(withoutNumbers(line)))
@@ -39,7 +41,9 @@ export const describeEnd = (end) =>
 
 /** @param {Recording} recording @param {Recording[]} references */
 export const endsAsUsual = ({ end }, references) =>
-  references.some((one) => one.end?.status === end?.status && one.end?.signal === end?.signal);
+  references.some(
+    (recording) => recording.end?.status === end?.status && recording.end?.signal === end?.signal,
+  );
 
 /**
  * A stack trace or an abort that the reference runs did not have.

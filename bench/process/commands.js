@@ -15,7 +15,7 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
  * @type {Record<"node" | "deno" | "bun", { version: RegExp, port: { entry: string, stdout: string, libc: string }, run: string[], ignoreConfig: string[],
  *   preload: string, permissions?: true }>}
  */
-export const KINDS = {
+export const RUNTIME_TRAITS = {
   node: {
     version: /^v(\d+\.\S+)$/,
     port: { entry: "node/yes.js", stdout: "node/stdout.js", libc: "node/libc.js" },
@@ -39,8 +39,8 @@ export const KINDS = {
     preload: "--preload",
   },
 };
-/** @typedef {keyof typeof KINDS} Kind */
-export const KIND_NAMES = /** @type {Kind[]} */ (Object.keys(KINDS));
+/** @typedef {keyof typeof RUNTIME_TRAITS} Kind */
+export const KIND_NAMES = /** @type {Kind[]} */ (Object.keys(RUNTIME_TRAITS));
 
 /**
  * @typedef {object} Runtime
@@ -84,7 +84,7 @@ export function scriptCommand(
   script,
   { args = [], allow, preload, flags = [], asAuthor } = {},
 ) {
-  const traits = KINDS[kind];
+  const traits = RUNTIME_TRAITS[kind];
   const before = preload ? [traits.preload, join(ROOT, preload)] : [];
   // Node would take some options even from after the script's name.
   const end = kind === "node" ? ["--"] : [];
@@ -117,7 +117,7 @@ export const whyNoPreload = ({ kind, version }) =>
  * @param {string[]} args
  */
 export const portCommand = (runtime, engine, args) =>
-  scriptCommand(runtime, KINDS[runtime.kind].port.entry, {
+  scriptCommand(runtime, RUNTIME_TRAITS[runtime.kind].port.entry, {
     args: [...(engine === "auto" ? [] : [`--engine=${engine}`]), ...args],
     allow: ENGINES[engine].ffi === "never" ? undefined : "ffi",
   });
@@ -129,7 +129,7 @@ export const portCommand = (runtime, engine, args) =>
  */
 export const driverCommand = (runtime, request) =>
   scriptCommand(runtime, "bench/measure/port-driver.js", {
-    args: [JSON.stringify({ port: KINDS[runtime.kind].port, ...request })],
+    args: [JSON.stringify({ port: RUNTIME_TRAITS[runtime.kind].port, ...request })],
     allow: ENGINES[request.engine].ffi === "never" ? "read" : "all",
   });
 

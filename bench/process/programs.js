@@ -3,7 +3,7 @@ import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { Child, firstLineOf } from "./child.js";
 import { interruption } from "./cleanup.js";
-import { KIND_NAMES, KINDS, ROOT, refuseDuplicates } from "./commands.js";
+import { KIND_NAMES, ROOT, RUNTIME_TRAITS, refuseDuplicates } from "./commands.js";
 
 /** @import { Kind, Runtime } from "./commands.js" */
 
@@ -28,7 +28,7 @@ export const onPath = (name) =>
 async function identify(name, path) {
   const said = await firstLineOf([path, "--version"]);
   for (const kind of KIND_NAMES) {
-    const version = KINDS[kind].version.exec(said)?.[1];
+    const version = RUNTIME_TRAITS[kind].version.exec(said)?.[1];
     if (version) return { name, kind, path, version };
   }
   const missing = `${path} is not ${isProgram(path) ? "Node, Deno or Bun" : "there, or not executable"}`;

@@ -58,8 +58,9 @@ export const dateOf = ({ started }) =>
 
 /** @param {Results} run @param {string | null} name @returns {string} With its version, if that is known. */
 export function labelOf({ software, cases }, name) {
-  const runtime = cases.find((one) => one.name === name)?.runtime;
-  const version = software.find((one) => one.name === name || one.name === runtime)?.version ?? "";
+  const runtime = cases.find((result) => result.name === name)?.runtime;
+  const version =
+    software.find((program) => program.name === name || program.name === runtime)?.version ?? "";
   const named = /[\d.]+/.exec(version)?.[0];
   return (named && name?.includes(named) ? name : `${name ?? ""} ${version}`).trim();
 }

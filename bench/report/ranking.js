@@ -43,17 +43,17 @@ export const timeTaken = (title) => ({
  * Rates are geometric means, so that the quotient of two is their ratio over the rounds.
  * @template {Case} C
  * @param {C[]} cases
- * @param {(sample: C["samples"][number], one: C) => number} rateOf
+ * @param {(sample: C["samples"][number], result: C) => number} rateOf
  * @param {string | null | undefined} baselineName
  */
 export function rank(cases, rateOf, baselineName) {
-  const entries = cases.map((one) => {
-    const samples = one.samples.map((sample) => ({
+  const entries = cases.map((result) => {
+    const samples = result.samples.map((sample) => ({
       round: sample.round,
-      rate: rateOf(sample, one),
+      rate: rateOf(sample, result),
     }));
     const rates = samples.map(({ rate }) => rate);
-    return { case: one, samples, rates, rate: geometricMean(rates), noisy: isNoisy(rates) };
+    return { case: result, samples, rates, rate: geometricMean(rates), noisy: isNoisy(rates) };
   });
   const baseline = entries.find((entry) => entry.case.name === baselineName);
   return entries.map((entry) => ({
@@ -66,15 +66,15 @@ export function rank(cases, rateOf, baselineName) {
 /** @template {Case} [C=Case] @typedef {ReturnType<typeof rank<C>>[number]} Entry */
 /** @typedef {{ rate: number | undefined, samples: { round: number, rate: number }[] }} Rated */
 
-/** @param {Rated} one @param {Rated} other @returns {Ratio | undefined} */
-export function versus(one, other) {
-  const paired = ratioOf(one.samples, other.samples, ({ rate }) => rate);
-  if (!paired || !one.rate || !other.rate) return undefined;
+/** @param {Rated} entry @param {Rated} other @returns {Ratio | undefined} */
+export function versus(entry, other) {
+  const paired = ratioOf(entry.samples, other.samples, ({ rate }) => rate);
+  if (!paired || !entry.rate || !other.rate) return undefined;
   // The two differ only after an interruption, when one case has a round that the other lacks.
-  const scale = one.rate / other.rate / paired.value;
+  const scale = entry.rate / other.rate / paired.value;
   const [low, high] = paired.interval ?? [];
   return {
-    value: one.rate / other.rate,
+    value: entry.rate / other.rate,
     interval: low && high ? [low * scale, high * scale] : undefined,
   };
 }
@@ -92,8 +92,8 @@ export const fastestFirst = (entries) =>
  * @param {Measure} layout.measure
  * @param {string} layout.baseline With its version.
  * @param {Record<string, (entry: Entry<C>) => string>} [layout.columns] More of them, by title.
- * @param {(one: C) => string} [layout.groupOf]
- * @param {(one: C) => string} [layout.nameOf]
+ * @param {(result: C) => string} [layout.groupOf]
+ * @param {(result: C) => string} [layout.nameOf]
  * @param {(entry: Entry<C>) => string} [layout.markOf]
  * @param {boolean} [layout.log]
  */
@@ -105,9 +105,9 @@ export function rankingTable(
   const [least, most] = [Math.min(...lengths) / 2, Math.max(...lengths)];
   /** @param {Entry<C>} entry */
   function row(entry) {
-    const { case: one, rate, ratio } = entry;
-    const name = nameOf?.(one) ?? one.name;
-    if (!rate) return { cells: [name], note: whyNoFigure(one) ?? "" };
+    const { case: result, rate, ratio } = entry;
+    const name = nameOf?.(result) ?? result.name;
+    if (!rate) return { cells: [name], note: whyNoFigure(result) ?? "" };
     const length = measure.length(rate);
     return {
       cells: [
@@ -140,15 +140,17 @@ const SLIVER = 1 / 4;
  * @returns {Bars[]}
  */
 export function rankingCharts(entries, { title, measure, baseline }) {
-  const shown = entries.filter(({ case: one }) => one.state !== "skipped");
+  const shown = entries.filter(({ case: result }) => result.state !== "skipped");
   /** @param {Entry[]} members */
   const longest = (members) =>
     Math.max(0, ...fastestFirst(members).map(({ rate }) => measure.length(rate)));
-  const slivers = groupBy(shown, ({ case: one }) => (one.runtime ? `:${one.group}` : one.name))
+  const slivers = groupBy(shown, ({ case: result }) =>
+    result.runtime ? `:${result.group}` : result.name,
+  )
     .map(([, members]) => members)
     .filter((members) => longest(members) > 0 && longest(members) < SLIVER * longest(shown))
     .flat();
-  const ports = slivers.filter(({ case: one }) => one.runtime);
+  const ports = slivers.filter(({ case: result }) => result.runtime);
   // Another program joins them only if it leaves their bars long.
   const enlarged =
     ports.length > 1 ? slivers.filter((entry) => longest([entry]) <= 1.5 * longest(ports)) : [];
@@ -157,20 +159,20 @@ export function rankingCharts(entries, { title, measure, baseline }) {
     const { label, unit = 1 } = measure.axis(longest(members));
     /** @param {number} rate */
     const length = (rate) => measure.length(rate) / unit;
-    const bars = members.map(({ case: one, rate, rates, ratio, isBaseline }) => {
+    const bars = members.map(({ case: result, rate, rates, ratio, isBaseline }) => {
       const lengths = rates.map(length);
       const call = ratio && callOf(ratio);
       const doubt = call === "tie" ? ", a tie" : call === "unclear" ? ", unclear" : "";
       const against = isBaseline ? " (1x)" : ratio ? ` (${figure(ratio.value)}x${doubt})` : "";
       return {
-        label: one.name,
-        series: one.runtime,
+        label: result.name,
+        series: result.runtime,
         value: rate && length(rate),
         range:
           rates.length > 1
             ? /** @type {[number, number]} */ ([Math.min(...lengths), Math.max(...lengths)])
             : undefined,
-        text: rate ? measure.show(rate) + against : identity(one).state,
+        text: rate ? measure.show(rate) + against : identity(result).state,
       };
     });
     return /** @type {const} */ ({
@@ -197,7 +199,7 @@ export function rankingCharts(entries, { title, measure, baseline }) {
  * "A is fastest, at X: 1.5x B, and a tie with C (1.01x)."
  * @param {Entry[]} entries
  * @param {Measure} measure
- * @param {(one: Case) => string} nameOf
+ * @param {(result: Case) => string} nameOf
  * @returns {string | undefined}
  */
 export function describeLead(entries, measure, nameOf) {

@@ -63,7 +63,7 @@ export const COLUMNS = {
 
 /** @param {Case[]} cases @returns {string[]} */
 export const readerBoundNote = (cases) =>
-  cases.some((one) => costsOf(one).readerBound)
+  cases.some((result) => costsOf(result).readerBound)
     ? ["* The reader was the bottleneck: it was busy all the time and hardly ever waited."]
     : [];
 
@@ -74,15 +74,15 @@ export const readerBoundNote = (cases) =>
  * @param {Case | undefined} baseline
  * @param {Record<string, string | number | boolean | undefined>} own The benchmark's released columns.
  */
-export function recordOf({ case: one, rate, ratio: shown }, baseline, own) {
-  const { cpu, memory, pipeBytes, readerBound } = costsOf(one);
+export function streamRecord({ case: result, rate, ratio: shown }, baseline, own) {
+  const { cpu, memory, pipeBytes, readerBound } = costsOf(result);
   const ratio =
-    baseline && baseline !== one
-      ? ratioOf(one.samples, baseline.samples, (s) => speedOf(s) / GiB)
+    baseline && baseline !== result
+      ? ratioOf(result.samples, baseline.samples, (s) => speedOf(s) / GiB)
       : undefined;
   return {
-    ...identity(one),
-    gib_per_second: medianOf(one.samples, (s) => speedOf(s) / GiB),
+    ...identity(result),
+    gib_per_second: medianOf(result.samples, (s) => speedOf(s) / GiB),
     ratio: ratio?.value,
     ratio_low: ratio?.interval?.[0],
     ratio_high: ratio?.interval?.[1],

@@ -7,23 +7,23 @@ import { unpairedRatio } from "./statistics.js";
 /**
  * @param {Results} before
  * @param {Results} after
- * @param {(one: Case) => number[]} ratesOf More is faster.
+ * @param {(result: Case) => number[]} ratesOf More is faster.
  * @param {number | undefined} floor From --fail-below.
  */
 export function diffRuns(before, after, ratesOf, floor) {
   const [old, fresh] = [before, after].map(
-    ({ cases }) => new Map(cases.map((one) => [caseKey(one), one])),
+    ({ cases }) => new Map(cases.map((result) => [caseKey(result), result])),
   );
-  /** @param {Case | undefined} one */
-  const rates = (one) => (one?.state === "ok" ? ratesOf(one) : []);
-  return [...new Map([...(old ?? []), ...(fresh ?? [])])].flatMap(([key, one]) => {
+  /** @param {Case | undefined} result */
+  const rates = (result) => (result?.state === "ok" ? ratesOf(result) : []);
+  return [...new Map([...(old ?? []), ...(fresh ?? [])])].flatMap(([key, result]) => {
     const [was, now] = [rates(old?.get(key)), rates(fresh?.get(key))];
     if (was.length === 0 && now.length === 0) return [];
     const ratio = was.length > 0 && now.length > 0 ? unpairedRatio(now, was) : undefined;
     const change = ratio ? "paired" : now.length > 0 ? "added" : "gone";
     const fails =
       floor !== undefined && (change === "gone" || (ratio?.interval?.[1] ?? Infinity) < floor);
-    return { case: one, stillListed: fresh?.has(key), change, ratio, fails };
+    return { case: result, stillListed: fresh?.has(key), change, ratio, fails };
   });
 }
 

@@ -38,7 +38,7 @@ export const caseKey = ({ name, group, runtime, condition }) =>
 
 /**
  * @param {string} path
- * @param {Map<string, { schemaOf: (one: Case) => z.ZodType }>} suites
+ * @param {Map<string, { schemaOf: (result: Case) => z.ZodType }>} suites
  * @returns {Results} As it was saved, unknown fields included.
  */
 export function loadResults(path, suites) {
@@ -64,12 +64,12 @@ export function loadResults(path, suites) {
   const suite = suites.get(run.benchmark);
   if (!suite) throw damaged(["benchmark"], `expected one of ${[...suites.keys()].join(", ")}`);
   const keys = new Set();
-  for (const [i, one] of run.cases.entries()) {
-    validate(suite.schemaOf(one), one, ["cases", i]);
-    if (keys.has(caseKey(one))) {
-      throw damaged(["cases", i], `'${one.name}' under '${one.condition}' is there twice`);
+  for (const [i, result] of run.cases.entries()) {
+    validate(suite.schemaOf(result), result, ["cases", i]);
+    if (keys.has(caseKey(result))) {
+      throw damaged(["cases", i], `'${result.name}' under '${result.condition}' is there twice`);
     }
-    keys.add(caseKey(one));
+    keys.add(caseKey(result));
   }
   return run;
 }

@@ -1,5 +1,14 @@
 // The options that more than one benchmark takes.
-import { between, flag, many, nonEmpty, one, pair, someOf, words } from "../base/options.js";
+import {
+  between,
+  flag,
+  nonEmpty,
+  option,
+  pair,
+  repeatable,
+  someOf,
+  words,
+} from "../base/options.js";
 
 /** @param {string} text */
 function cpus(text) {
@@ -16,34 +25,34 @@ function utf8(text) {
 }
 
 export const quick = flag("a short, rough run");
-export const rounds = one("N", between(1, 1000, { whole: true }), "samples of each case");
-export const duration = one(
+export const rounds = option("N", between(1, 1000, { whole: true }), "samples of each case");
+export const duration = option(
   "SECONDS",
   between(0.1, 60, { whole: false }),
   "length of a sample, or of a stall",
 );
-export const only = many(
+export const only = repeatable(
   "TEXT,...",
   words,
   "keep the cases whose name holds every word of a TEXT, as in 'bun,node sync'; =NAME matches exactly",
 );
-export const runtime = many(
+export const runtime = repeatable(
   "NAME=PATH",
   pair,
   "add another Node, Deno or Bun; the names node, deno and bun replace the default",
 );
-export const baseline = one(
+export const baseline = option(
   "NAME",
   nonEmpty,
   "the contender that ratios are taken against (default: GNU yes, or the first in a race)",
 );
-export const line = one("TEXT", utf8, "the line to repeat (default: y)");
-export const reader = many(
+export const line = option("TEXT", utf8, "the line to repeat (default: y)");
+export const reader = repeatable(
   "NAME,...",
   someOf(/** @type {const} */ (["pv", "pv-C", "drain"])),
   "pv (splices), pv-C (copies) or drain (splices all it can); the shootout takes several",
 );
-export const pin = one("CPU[,CPU]", cpus, "pin writer and reader to one CPU, or to one each");
+export const pin = option("CPU[,CPU]", cpus, "pin writer and reader to one CPU, or to one each");
 
 /** For the benchmarks that time an endless writer. */
 export const STREAMING = { quick, rounds, duration, only, runtime, reader, pin };

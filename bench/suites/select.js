@@ -24,7 +24,7 @@ export function select(items, only, nameOf, shared = []) {
   ];
   /** @param {T} item @param {string} text */
   const matches = (item, text) =>
-    rules.find((rule) => items.some((one) => rule(one, text)))?.(item, text) ?? false;
+    rules.find((rule) => items.some((candidate) => rule(candidate, text)))?.(item, text) ?? false;
   const unmatched = only.find((text) => !items.some((item) => matches(item, text)));
   if (unmatched) {
     const names = [...new Set(items.map(nameOf))];
@@ -51,8 +51,8 @@ export function selectContenders(all, { baseline: asked, only, add = [] }, usual
   }
   const baseline = asked === undefined ? usual : asked;
   const chosen = select(all, only, ({ name }) => name);
-  const kept = all.filter((one) => one.name === baseline || chosen.includes(one));
-  const dropped = add.filter(({ name }) => !kept.some((one) => one.name === name));
+  const kept = all.filter((candidate) => candidate.name === baseline || chosen.includes(candidate));
+  const dropped = add.filter(({ name }) => !kept.some((candidate) => candidate.name === name));
   return {
     baseline,
     kept,

@@ -24,9 +24,9 @@
  * @template {Case} [C=Case]
  * @typedef {Omit<Syntax, "options"> & {
  *   options: O,
- *   schemaOf(one: Case): ZodType<C>,
+ *   schemaOf(result: Case): ZodType<C>,
  *   loadPlanner(): Promise<Planner<O, C>>,
- *   ratesOf?(this: void, one: C): number[],
+ *   ratesOf?(this: void, result: C): number[],
  *   statusOf?(run: Results<C>): number,
  *   present(run: Results<C>): Document,
  * }} Suite

@@ -1,7 +1,7 @@
 /** @typedef {"pipe" | "file" | "terminal" | "socket" | "device" | "unknown"} Destination */
 
 /** @type {Record<number, Destination>} By the S_IFMT bits of a mode. */
-const KINDS = { 1: "pipe", 2: "device", 6: "device", 8: "file", 12: "socket" };
+const BY_FILE_TYPE = { 1: "pipe", 2: "device", 6: "device", 8: "file", 12: "socket" };
 
 /**
  * @param {number} mode From stat(2); 0 if it is not to be had.
@@ -9,6 +9,6 @@ const KINDS = { 1: "pipe", 2: "device", 6: "device", 8: "file", 12: "socket" };
  * @returns {Destination}
  */
 export function destinationOf(mode, isTerminal) {
-  const kind = KINDS[mode >> 12] ?? "unknown";
+  const kind = BY_FILE_TYPE[mode >> 12] ?? "unknown";
   return (kind === "device" || kind === "unknown") && isTerminal() ? "terminal" : kind;
 }

@@ -88,7 +88,7 @@ export const system = {
     seen = new Map(
       listPids().map((pid) => [pid, isSettled(pid) ? seen.get(pid) : describeProcess(pid)]),
     );
-    return [...seen.values()].filter((one) => one !== undefined);
+    return [...seen.values()].filter((described) => described !== undefined);
   },
 
   memoryOf(pids) {

@@ -179,7 +179,7 @@ export async function plan(options, executor) {
     trials = select(
       matrix(runtimes, stall),
       only,
-      (one) => `${one.case.name} ${one.case.facts.destination}`,
+      (planned) => `${planned.case.name} ${planned.case.facts.destination}`,
     );
   }
   // Most of an experiment is waiting.
@@ -191,7 +191,7 @@ export async function plan(options, executor) {
     quiet: Boolean(program),
     untimed: true,
     software: versionsOf(
-      runtimes.filter(({ name }) => trials.some((one) => one.case.runtime === name)),
+      runtimes.filter(({ name }) => trials.some((planned) => planned.case.runtime === name)),
     ),
     settings: {
       mode: program ? "watch" : "matrix",

@@ -45,10 +45,10 @@ const MEANINGS = {
 /** So that the matrix can be read without colour. */
 const SIGNS = { good: "✓", doubtful: "?", bad: "✗" };
 
-/** @param {Case | undefined} one @returns {{ text: string, tone?: Tone }} */
-function cell(one) {
-  const [finding] = one?.samples ?? [];
-  if (!one || !finding) return { text: one ? identity(one).state : "-" };
+/** @param {Case | undefined} result @returns {{ text: string, tone?: Tone }} */
+function cell(result) {
+  const [finding] = result?.samples ?? [];
+  if (!result || !finding) return { text: result ? identity(result).state : "-" };
   const { verdict, detail } = finding;
   const [tone] = MEANINGS[verdict];
   return {
@@ -119,7 +119,9 @@ function timelines(all) {
   const columns = [...new Set(cases.map(({ runtime }) => runtime))];
   const rows = groupBy(cases, ({ group }) => group).map(([title, members]) => ({
     title,
-    cells: columns.map((runtime) => members.filter((one) => one.runtime === runtime).map(draw)[0]),
+    cells: columns.map(
+      (runtime) => members.filter((result) => result.runtime === runtime).map(draw)[0],
+    ),
   }));
   const key = `Timelines of a stall on a pipe. All share their scales: ${figure(seconds)} s across, with the stall in grey. The upper chart has bytes offered (thick, orange) and delivered (thin, blue), from ${size(LEAST_BYTES)} to ${size(bytes)} on a log scale. The lower has memory, from 0 to ${size(memory)}.`;
   return [{ kind: "grid", key, columns, rows }];
@@ -139,10 +141,10 @@ export function present(run) {
     title: "Backpressure on stdout",
     records: [
       ...checks.flatMap(recordsOf),
-      ...cases.map((one) => ({
-        ...identity(one),
-        verdict: one.samples[0]?.verdict,
-        detail: one.samples[0]?.detail,
+      ...cases.map((result) => ({
+        ...identity(result),
+        verdict: result.samples[0]?.verdict,
+        detail: result.samples[0]?.detail,
       })),
     ],
     blocks: [
@@ -150,10 +152,10 @@ export function present(run) {
         matrix(destination, members),
       ),
       ...(meanings.length > 0 ? [list(meanings)] : []),
-      ...checks.flatMap((one) => [
-        heading(`On ${one.runtime}`),
-        ...describeCheck(one),
-        code(conclude(one).line),
+      ...checks.flatMap((result) => [
+        heading(`On ${result.runtime}`),
+        ...describeCheck(result),
+        code(conclude(result).line),
       ]),
       ...timelines(cases),
     ],

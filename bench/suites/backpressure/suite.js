@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nonEmpty, one } from "../../base/options.js";
+import { nonEmpty, option } from "../../base/options.js";
 import { checked } from "../../check/suite.js";
 import { amount, caseWith, sampleWith } from "../../results/schema.js";
 import { duration, only, quick, runtime } from "../common-options.js";
@@ -14,12 +14,12 @@ const options = {
   duration,
   only,
   runtime,
-  watch: one(
+  watch: option(
     "LESSON",
     nonEmpty,
     "show a lesson (by number or name) or your own file live, the runtimes side by side",
   ),
-  script: one(
+  script: option(
     "FILE",
     nonEmpty,
     "put your own program through `check` on each runtime, with all permissions",

@@ -64,7 +64,8 @@ function whileFull(recording) {
     // A queue can reach the cap, or the program its end, before the stall has lasted long.
     const first = history.find(({ offered }) => offered > 0) ?? from;
     const top =
-      history.find((one) => one.offered === last.offered && one.memory >= last.memory) ?? last;
+      history.find((moment) => moment.offered === last.offered && moment.memory >= last.memory) ??
+      last;
     const rate = (top.memory - first.memory) / MiB / (top.time - first.time);
     const detail =
       rate >= 1 && Number.isFinite(rate)

@@ -73,8 +73,8 @@ function listenForKeys() {
   stdin.on("data", (bytes) => {
     // Raw mode delivers Ctrl-C as a key.
     if (bytes.includes("\x03")) process.kill(process.pid, "SIGINT");
-    const key = /** @type {const} */ (["s", "r", "c", "q"]).find((one) =>
-      `${bytes}`.toLowerCase().endsWith(one),
+    const key = /** @type {const} */ (["s", "r", "c", "q"]).find((letter) =>
+      `${bytes}`.toLowerCase().endsWith(letter),
     );
     if (key) Object.assign(keys, { pressed: key, at: performance.now() });
   });
@@ -110,9 +110,9 @@ export function openDisplay({ name, endless }, order, seconds) {
     const shown = [...sessions].sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));
     const columns = shown.map(([, session]) => column(session));
     const rows = Object.keys(columns[0] ?? {}).map((key) => ({
-      cells: [key, ...columns.map((one) => Reflect.get(one, key))],
+      cells: [key, ...columns.map((cells) => Reflect.get(cells, key))],
     }));
-    for (const note of shown.flatMap((one) => explanations(...one))) notes.add(note);
+    for (const note of shown.flatMap((pair) => explanations(...pair))) notes.add(note);
     const blocks = [
       table(["", ...shown.map(([runtime]) => runtime)], 1, rows),
       ...(notes.size > 0 ? [list([...notes])] : []),

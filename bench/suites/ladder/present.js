@@ -8,8 +8,8 @@ import {
   describeReader,
   markOf,
   readerBoundNote,
-  recordOf,
   speedOf,
+  streamRecord,
 } from "../../report/streams.js";
 
 /** @import { Case, Results } from "../../results/schema.js" */
@@ -28,23 +28,23 @@ const ARTICLE = new Map([
 const groupOf = ({ group }) =>
   ARTICLE.has(group) ? `${group} (in 2017: ${Number(ARTICLE.get(group)?.toPrecision(2))}x)` : group;
 
-/** @param {Case} one */
-const absent = (one) =>
-  one.state === "stopped" ? "stopped at the memory cap" : identity(one).state;
+/** @param {Case} result */
+const absent = (result) =>
+  result.state === "stopped" ? "stopped at the memory cap" : identity(result).state;
 
 /** @param {Results<import("./suite.js").Case>} run */
 export function present(run) {
   const entries = rank(run.cases, speedOf, run.baseline);
   const gnu = entries.find(({ isBaseline }) => isBaseline);
   const baseline = labelOf(run, run.baseline);
-  const survived = entries.some(({ case: one, rate }) => one.facts.eatsMemory && rate);
+  const survived = entries.some(({ case: result, rate }) => result.facts.eatsMemory && rate);
 
   return frame(run, {
     title: "The ladder: from console.log to zero-copy",
     readers: run.cases.map(({ facts }) => facts.reader),
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map((entry) =>
-      recordOf(entry, gnu?.case, { article_ratio: ARTICLE.get(entry.case.group) }),
+      streamRecord(entry, gnu?.case, { article_ratio: ARTICLE.get(entry.case.group) }),
     ),
     blocks: [
       paragraph(describeReader(`${run.settings.reader}`, run.machine) ?? ""),
@@ -53,14 +53,14 @@ export function present(run) {
         title: `Speed, and ratio to ${baseline} (◆ the ratio in 2017)`,
         axis: "GiB/s, log scale",
         log: true,
-        bars: entries.map(({ case: one, rate, ratio, isBaseline }) => {
-          const then = ARTICLE.get(one.group);
+        bars: entries.map(({ case: result, rate, ratio, isBaseline }) => {
+          const then = ARTICLE.get(result.group);
           return {
-            label: one.name,
-            series: one.runtime,
+            label: result.name,
+            series: result.runtime,
             value: rate && rate / 2 ** 30,
             mark: then && rate && gnu?.rate && (then * gnu.rate) / 2 ** 30,
-            text: rate ? `${figure(isBaseline ? 1 : ratio?.value)}x` : absent(one),
+            text: rate ? `${figure(isBaseline ? 1 : ratio?.value)}x` : absent(result),
           };
         }),
       },
@@ -68,7 +68,7 @@ export function present(run) {
         measure: SPEED,
         baseline,
         groupOf,
-        nameOf: (one) => one.runtime || one.name,
+        nameOf: (result) => result.runtime || result.name,
         markOf,
         columns: { "peak MiB": COLUMNS["peak MiB"] },
         log: true,
@@ -78,13 +78,13 @@ export function present(run) {
         title: "Peak memory",
         axis: "MiB, log scale",
         log: true,
-        bars: run.cases.map((one) => {
-          const { memory } = costsOf(one);
+        bars: run.cases.map((result) => {
+          const { memory } = costsOf(result);
           return {
-            label: one.name,
-            series: one.runtime,
+            label: result.name,
+            series: result.runtime,
             value: memory,
-            text: memory?.toFixed(0) ?? absent(one),
+            text: memory?.toFixed(0) ?? absent(result),
           };
         }),
       },

@@ -5,7 +5,7 @@ import { judgeLateReader } from "../../check/verdicts.js";
 import { trial } from "../../measure/rounds.js";
 import { recorded, runtimesFor, scriptCommand, versionsOf } from "../../process/commands.js";
 import { select } from "../select.js";
-import { KINDS, UNAVAILABLE, WAYS } from "./ways.js";
+import { UNAVAILABLE, WAYS, WORKLOADS } from "./ways.js";
 
 /** @import { Executor } from "../../measure/executor.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
@@ -82,7 +82,7 @@ export async function plan(options, executor) {
     );
   }
 
-  const trials = Object.entries(KINDS).flatMap(([kind, { many }]) => [
+  const trials = Object.entries(WORKLOADS).flatMap(([kind, { many }]) => [
     ...(kind === "numbers"
       ? [
           row({ name: seq.name, group: seq.name, missing: seq.missing }, kind, many, (_, lines) => [
@@ -111,7 +111,11 @@ export async function plan(options, executor) {
     ),
   ]);
   return {
-    trials: select(trials, options.only, (one) => `${one.case.name} ${one.case.condition}`),
+    trials: select(
+      trials,
+      options.only,
+      (planned) => `${planned.case.name} ${planned.case.condition}`,
+    ),
     rounds: options.rounds ?? (quick ? 1 : 5),
     software: versionsOf([seq, ...runtimes]),
     settings: { "share of the lines": quick ? "a sixth" : "all" },

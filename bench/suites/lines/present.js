@@ -11,7 +11,7 @@ import {
   versus,
 } from "../../report/ranking.js";
 import { times } from "../../report/ratios.js";
-import { recordOf } from "../race/present.js";
+import { raceRecord } from "../race/present.js";
 
 /** @import { Measure } from "../../report/ranking.js" */
 /** @import { Results } from "../../results/schema.js" */
@@ -75,7 +75,10 @@ export function present(run) {
     title: "Ways to print a line",
     verdict: panels.flatMap((panel) => verdictOf(panel.kind, panel.entries, run)),
     noisy: entries.filter(({ noisy }) => noisy).length,
-    records: entries.map((entry) => ({ ...recordOf(entry), hard_readers: exactness(entry.case) })),
+    records: entries.map((entry) => ({
+      ...raceRecord(entry),
+      hard_readers: exactness(entry.case),
+    })),
     blocks: [
       ...panels.flatMap((panel) => [
         heading(`Printing ${panel.kind}`),

@@ -17,5 +17,5 @@ export const suite = {
   schemaOf: () => raced,
   loadPlanner: () => import("./plan.js"),
   present,
-  ratesOf: (one) => one.samples.map((sample) => linesPerSecond(sample, one)),
+  ratesOf: (result) => result.samples.map((sample) => linesPerSecond(sample, result)),
 };

@@ -60,7 +60,7 @@ export const WAYS = {
 const HERDS = Array.from({ length: 7 }, (_, i) => "🐢".repeat(i + 2));
 
 /** `many` lines take the fastest way several times as long as its start-up. */
-export const KINDS = {
+export const WORKLOADS = {
   numbers: { many: 6e6, make: (/** @type {number} */ n) => n },
   JSON: {
     many: 2e6,

@@ -1,9 +1,9 @@
 // writer.js WAY KIND COUNT: prints that many lines, a call for each.
-import { KINDS, UNAVAILABLE, WAYS } from "./ways.js";
+import { UNAVAILABLE, WAYS, WORKLOADS } from "./ways.js";
 
 // On Deno, touching `process` would load the whole Node layer.
 const [way = "", kind, count] = globalThis.Deno?.args ?? process.argv.slice(2);
-const { make } = KINDS[/** @type {keyof typeof KINDS} */ (kind)];
+const { make } = WORKLOADS[/** @type {keyof typeof WORKLOADS} */ (kind)];
 const output = (await WAYS[way]?.open()) ?? process.exit(UNAVAILABLE);
 
 /** @param {number} last */

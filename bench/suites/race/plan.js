@@ -40,7 +40,8 @@ export async function plan(options, executor) {
   );
   const chosen = selectContenders(all, options, null);
   const baseline =
-    chosen.baseline ?? chosen.kept.find((one) => !("missing" in one && one.missing))?.name;
+    chosen.baseline ??
+    chosen.kept.find((entrant) => !("missing" in entrant && entrant.missing))?.name;
   // The baseline is checked first, and so its output is the one that the others must match.
   const kept = chosen.kept.toSorted(
     (a, b) => Number(b.name === baseline) - Number(a.name === baseline),

@@ -30,10 +30,10 @@ export function figuresOf({ samples, facts }) {
 }
 
 /** @param {Entry} entry */
-export function recordOf({ case: one, ratio }) {
-  const { seconds, speed, linesPerSecond, cpu, peakBytes } = figuresOf(one);
+export function raceRecord({ case: result, ratio }) {
+  const { seconds, speed, linesPerSecond, cpu, peakBytes } = figuresOf(result);
   return {
-    ...identity(one),
+    ...identity(result),
     seconds,
     mib_per_second: speed && speed / 2 ** 20,
     lines_per_second: linesPerSecond,
@@ -46,13 +46,13 @@ export function recordOf({ case: one, ratio }) {
   };
 }
 
-/** @param {Case} one */
-function costs(one) {
-  const { seconds, speed = 0, linesPerSecond, cpu = 0, peakBytes } = figuresOf(one);
+/** @param {Case} result */
+function costs(result) {
+  const { seconds, speed = 0, linesPerSecond, cpu = 0, peakBytes } = figuresOf(result);
   if (!seconds) return [];
   return {
     cells: [
-      one.name,
+      result.name,
       byteRate(speed),
       perSecond(linesPerSecond),
       duration(cpu),
@@ -69,7 +69,7 @@ export function present(run) {
     measure: timeTaken("time"),
     baseline: labelOf(run, run.baseline),
   };
-  const ran = run.cases.filter((one) => !whyNoFigure(one));
+  const ran = run.cases.filter((result) => !whyNoFigure(result));
   const failed = run.cases.filter(({ state }) => state === "failed");
   const compared = run.settings.outputs === "compared";
   const lead = describeLead(entries, layout.measure, ({ name }) => labelOf(run, name));
@@ -84,7 +84,7 @@ export function present(run) {
       ...failed.map(({ name, reason }) => `${name} failed: ${reason}.`),
     ],
     noisy: entries.filter(({ noisy }) => noisy).length,
-    records: entries.map(recordOf),
+    records: entries.map(raceRecord),
     blocks: [
       ...rankingCharts(entries, layout),
       rankingTable(entries, layout),

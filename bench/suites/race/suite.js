@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { flag, many, nonEmpty, one, pair } from "../../base/options.js";
+import { flag, nonEmpty, option, pair, repeatable } from "../../base/options.js";
 import { FINDINGS } from "../../check/verdicts.js";
 import { amount, caseWith, positive, sampleWith } from "../../results/schema.js";
 import { baseline, only, quick, rounds, runtime } from "../common-options.js";
@@ -9,9 +9,9 @@ import { present } from "./present.js";
 /** @import { Suite } from "../suite.js" */
 
 const options = {
-  add: many("NAME=COMMAND", pair, "add a program: a shell command"),
-  script: one("FILE", nonEmpty, "race this file on every runtime, with all permissions"),
-  stdin: one("FILE", nonEmpty, "the input of every run"),
+  add: repeatable("NAME=COMMAND", pair, "add a program: a shell command"),
+  script: option("FILE", nonEmpty, "race this file on every runtime, with all permissions"),
+  stdin: option("FILE", nonEmpty, "the input of every run"),
   "any-output": flag("do not require the outputs to be the same"),
   quick,
   rounds,

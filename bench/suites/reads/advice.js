@@ -20,13 +20,13 @@ function choices(summaries) {
   const best = fastest(singles);
   if (!best) return undefined;
   const yielding = singles
-    .filter((one) => !one.case.facts.blocking)
+    .filter((entry) => !entry.case.facts.blocking)
     .sort((a, b) => (a.stallMs ?? 0) - (b.stallMs ?? 0));
   const gentle =
     fastest(yielding.filter(({ stallMs = 0 }) => stallMs <= BEARABLE_STALL_MS)) ?? yielding[0];
   const tied = singles
-    .filter((one) => one !== best && ties(one, best))
-    .map((one) => one.case.facts.strategy);
+    .filter((entry) => entry !== best && ties(entry, best))
+    .map((entry) => entry.case.facts.strategy);
   return [
     `${best.case.name}${tied.length > 0 ? ` (tie: ${tied.join(" ")})` : ""}`,
     gentle ? `${gentle.case.name} (${figure(gentle.stallMs)} ms)` : "-",
@@ -41,12 +41,12 @@ function judge({ winner, loser, size, cold }, summaries) {
       ({ case: { facts } }) =>
         facts.strategy === letter && facts.size === size && facts.cold === cold,
     );
-  const [one, other] = [find(winner), find(loser)];
-  const ratio = one && other && versus(one, other);
+  const [entry, other] = [find(winner), find(loser)];
+  const ratio = entry && other && versus(entry, other);
   if (!ratio) return undefined;
   let verdict = ratio.value > 1 ? "holds" : "is reversed";
   if (holdsOne(ratio)) verdict = "too close to call";
-  if (!ratio.interval) verdict = `${verdict}, by one sample`;
+  if (!ratio.interval) verdict = `${verdict}, by conclusion sample`;
   return [verdict, `${figure(ratio.value)}x`, interval(ratio)];
 }
 
@@ -56,7 +56,7 @@ function judge({ winner, loser, size, cold }, summaries) {
  * @param {(summaries: Summary[]) => string[] | undefined} cellsOf
  */
 function byRuntime(group, summaries, cellsOf) {
-  const rows = groupBy(summaries, (one) => one.case.runtime).flatMap(([runtime, own]) => {
+  const rows = groupBy(summaries, (entry) => entry.case.runtime).flatMap(([runtime, own]) => {
     const cells = cellsOf(own);
     return cells ? { cells: [runtime, ...cells] } : [];
   });
@@ -65,17 +65,17 @@ function byRuntime(group, summaries, cellsOf) {
 
 /** @param {Summary[]} summaries @returns {Block[]} */
 export function advice(summaries) {
-  const picks = groupBy(summaries, (one) => one.case.condition).flatMap(([workload, own]) =>
+  const picks = groupBy(summaries, (entry) => entry.case.condition).flatMap(([workload, own]) =>
     byRuntime(workload, own, choices),
   );
-  const verdicts = CONCLUSIONS.flatMap((one) =>
-    byRuntime(one.claim, summaries, (own) => judge(one, own)),
+  const verdicts = CONCLUSIONS.flatMap((conclusion) =>
+    byRuntime(conclusion.claim, summaries, (own) => judge(conclusion, own)),
   );
   if (picks.length === 0) return [];
   return [
     heading("What to use"),
     paragraph(
-      `A script wants the fastest single process. A server wants the fastest non-blocking strategy that stalls its event loop for at most ${BEARABLE_STALL_MS} ms, or failing that the one that stalls it least.`,
+      `A script wants the fastest single process. A server wants the fastest non-blocking strategy that stalls its event loop for at most ${BEARABLE_STALL_MS} ms, or failing that the conclusion that stalls it least.`,
     ),
     table(["", "in a script", "in a server (longest stall)"], 3, picks),
     ...(verdicts.length > 0

@@ -146,10 +146,10 @@ export async function plan(options, executor) {
   });
 
   return {
-    trials: select([...batches, ...servers], options.only, ({ case: one }) =>
-      one.group === "server"
-        ? `${one.runtime} server`
-        : `${one.runtime} ${one.name} ${one.condition}`,
+    trials: select([...batches, ...servers], options.only, ({ case: result }) =>
+      result.group === "server"
+        ? `${result.runtime} server`
+        : `${result.runtime} ${result.name} ${result.condition}`,
     ),
     rounds: options.rounds ?? (options.quick ? 1 : 5),
     software: versionsOf(runtimes),

@@ -15,18 +15,18 @@ import { fastest, singleProcess, summarise, ties } from "./summary.js";
 /** @param {number | undefined} value */
 const percent = (value) => (value === undefined ? "-" : `${value.toFixed(0)}%`);
 
-/** @param {Summary} one @param {Summary[]} all */
-function standing(one, all) {
-  const { condition, runtime, facts } = one.case;
+/** @param {Summary} entry @param {Summary[]} all */
+function standing(entry, all) {
+  const { condition, runtime, facts } = entry.case;
   const best = fastest(
     singleProcess(
       all.filter((other) => other.case.condition === condition && other.case.runtime === runtime),
     ),
   );
   return {
-    ...one,
-    share: one.rate && best?.rate ? (100 * one.rate) / best.rate : undefined,
-    tie: best && best !== one && ties(one, best),
+    ...entry,
+    share: entry.rate && best?.rate ? (100 * entry.rate) / best.rate : undefined,
+    tie: best && best !== entry && ties(entry, best),
     article: articlePercent(facts),
   };
 }
@@ -34,19 +34,19 @@ function standing(one, all) {
 /** @param {string} title @param {ReturnType<typeof standing>[]} results @returns {Block[]} */
 function workload(title, results) {
   const top = fastest(results)?.rate;
-  const reasons = new Set(results.map((one) => whyNoFigure(one.case)));
+  const reasons = new Set(results.map((entry) => whyNoFigure(entry.case)));
   if (!top && reasons.size === 1)
     return [heading(`Reading ${title}`), paragraph([...reasons].join())];
-  const runtimes = groupBy(results, (one) => one.case.runtime);
+  const runtimes = groupBy(results, (entry) => entry.case.runtime);
   const rows = runtimes.flatMap(([group, own]) => [
     { group },
-    ...own.map(({ case: one, rate = 0, noisy, share, tie, article, cpu, stallMs }) => {
-      const note = whyNoFigure(one);
-      if (note) return { cells: [one.name], note };
+    ...own.map(({ case: result, rate = 0, noisy, share, tie, article, cpu, stallMs }) => {
+      const note = whyNoFigure(result);
+      if (note) return { cells: [result.name], note };
       const speed = `${noisy ? "~" : ""}${figure(rate)}`;
       return {
         cells: [
-          one.name,
+          result.name,
           speed,
           `${tie ? "tie " : ""}${percent(share)}`,
           percent(article),
@@ -58,11 +58,11 @@ function workload(title, results) {
     }),
   ]);
   const bars = runtimes.flatMap(([runtime, own]) =>
-    own.map(({ case: one, rate, stallMs }) => ({
-      label: `${runtime} ${one.name}`,
+    own.map(({ case: result, rate, stallMs }) => ({
+      label: `${runtime} ${result.name}`,
       series: runtime,
       value: rate && rate / 1000,
-      text: rate ? `${figure(rate / 1000)} (${figure(stallMs)} ms)` : identity(one).state,
+      text: rate ? `${figure(rate / 1000)} (${figure(stallMs)} ms)` : identity(result).state,
     })),
   );
   return [
@@ -77,25 +77,25 @@ function workload(title, results) {
   ];
 }
 
-/** @param {Server} one */
-function summariseRequests(one) {
-  const orders = groupBy(one.samples, ({ order }) => order.join(", ")).sort(
+/** @param {Server} result */
+function summariseRequests(result) {
+  const orders = groupBy(result.samples, ({ order }) => order.join(", ")).sort(
     (a, b) => b[1].length - a[1].length,
   );
   const [p1, p2] = [0, 1].map((i) =>
-    medianOf(one.samples, ({ latencyMs }) => latencyMs[i] ?? null),
+    medianOf(result.samples, ({ latencyMs }) => latencyMs[i] ?? null),
   );
-  return { case: one, order: orders[0]?.[0], p1, p2 };
+  return { case: result, order: orders[0]?.[0], p1, p2 };
 }
 
 /** @param {ReturnType<typeof summariseRequests>[]} results @returns {Block[]} */
 function server(results) {
   if (results.length === 0) return [];
-  const rows = groupBy(results, (one) => one.case.condition).flatMap(([group, own]) => [
+  const rows = groupBy(results, (entry) => entry.case.condition).flatMap(([group, own]) => [
     { group },
-    ...own.map(({ case: one, order = "", p1, p2 }) => {
-      const name = `${one.runtime} ${one.name}`;
-      const note = whyNoFigure(one);
+    ...own.map(({ case: result, order = "", p1, p2 }) => {
+      const name = `${result.runtime} ${result.name}`;
+      const note = whyNoFigure(result);
       return note ? { cells: [name], note } : { cells: [name, order, figure(p1), figure(p2)] };
     }),
   ]);
@@ -113,7 +113,7 @@ export function present(run) {
   const summaries = /** @type {Batch[]} */ (
     run.cases.filter(({ group }) => group !== "server")
   ).map(summarise);
-  const batches = summaries.map((one) => standing(one, summaries));
+  const batches = summaries.map((entry) => standing(entry, summaries));
   const requests = /** @type {Server[]} */ (
     run.cases.filter(({ group }) => group === "server")
   ).map(summariseRequests);
@@ -121,20 +121,20 @@ export function present(run) {
     title: "Blocking against non-blocking file reads",
     noisy: batches.filter(({ noisy }) => noisy).length,
     records: [
-      ...batches.map((one) => ({
-        ...identity(one.case),
-        reads_per_second: one.rate,
-        batches_per_second: one.rate && one.rate / one.case.facts.count,
-        percent_of_best: one.share,
-        article_percent: one.article,
-        cpu_percent: one.cpu,
-        longest_stall_ms: one.stallMs,
+      ...batches.map((entry) => ({
+        ...identity(entry.case),
+        reads_per_second: entry.rate,
+        batches_per_second: entry.rate && entry.rate / entry.case.facts.count,
+        percent_of_best: entry.share,
+        article_percent: entry.article,
+        cpu_percent: entry.cpu,
+        longest_stall_ms: entry.stallMs,
       })),
-      ...requests.map((one) => ({
-        ...identity(one.case),
-        order: one.order,
-        p1_ms: one.p1,
-        p2_ms: one.p2,
+      ...requests.map((entry) => ({
+        ...identity(entry.case),
+        order: entry.order,
+        p1_ms: entry.p1,
+        p2_ms: entry.p2,
       })),
     ],
     blocks: [
@@ -144,7 +144,7 @@ export function present(run) {
         '"stall ms" is the longest time that a 1 ms timer could not run. For F and G it is in the child processes.',
         "Uncached files are evicted before every sample, and a sample counts only if the kernel says that all its bytes came from the disk.",
       ]),
-      ...groupBy(batches, (one) => one.case.condition).flatMap(([title, results]) =>
+      ...groupBy(batches, (entry) => entry.case.condition).flatMap(([title, results]) =>
         workload(title, results),
       ),
       ...server(requests),

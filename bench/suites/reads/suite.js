@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { between, bytesUpTo, nonEmpty, one } from "../../base/options.js";
+import { between, bytesUpTo, nonEmpty, option } from "../../base/options.js";
 import { amount, caseWith, positive, sampleWith } from "../../results/schema.js";
 import { only, quick, rounds, runtime } from "../common-options.js";
 import { present } from "./present.js";
@@ -12,9 +12,9 @@ const options = {
   rounds,
   only,
   runtime,
-  size: one("BYTES", bytesUpTo(1, 1000), "your own file size, such as 64KiB (default: 3.3kB)"),
-  count: one("N", between(1, 1e6, { whole: true }), "your own number of reads (default: 100)"),
-  dir: one("FOLDER", nonEmpty, "a folder on the disk to test"),
+  size: option("BYTES", bytesUpTo(1, 1000), "your own file size, such as 64KiB (default: 3.3kB)"),
+  count: option("N", between(1, 1e6, { whole: true }), "your own number of reads (default: 100)"),
+  dir: option("FOLDER", nonEmpty, "a folder on the disk to test"),
 };
 
 const batch = caseWith(

@@ -7,21 +7,21 @@ import { callOf, isNoisy, medianOf, ratioOf } from "../../results/statistics.js"
 /** @param {Case["samples"][number]} sample */
 const rateOf = ({ reads, seconds }) => reads / seconds;
 
-/** @param {Case} one */
-export const summarise = (one) => ({
-  case: one,
-  rate: medianOf(one.samples, rateOf),
-  cpu: medianOf(one.samples, ({ cpuSeconds, seconds }) => (100 * cpuSeconds) / seconds),
-  stallMs: medianOf(one.samples, ({ stallMs }) => stallMs),
-  noisy: isNoisy(one.samples.map(rateOf)),
+/** @param {Case} result */
+export const summarise = (result) => ({
+  case: result,
+  rate: medianOf(result.samples, rateOf),
+  cpu: medianOf(result.samples, ({ cpuSeconds, seconds }) => (100 * cpuSeconds) / seconds),
+  stallMs: medianOf(result.samples, ({ stallMs }) => stallMs),
+  noisy: isNoisy(result.samples.map(rateOf)),
 });
 
-/** @param {Summary} one @param {Summary} other */
-export const versus = (one, other) => ratioOf(one.case.samples, other.case.samples, rateOf);
+/** @param {Summary} entry @param {Summary} other */
+export const versus = (entry, other) => ratioOf(entry.case.samples, other.case.samples, rateOf);
 
-/** @param {Summary} one @param {Summary} other */
-export function ties(one, other) {
-  const ratio = versus(one, other);
+/** @param {Summary} entry @param {Summary} other */
+export function ties(entry, other) {
+  const ratio = versus(entry, other);
   return ratio !== undefined && callOf(ratio) === "tie";
 }
 
@@ -30,4 +30,4 @@ export const fastest = (summaries) =>
   summaries.filter(({ rate }) => rate).sort((a, b) => (b.rate ?? 0) - (a.rate ?? 0))[0];
 
 /** @param {Summary[]} summaries */
-export const singleProcess = (summaries) => summaries.filter((one) => !one.case.facts.spread);
+export const singleProcess = (summaries) => summaries.filter((entry) => !entry.case.facts.spread);

@@ -54,5 +54,5 @@ export function listContenders({ line, add = [] }, gnu, runtimes) {
     all.map(({ label }) => label.name),
     "--add",
   );
-  return all.map((one) => ({ ...one, name: one.label.name }));
+  return all.map((contender) => ({ ...contender, name: contender.label.name }));
 }

@@ -111,7 +111,7 @@ function channelTarget(to, readers, { bytes: sizes, duration, pin, line = "y" },
 export async function plan(given, executor) {
   const { quick, pin, line, duration = quick ? 0.2 : 0.3 } = given;
   const bytes = given.bytes?.filter(
-    (one, i, all) => all.findIndex((other) => size(other) === size(one)) === i,
+    (amount, i, all) => all.findIndex((other) => size(other) === size(amount)) === i,
   );
   const options = { ...given, duration, ...(bytes && { bytes }) };
   const destinations = [...new Set(options.to ?? /** @type {const} */ (["pipe"]))];
@@ -190,7 +190,8 @@ export async function plan(given, executor) {
 
   const added = [];
   for (const { name, value } of options.add ?? []) {
-    const version = kept.some((one) => one.name === name) && (await executor.versionOfYes(value));
+    const version =
+      kept.some((contender) => contender.name === name) && (await executor.versionOfYes(value));
     if (version) added.push({ name, version });
   }
 

@@ -17,8 +17,8 @@ import {
   describeReader,
   markOf,
   readerBoundNote,
-  recordOf,
   speedOf,
+  streamRecord,
 } from "../../report/streams.js";
 import { medianOf } from "../../results/statistics.js";
 import { verdictOf } from "./verdict.js";
@@ -63,8 +63,8 @@ function drawPanel({ condition, title, measure, entries }, run, empties) {
   const bytes = entries[0]?.case.facts.jobBytes;
   const peer = fastestFirst(entries).find((entry) => !entry.case.runtime);
   /** @param {Panel["entries"][number]} entry What the port adds to its runtime's start and a peer's work. */
-  function overhead({ case: one, rate = 0 }) {
-    const empty = empties.find((entry) => entry.case.runtime === one.runtime)?.rate;
+  function overhead({ case: result, rate = 0 }) {
+    const empty = empties.find((entry) => entry.case.runtime === result.runtime)?.rate;
     if (!bytes || !empty || !peer) return "-";
     const milliseconds = 1000 * (bytes / rate - bytes / peer.rate - 1 / empty);
     return `${milliseconds > 0 ? "+" : ""}${milliseconds.toFixed(0)}`;
@@ -129,7 +129,7 @@ export function present(run) {
   const range = ({ rates }) =>
     [Math.max(...rates), Math.min(...rates)].map((rate) => figure(1000 / rate)).join("-");
   const emptyTimes = fastestFirst(empties).map(
-    ({ case: one, rate }) => `${duration(1 / rate)} on ${one.name}`,
+    ({ case: result, rate }) => `${duration(1 / rate)} on ${result.name}`,
   );
 
   return frame(run, {
@@ -142,7 +142,9 @@ export function present(run) {
       entries.map((entry) => {
         const own = starts.find((other) => other.case.name === entry.case.name)?.case.samples ?? [];
         const baseline = entries.find(({ isBaseline }) => isBaseline)?.case;
-        return recordOf(entry, baseline, { first_byte_ms: medianOf(own, (s) => s.firstByteMs) });
+        return streamRecord(entry, baseline, {
+          first_byte_ms: medianOf(own, (s) => s.firstByteMs),
+        });
       }),
     ),
     blocks: [

@@ -1,5 +1,13 @@
 import { z } from "zod";
-import { bytesUpTo, many, nonEmpty, one, pair, someOf, words } from "../../base/options.js";
+import {
+  bytesUpTo,
+  nonEmpty,
+  option,
+  pair,
+  repeatable,
+  someOf,
+  words,
+} from "../../base/options.js";
 import { amount, caseWith, positive, sampleWith, throughput } from "../../results/schema.js";
 import { baseline, line, STREAMING } from "../common-options.js";
 import { present } from "./present.js";
@@ -9,24 +17,24 @@ import { present } from "./present.js";
 
 const options = {
   ...STREAMING,
-  add: many(
+  add: repeatable(
     "NAME=COMMAND",
     pair,
     "add a writer: a shell command, given --line as its last argument",
   ),
   baseline,
   line,
-  to: many(
+  to: repeatable(
     "NAME,...",
     someOf(/** @type {const} */ (["pipe", "socket", "tcp", "file"])),
     "what stdout is: pipe (the default), socket (Unix), tcp (loopback) or file",
   ),
-  bytes: many(
+  bytes: repeatable(
     "SIZE,...",
     (text) => words(text).map(bytesUpTo(64, 1024)),
     "time a whole job of this size, start-up included; 100M is 100 MiB, as for head",
   ),
-  dir: one("FOLDER", nonEmpty, "where --to file writes"),
+  dir: option("FOLDER", nonEmpty, "where --to file writes"),
 };
 
 const stream = caseWith(

@@ -62,7 +62,7 @@ export function oldGnuNote(run) {
   return run.software.flatMap(({ name, version }) => {
     const number = /\d+\.\d+/.exec(version)?.[0];
     const compared =
-      run.cases.some((one) => one.name === name && one.samples.length > 0) &&
+      run.cases.some((result) => result.name === name && result.samples.length > 0) &&
       [run.baseline, "GNU yes"].includes(name);
     const old = number && number.localeCompare(GNU_ZERO_COPY, "en", { numeric: true }) < 0;
     return compared && old && `${name} ${version}`.includes("GNU")
@@ -83,7 +83,9 @@ function whoStartsFirst(starts, run) {
   if (!first) return [];
   const lead = rest[0] && versus(first, rest[0]);
   const doubt = lead && ["tie", "unclear"].includes(callOf(lead)) ? ", but not clearly" : "";
-  const others = rest.map(({ case: one, rate }) => `${duration(1 / rate)} for ${one.runtime}`);
+  const others = rest.map(
+    ({ case: result, rate }) => `${duration(1 / rate)} for ${result.runtime}`,
+  );
   const peer = ranked.find((entry) => entry.isBaseline && !entry.case.runtime);
   return [
     `${first.case.runtime} starts ${rest.length > 0 ? `first${doubt}: ` : "in "}${duration(1 / first.rate)} to its first byte${others.length > 0 ? `, against ${others.join(" and ")}` : ""}.${peer ? ` ${labelOf(run, peer.case.name)} takes ${duration(1 / peer.rate)}.` : ""}`,

@@ -6,8 +6,8 @@ import {
   describeReader,
   markOf,
   readerBoundNote,
-  recordOf,
   speedOf,
+  streamRecord,
 } from "../../report/streams.js";
 
 /** @import { Block } from "../../report/document.js" */
@@ -68,7 +68,10 @@ export function present(run) {
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map((entry) => {
       const { blockBytes, picked, tuned } = entry.case.facts;
-      return recordOf(entry, entry.picked, { block_bytes: tuned ? undefined : blockBytes, picked });
+      return streamRecord(entry, entry.picked, {
+        block_bytes: tuned ? undefined : blockBytes,
+        picked,
+      });
     }),
     blocks: [
       paragraph(
