@@ -3,123 +3,150 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { z } from "zod";
 import { groupBy } from "../bench/base/lists.js";
-import { narrow, suiteOf } from "../bench/cli/saved-runs.js";
+import { byteRate, figure, perSecond } from "../bench/base/numbers.js";
+import { narrow, PRESENTERS, presenterOf } from "../bench/cli/saved-runs.js";
 import { ROOT } from "../bench/process/commands.js";
 import { table } from "../bench/report/document.js";
 import { labelOf } from "../bench/report/frame.js";
 import { drawTable } from "../bench/report/markdown.js";
+import { interval, times } from "../bench/report/ratios.js";
+import { markOf } from "../bench/report/streams.js";
 import { loadResults } from "../bench/results/file.js";
-import { SUITES } from "../bench/suites/index.js";
+import { isProbed, matrixOf } from "../bench/suites/backpressure/present.js";
+import { conclusionsOf } from "../bench/suites/reads/advice.js";
+import { isBatch, summarise } from "../bench/suites/reads/summary.js";
+import { emptiesOf, overheadOf, panelsOf } from "../bench/suites/shootout/present.js";
 
 /** @import { Table } from "../bench/report/document.js" */
+/** @import { Results } from "../bench/results/schema.js" */
 
-/** @param {string} name @param {Parameters<typeof narrow>[1]} [options] */
+/** @import { Document } from "../bench/report/document.js" */
+/** @typedef {Parameters<typeof narrow>[1]} Narrowing */
+/** @typedef {{ column: string, row: string, text: string }} Cell */
+
+/** @param {string} name @param {Narrowing} [options] */
 function open(name, options = {}) {
   const path = name === "reads" ? "test/saved/reads-v1.json" : `docs/runs/${name}.json`;
-  const run = narrow(loadResults(join(ROOT, path), SUITES), options);
-  return { run, document: suiteOf(run).present(run) };
+  return narrow(loadResults(join(ROOT, path), PRESENTERS), options);
 }
 
-/** @param {ReturnType<typeof open>} report @param {RegExp} headings @returns {[string, Table][]} */
-function tablesUnder({ document }, headings) {
-  let heading = "";
-  return document.blocks.flatMap((block) => {
-    if (block.kind === "heading") heading = block.text;
-    return block.kind === "table" && headings.test(heading)
-      ? [/** @type {[string, Table]} */ ([heading, block])]
-      : [];
-  });
+/** @param {Results} run */
+const documentOf = (run) => presenterOf(run).present(run);
+
+/** @param {Cell[]} cells */
+function grid(cells) {
+  const columns = [...new Set(cells.map(({ column }) => column))];
+  const rows = groupBy(cells, ({ row }) => row).map(([row, own]) => ({
+    cells: [row, ...columns.map((title) => own.find(({ column }) => column === title)?.text ?? "")],
+  }));
+  return table(["", ...columns], 1, rows);
 }
 
 /**
- * Several tables as one, with a column for each.
- * @param {[string, Table][]} tables
- * @param {(cells: string[]) => string} cellOf
- * @param {(name: string, group: string) => string} [rowOf]
+ * A column for each condition of a shootout.
+ * @param {string} name @param {string} [heading] @param {Narrowing} [options]
+ * @returns {Cell[]}
  */
-function sideBySide(tables, cellOf, rowOf = (name) => name) {
-  const cells = tables.flatMap(([, { rows }], column) => {
-    let group = "";
-    return rows.flatMap((row) => {
-      if ("group" in row) group = row.group;
-      return "cells" in row && !row.note
-        ? { row: rowOf(String(row.cells[0]), group), column, text: cellOf(row.cells) }
-        : [];
-    });
-  });
-  const rows = groupBy(cells, ({ row }) => row).map(([name, own]) => ({
-    cells: [name, ...tables.map((_, i) => own.find(({ column }) => column === i)?.text ?? "")],
-  }));
-  return table(["", ...tables.map(([title]) => title)], 1, rows);
+function speeds(name, heading, options) {
+  const run = open(name, options);
+  return panelsOf(run).flatMap(({ title, measure, entries }) =>
+    entries.flatMap((entry) => {
+      const { case: result, rate, ratio, noisy } = entry;
+      if (!rate) return [];
+      const overhead = overheadOf(entry, entries, emptiesOf(run));
+      const against = ratio ? `, ${times(ratio)} (${interval(ratio)})` : "";
+      const beside = name !== "jobs" ? against : overhead === "-" ? "" : ` (${overhead})`;
+      return {
+        column: `${heading ?? title}, against ${labelOf(run, run.baseline)}`,
+        row: result.name,
+        text: `${noisy ? "~" : ""}${markOf(entry)}${measure.show(rate)}${beside}`,
+      };
+    }),
+  );
 }
 
-/** @param {string[]} cells */
-const withRatio = ([, figure = "", ratio, interval]) =>
-  interval === "-" ? figure : `${figure}, ${ratio} (${interval})`;
+/**
+ * From the rows of a run's CSV, whose columns are released.
+ * @param {string} name
+ * @param {(record: Document["records"][number]) => Cell[] | Cell} cellsOf
+ */
+const fromRecords = (name, cellsOf) =>
+  grid(
+    documentOf(open(name))
+      .records.filter(({ state }) => state === "ok")
+      .flatMap(cellsOf),
+  );
 
-/** @param {string} name @param {string} [title] @param {Parameters<typeof narrow>[1]} [options] @returns {[string, Table][]} */
-function panels(name, title, options) {
-  const report = open(name, options);
-  const baseline = labelOf(report.run, report.run.baseline);
-  return tablesUnder(report, /^(Through|For) /).map(([heading, one]) => [
-    `${title ?? heading}, against ${baseline}`,
-    one,
-  ]);
-}
-
-/** @param {string} name @param {RegExp} heading */
-const only = (name, heading) => /** @type {Table} */ (tablesUnder(open(name), heading)[0]?.[1]);
+/** @param {unknown} value */
+const numeric = (value) => z.number().parse(value);
 
 const PORTS = { only: ["auto", "GNU yes"], baseline: "uutils" };
 const PLAIN = { only: ["sync"], baseline: "GNU 9.1" };
 
 /** @type {Record<string, () => Table>} */
 const TABLES = {
-  headline: () =>
-    sideBySide([...panels("engines", "pv 1.6", PORTS), ...panels("new-pv", "pv 1.12")], withRatio),
-  readers: () => sideBySide(panels("readers"), withRatio),
-  engines: () => only("engines", /^Through/),
+  headline: () => grid([...speeds("engines", "pv 1.6", PORTS), ...speeds("new-pv", "pv 1.12")]),
+  readers: () => grid(speeds("readers")),
+  engines: () => grid(speeds("engines")),
   variations: () =>
-    sideBySide(
-      [...panels("odd-line", "Lines of 7 bytes"), ...panels("one-core", "One core", PORTS)],
-      withRatio,
-    ),
-  sockets: () => sideBySide(panels("sockets"), withRatio),
-  "short-jobs": () =>
-    sideBySide(panels("jobs"), (cells) => `${cells[1]}${cells[4] === "-" ? "" : ` (${cells[4]})`}`),
-  "long-jobs": () =>
-    sideBySide(
-      ["long-job", "disk", "tmpfs"].flatMap((name) => panels(name)),
-      withRatio,
-    ),
+    grid([...speeds("odd-line", "Lines of 7 bytes"), ...speeds("one-core", "One core", PORTS)]),
+  sockets: () => grid(speeds("sockets")),
+  "short-jobs": () => grid(speeds("jobs")),
+  "long-jobs": () => grid(["long-job", "disk", "tmpfs"].flatMap((name) => speeds(name))),
   plain: () =>
-    sideBySide(
-      [
-        ...panels("engines", "Two cores", { ...PLAIN, only: ["sync", "native"] }),
-        ...panels("one-core", "One core", PLAIN),
-      ],
-      withRatio,
-    ),
-  sizes: () => sideBySide(tablesUnder(open("sizes"), /./), (cells) => String(cells[1])),
+    grid([
+      ...speeds("engines", "Two cores", { ...PLAIN, only: ["sync", "native"] }),
+      ...speeds("one-core", "One core", PLAIN),
+    ]),
+  sizes: () =>
+    fromRecords("sizes", ({ runtime, condition, mean_gib_per_second: speed }) => ({
+      column: `${runtime}`,
+      row: `${condition}`,
+      text: byteRate(numeric(speed) * 2 ** 30),
+    })),
   lines: () =>
-    sideBySide(
-      tablesUnder(open("lines"), /^Printing/),
-      ([, rate, , , exactness]) => `${rate}${exactness === "exact" ? "" : ` (${exactness})`}`,
-      (name, group) => `${group.split(" ")[0]} ${name}`.trim(),
+    fromRecords(
+      "lines",
+      ({ runtime, group, condition, lines_per_second: rate, hard_readers: exactness }) => ({
+        column: `Printing ${condition}`,
+        row: `${runtime} ${group}`.trim(),
+        text: `${perSecond(numeric(rate))}${exactness === "exact" ? "" : ` (${exactness})`}`,
+      }),
     ),
-  probe: () => only("probe", /^Into a pipe/),
+  probe: () =>
+    matrixOf(
+      open("probe")
+        .cases.filter(isProbed)
+        .filter(({ facts }) => facts.destination === "pipe"),
+    ),
   reads: () =>
-    sideBySide(
-      tablesUnder(open("reads"), /^Reading/),
-      (cells) => `${cells[1]} (${cells[5]})`,
-      (name, group) => `${group} ${name[0]}`,
+    fromRecords(
+      "reads",
+      ({ runtime, name, condition, reads_per_second: rate, longest_stall_ms: stall }) =>
+        rate
+          ? {
+              column: `${condition}`,
+              row: `${runtime} ${`${name}`[0]}`,
+              text: `${figure(numeric(rate))} (${figure(numeric(stall))})`,
+            }
+          : [],
     ),
-  conclusions: () => only("reads", /conclusions/),
-  requests: () => only("reads", /^Two requests/),
+  conclusions: () => conclusionsOf(summarise(open("reads").cases.filter(isBatch))),
+  requests: () =>
+    fromRecords("reads", ({ runtime, name, condition, p1_ms: first, p2_ms: second }) =>
+      first
+        ? {
+            column: `${condition}`,
+            row: `${runtime} ${name}`,
+            text: `P1 ${figure(numeric(first))} ms, P2 ${figure(numeric(second))} ms`,
+          }
+        : [],
+    ),
 };
 
-/** @type {Record<string, () => ReturnType<typeof open>>} */
+/** @type {Record<string, () => Results>} */
 const CHARTS = {
   "shootout.svg": () =>
     open("engines", {
@@ -148,7 +175,7 @@ export async function drawFigures() {
     files.set(join(ROOT, path), text);
   }
   for (const [file, report] of Object.entries(CHARTS))
-    files.set(join(ROOT, "docs", file), toSvg(report().document));
+    files.set(join(ROOT, "docs", file), toSvg(documentOf(report())));
   return files;
 }
 

@@ -12,6 +12,14 @@
 /** @template {OptionTable} T @typedef {{ [K in keyof T]?: ReturnType<T[K]["parse"]> }} Values */
 
 /**
+ * @typedef {object} Syntax
+ * @property {string} summary
+ * @property {string} [statuses] For --help.
+ * @property {OptionTable} options
+ * @property {{ usage: string, least: number, most: number, missing: string }} [operands]
+ */
+
+/**
  * @template T
  * @param {string} value @param {(text: string) => T} parse @param {string} help
  * @returns {Option<T>}

@@ -1,6 +1,7 @@
 // What to do about each finding. docs/check.md has more, and the tests try each on its fault.
 
 /** @import { Kind } from "../process/commands.js" */
+/** @import { CheckReport } from "./schema.js" */
 /** @import { FindingName } from "./verdicts.js" */
 
 /** @type {Record<Kind, string>} */
@@ -46,8 +47,8 @@ const IN_PYTHON =
   "Call signal.signal(signal.SIGPIPE, signal.SIG_DFL) at the start, and catch ConnectionResetError.";
 
 /**
- * @param {import("./suite.js").Report["experiments"][number]["findings"][number]} finding
- * @param {import("./suite.js").Report["kind"]} kind
+ * @param {CheckReport["experiments"][number]["findings"][number]} finding
+ * @param {CheckReport["kind"]} kind
  */
 export function cureFor({ name, registerCures, language = "", inFile }, kind) {
   if (kind && registerCures) {

@@ -19,13 +19,14 @@ import { judgeLateReader, judgeLeavingReader, judgeOrder } from "./verdicts.js";
  */
 
 /**
- * @param {Basis} basis
- * @param {Recording[]} merged Reference runs under `2>&1`, if it writes to stderr.
- * @param {number | undefined} least Seconds of stall.
+ * @param {Basis & { merged: Recording[] }} basis `merged` has reference runs under `2>&1`, if it writes to stderr.
+ * @param {number | undefined} [least] Seconds of stall.
  * @returns {Experiment[]}
  */
-export function experimentsFor(basis, merged, least = 0) {
+export function experimentsFor(basis, least = 0) {
+  const { merged } = basis;
   const profile = profileOf(basis.references);
+  if (profile.bytes === 0) return [];
   const tooSmall = profile.fillsPipe
     ? undefined
     : `its output (${size(profile.bytes)}${profile.ends ? "" : " in the time allowed"}) is too small to fill a pipe`;
@@ -39,7 +40,7 @@ export function experimentsFor(basis, merged, least = 0) {
   });
   const channels = /** @type {const} */ (["pipe", "socket", "non-blocking pipe"]);
   /** @type {Experiment[]} */
-  const ordered = merged.map(() => ({
+  const ordered = merged.slice(0, 1).map(() => ({
     title: "a late reader under 2>&1",
     reader: "merged",
     destination: "pipe",

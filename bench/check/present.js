@@ -6,19 +6,19 @@ import { FINDINGS, WARNINGS } from "./verdicts.js";
 
 /** @import { Block } from "../report/document.js" */
 /** @import { Results } from "../results/schema.js" */
-/** @import { Case } from "./suite.js" */
+/** @import { Check } from "./schema.js" */
 
 /** @param {string} name */
 const isWarning = (name) => WARNINGS.some((warning) => warning === name);
 
-/** @param {Case} one Without the findings that --ignore names. */
+/** @param {Check} one Without the findings that --ignore names. */
 const experimentsOf = ({ samples: [report], facts }) =>
   (report?.experiments ?? []).map((experiment) => ({
     ...experiment,
     findings: experiment.findings.filter(({ name }) => !facts.ignored.includes(name)),
   }));
 
-/** @param {Case} result @returns {{ line: string, status: number }} */
+/** @param {Check} result @returns {{ line: string, status: number }} */
 export function conclude(result) {
   const experiments = experimentsOf(result);
   const found = experiments.flatMap(({ findings }) => findings.map(({ name }) => name));
@@ -41,7 +41,7 @@ export function conclude(result) {
 const outcomeIn = ({ findings, notTested }) =>
   notTested ? `not tested: ${notTested}` : findings.map(({ name }) => name).join(", ") || "passed";
 
-/** @param {Case} result @returns {Block[]} */
+/** @param {Check} result @returns {Block[]} */
 export function describeCheck(result) {
   const [{ reference, kind } = {}] = result.samples;
   if (!reference) return [];
@@ -74,7 +74,7 @@ export function describeCheck(result) {
   ];
 }
 
-/** @param {Case} result A row for each experiment. */
+/** @param {Check} result A row for each experiment. */
 export function recordsOf(result) {
   const experiments = experimentsOf(result);
   if (experiments.length === 0)
@@ -87,7 +87,7 @@ export function recordsOf(result) {
   }));
 }
 
-/** @param {Results<Case>} run */
+/** @param {Results<Check>} run */
 export function present(run) {
   const document = frame(run, {
     title: `The stdout of: ${run.cases.map(({ name }) => name).join(", ")}`,

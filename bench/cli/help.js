@@ -1,6 +1,6 @@
 import wrapAnsi from "wrap-ansi";
 
-/** @import { Syntax } from "./parse.js" */
+/** @import { Syntax } from "../base/options.js" */
 
 const INDENT = 24;
 

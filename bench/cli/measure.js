@@ -4,8 +4,10 @@ import { FORMAT, VERSION } from "../results/schema.js";
 
 /** @import { Executor } from "../measure/executor.js" */
 /** @import { Plan } from "../measure/rounds.js" */
-/** @import { Results } from "../results/schema.js" */
+/** @import { Findings, Results } from "../results/schema.js" */
 /** @import { Suite } from "../suites/suite.js" */
+/** @import { Invocation } from "./parse.js" */
+/** @import { startProgress } from "./progress.js" */
 
 /** Seconds that a check of a writer's bytes usually takes. */
 const CHECK_SECONDS = 0.4;
@@ -31,38 +33,60 @@ function forecast({ trials, rounds, atOnce = 1, notes = [] }, busy) {
 
 /**
  * Plans a benchmark and runs it.
- * @param {{ name: string, args: string[], operands: string[], options: Record<string, unknown> }} request
+ * @param {Invocation} invocation
  * @param {Suite} suite
  * @param {Executor} executor
+ * @param {typeof startProgress} showProgress
+ * @returns {Promise<Findings>}
+ */
+export async function measure({ operands, options }, suite, executor, showProgress) {
+  const { interruption: signal, now } = executor;
+  const plan = await (await suite.loadPlanner()).plan(options, executor, operands);
+  const load = plan.untimed ? () => ({ before: 0, stolen: 0 }) : await executor.watchLoad();
+  if (!plan.quiet) executor.notify(forecast(plan, load().before));
+  const progress = plan.quiet ? undefined : showProgress();
+  await runRounds(plan, { signal, now, onStep: progress?.show });
+  progress?.end();
+  return {
+    load: load(),
+    software: plan.software,
+    settings: { rounds: plan.rounds, ...plan.settings },
+    notes: plan.notes ?? [],
+    baseline: plan.baseline ?? null,
+    cases: plan.trials.map((trial) => trial.case),
+  };
+}
+
+/**
+ * Does a command's work, cleans up after it, and adds what every results file has.
+ * @param {Invocation} invocation
+ * @param {Executor} executor
+ * @param {() => Promise<Findings>} work
  * @returns {Promise<Results>}
  */
-export async function measure({ name, args, operands, options }, suite, executor) {
-  const { interruption: signal, now } = executor;
+export async function collectResults({ name, args }, executor, work) {
   executor.catchSignals();
   try {
-    const plan = await (await suite.loadPlanner()).plan(options, executor, operands);
     const started = new Date().toISOString();
     const machine = await executor.describeMachine();
-    const load = plan.untimed ? () => ({ before: 0, stolen: 0 }) : await executor.watchLoad();
-    if (!plan.quiet) executor.notify(forecast(plan, load().before));
-    const progress = plan.quiet ? undefined : executor.startProgress();
-    await runRounds(plan, { signal, now, onStep: progress?.show });
-    progress?.end();
-    return {
+    const {
+      load = { before: 0, stolen: 0 },
+      software = [],
+      baseline = null,
+      settings,
+      notes,
+      cases,
+    } = await work();
+    const complete = !executor.interruption.aborted;
+    const header = /** @type {const} */ ({
       format: FORMAT,
       version: VERSION,
       benchmark: name,
       args,
       started,
-      complete: !signal.aborted,
-      machine,
-      load: load(),
-      software: plan.software,
-      settings: { rounds: plan.rounds, ...plan.settings },
-      notes: plan.notes ?? [],
-      baseline: plan.baseline ?? null,
-      cases: plan.trials.map((trial) => trial.case),
-    };
+      complete,
+    });
+    return { ...header, machine, load, software, settings, notes, baseline, cases };
   } finally {
     await executor.cleanUp();
   }

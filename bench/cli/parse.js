@@ -1,16 +1,11 @@
 import { parseArgs } from "node:util";
 import { BadInput, messageOf } from "../base/errors.js";
 
-/** @import { OptionTable } from "../base/options.js" */
+/** @import { Syntax } from "../base/options.js" */
 /** @import { ParseArgsConfig } from "node:util" */
 
-/**
- * @typedef {object} Syntax
- * @property {string} summary
- * @property {string} [statuses] For --help.
- * @property {OptionTable} options
- * @property {{ usage: string, least: number, most: number, missing: string }} [operands]
- */
+/** @typedef {{ name: string, args: string[], operands: string[], options: Record<string, unknown> }} Invocation */
+/** @typedef {Syntax & { run(invocation: Invocation): Promise<number> }} Command */
 
 /**
  * An option may come before the command's name, so those of all commands are known here.
@@ -63,5 +58,5 @@ export function parseCommandLine(args, commands) {
   if (operands.length < least && !options.help && !options.version) {
     throw new BadInput(`${name} needs ${missing}: ${name} ${command.operands?.usage}`);
   }
-  return { name, command, operands, options };
+  return { name, command, args, operands, options };
 }

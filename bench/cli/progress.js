@@ -1,6 +1,6 @@
 import { cleanText, fit } from "../base/text.js";
 
-/** @typedef {{ done: number, left: number, secondsLeft: number | undefined, doing: string }} Step */
+/** @import { Step } from "../measure/rounds.js" */
 
 const BAR = 20;
 /** Without a terminal, a line for each tenth of the run. */

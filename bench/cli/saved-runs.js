@@ -1,21 +1,27 @@
 // The commands that read saved runs: report and diff.
 import { BadInput } from "../base/errors.js";
 import { between, nonEmpty, option } from "../base/options.js";
+import { check } from "../check/command.js";
 import { presentDiff } from "../report/diff.js";
 import { diffRuns } from "../results/diff.js";
 import { loadResults } from "../results/file.js";
 import { baseline, only } from "../suites/common-options.js";
 import { SUITES } from "../suites/index.js";
 import { selectContenders } from "../suites/select.js";
+import { isEmptyScript } from "../suites/shootout/cases.js";
 import { checkExports, publish, REPORT_OPTIONS } from "./exports.js";
 
 /** @import { Values } from "../base/options.js" */
 /** @import { Results } from "../results/schema.js" */
-/** @import { Suite } from "../suites/suite.js" */
-/** @import { Command } from "./command.js" */
+/** @import { Presenter } from "../suites/suite.js" */
+/** @import { Command } from "./parse.js" */
+
+/** @type {Map<string, Presenter>} By the `benchmark` of a results file. */
+export const PRESENTERS = new Map(SUITES);
+PRESENTERS.set("check", check);
 
 /** @param {Results} results */
-export const suiteOf = ({ benchmark }) => /** @type {Suite} */ (SUITES.get(benchmark));
+export const presenterOf = ({ benchmark }) => /** @type {Presenter} */ (PRESENTERS.get(benchmark));
 
 const NARROWING = {
   only,
@@ -42,7 +48,7 @@ function onePanel(results, reader) {
   return {
     ...results,
     cases: results.cases.filter(
-      ({ condition }) => condition === wanted || (isJob && condition === "empty script"),
+      (result) => result.condition === wanted || (isJob && isEmptyScript(result)),
     ),
   };
 }
@@ -60,8 +66,8 @@ export function narrow(whole, options) {
       `--baseline and --only need a shootout or a race, and this is ${results.benchmark}`,
     );
   }
-  const empties = results.cases.filter(({ condition }) => condition === "empty script");
-  const contenders = results.cases.filter((result) => !empties.includes(result));
+  const empties = results.benchmark === "shootout" ? results.cases.filter(isEmptyScript) : [];
+  const contenders = results.cases.filter((result) => !empties.some((empty) => empty === result));
   const { baseline, kept } = selectContenders(contenders, options, results.baseline);
   const cases = [
     ...kept,
@@ -77,8 +83,8 @@ export const report = {
   options: { ...NARROWING, ...REPORT_OPTIONS },
   async run({ operands, options }) {
     checkExports(options, operands);
-    const results = narrow(loadResults(String(operands[0]), SUITES), options);
-    return (await publish(options, suiteOf(results).present(results), results)) ? 0 : 1;
+    const results = narrow(loadResults(String(operands[0]), PRESENTERS), options);
+    return (await publish(options, presenterOf(results).present(results), results)) ? 0 : 1;
   },
 };
 
@@ -100,14 +106,14 @@ export const diff = {
   async run({ operands, options }) {
     checkExports(options, operands);
     const [before, after] = /** @type {[Results, Results]} */ (
-      operands.map((path) => loadResults(path, SUITES))
+      operands.map((path) => loadResults(path, PRESENTERS))
     );
     if (before.benchmark !== after.benchmark) {
       throw new BadInput(
         `${operands[0]} is a run of ${before.benchmark}, and ${operands[1]} of ${after.benchmark}`,
       );
     }
-    const { ratesOf } = suiteOf(after);
+    const { ratesOf } = presenterOf(after);
     if (!ratesOf)
       throw new BadInput(`diff needs a timed benchmark, and ${after.benchmark} is not one`);
     const floor = /** @type {number | undefined} */ (options["fail-below"]);

@@ -1,6 +1,5 @@
 // All that the timed benchmarks do to the outside world. Tests hand them a fake one.
 import { cleanText } from "../base/text.js";
-import { startProgress } from "../cli/progress.js";
 import { catchSignals, cleanUp, interruption } from "../process/cleanup.js";
 import { openFolder } from "../process/disk.js";
 import { findGnu, findRuntimes, versionOfYes } from "../process/programs.js";
@@ -21,7 +20,6 @@ export const executor = {
   cleanUp,
   describeMachine,
   watchLoad,
-  startProgress,
   findRuntimes,
   findGnu,
   versionOfYes,

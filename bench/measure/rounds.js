@@ -1,9 +1,11 @@
 // The one runner: checks first, then shuffled rounds.
 import { shuffle } from "simple-statistics";
 import { BadInput, messageOf, Outcome } from "../base/errors.js";
+import { blankCase } from "./case.js";
 
-/** @import { Step } from "../cli/progress.js" */
-/** @import { Case } from "../results/schema.js" */
+/** @import { Case, Label } from "./case.js" */
+
+/** @typedef {{ done: number, left: number, secondsLeft: number | undefined, doing: string }} Step */
 
 /**
  * @template {Case} [C=Case]
@@ -33,22 +35,17 @@ import { BadInput, messageOf, Outcome } from "../base/errors.js";
 /**
  * @template {object} Facts
  * @template {object} Sample
- * @param {{ name: string, command: string, group?: string, condition?: string, runtime?: string,
- *   facts: Facts, missing?: string | undefined }} label
+ * @param {Label<Facts>} label
  * @param {{ sample: () => Promise<Sample> } & Partial<Pick<Trial, "check" | "contender" | "seconds">>} work
  * @returns {Trial<Case<Facts, Sample & { round: number }>>}
  */
-export function trial({ missing, ...label }, { sample, check, contender, seconds }) {
-  const state = missing ? "skipped" : "ok";
-  const blank = { group: "", condition: "", runtime: "" };
-  return {
-    case: { ...blank, ...label, state, reason: missing ?? "", samples: [] },
-    sample,
-    check,
-    contender,
-    seconds,
-  };
-}
+export const trial = (label, { sample, check, contender, seconds }) => ({
+  case: blankCase(label),
+  sample,
+  check,
+  contender,
+  seconds,
+});
 
 /**
  * Fills in the plan's cases. After an interruption they hold the samples that had finished.

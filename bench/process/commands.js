@@ -123,17 +123,6 @@ export const portCommand = (runtime, engine, args) =>
   });
 
 /**
- * A port's engines without its command line: see port-driver.js.
- * @param {Runtime} runtime
- * @param {Omit<import("../measure/port-driver.js").Request, "port">} request
- */
-export const driverCommand = (runtime, request) =>
-  scriptCommand(runtime, "bench/measure/port-driver.js", {
-    args: [JSON.stringify({ port: RUNTIME_TRAITS[runtime.kind].port, ...request })],
-    allow: ENGINES[request.engine].ffi === "never" ? "read" : "all",
-  });
-
-/**
  * A command as results record it. They get shared, so it names no folder of this machine.
  * @param {string[]} argv
  */

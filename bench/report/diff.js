@@ -1,17 +1,17 @@
 // What changed between two saved runs.
-
 import { groupBy } from "../base/lists.js";
 import { figure } from "../base/numbers.js";
 import { differences } from "../results/diff.js";
 import { callOf } from "../results/statistics.js";
 import { heading, paragraph, table, warning } from "./document.js";
 import { dateOf, warningsOf, whyNoFigure } from "./frame.js";
-import { interval, times } from "./ratios.js";
+import { interval, ratioColumns, times } from "./ratios.js";
 
+/** @import { diffRuns } from "../results/diff.js" */
 /** @import { Results } from "../results/schema.js" */
 /** @import { Bars, Document } from "./document.js" */
 
-/** @typedef {ReturnType<typeof import("../results/diff.js").diffRuns>[number]} Change */
+/** @typedef {ReturnType<typeof diffRuns>[number]} Change */
 
 /** @param {Change} change */
 const nameOf = ({ case: { name, runtime } }) =>
@@ -87,9 +87,7 @@ export function presentDiff(before, after, changes, floor) {
       runtime,
       condition,
       change: ratio ? callOf(ratio) : change,
-      ratio: ratio?.value,
-      ratio_low: ratio?.interval?.[0],
-      ratio_high: ratio?.interval?.[1],
+      ...ratioColumns(ratio),
       fails,
     })),
     blocks: [

@@ -1,10 +1,10 @@
 // What every report has around its own findings: warnings above, and the conditions below.
-
 import { groupBy } from "../base/lists.js";
 import { size } from "../base/numbers.js";
 import { heading, list, warning } from "./document.js";
 
-/** @import { Case, Results } from "../results/schema.js" */
+/** @import { Case } from "../measure/case.js" */
+/** @import { Results } from "../results/schema.js" */
 /** @import { Document } from "./document.js" */
 
 /** Shares of the machine's CPU time past which ratios start to wander. */

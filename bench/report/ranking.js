@@ -1,5 +1,4 @@
 // Cases that ran under one condition, as a table and charts. Every timed benchmark uses this.
-
 import { groupBy } from "../base/lists.js";
 import { byteRate, duration, figure } from "../base/numbers.js";
 import { callOf, geometricMean, isNoisy, ratioOf } from "../results/statistics.js";
@@ -7,7 +6,7 @@ import { table } from "./document.js";
 import { identity, whyNoFigure } from "./frame.js";
 import { interval, times } from "./ratios.js";
 
-/** @import { Case } from "../results/schema.js" */
+/** @import { Case } from "../measure/case.js" */
 /** @import { Ratio } from "../results/statistics.js" */
 /** @import { Bars } from "./document.js" */
 
@@ -66,9 +65,13 @@ export function rank(cases, rateOf, baselineName) {
 /** @template {Case} [C=Case] @typedef {ReturnType<typeof rank<C>>[number]} Entry */
 /** @typedef {{ rate: number | undefined, samples: { round: number, rate: number }[] }} Rated */
 
+/** @param {Rated} entry @param {Rated} other Over the rounds that both have. */
+export const pairedRatio = (entry, other) =>
+  ratioOf(entry.samples, other.samples, ({ rate }) => rate);
+
 /** @param {Rated} entry @param {Rated} other @returns {Ratio | undefined} */
 export function versus(entry, other) {
-  const paired = ratioOf(entry.samples, other.samples, ({ rate }) => rate);
+  const paired = pairedRatio(entry, other);
   if (!paired || !entry.rate || !other.rate) return undefined;
   // The two differ only after an interruption, when one case has a round that the other lacks.
   const scale = entry.rate / other.rate / paired.value;

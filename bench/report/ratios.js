@@ -14,3 +14,10 @@ export function times(ratio) {
 
 /** @param {Ratio | undefined} ratio */
 export const interval = (ratio) => ratio?.interval?.map(figure).join("-") ?? "-";
+
+/** @param {Ratio | undefined} ratio Its columns in a CSV. */
+export const ratioColumns = (ratio) => ({
+  ratio: ratio?.value,
+  ratio_low: ratio?.interval?.[0],
+  ratio_high: ratio?.interval?.[1],
+});

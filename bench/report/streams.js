@@ -1,13 +1,15 @@
 // What is particular to throughput samples, for the shootout, the size sweep and the ladder.
-
 import { figure } from "../base/numbers.js";
 import { callOf, holdsOne, medianOf, ratioOf } from "../results/statistics.js";
 import { identity } from "./frame.js";
+import { ratioColumns } from "./ratios.js";
 
+/** @import { Case } from "../measure/case.js" */
 /** @import { Results, Throughput } from "../results/schema.js" */
+/** @import { Entry } from "./ranking.js" */
 
-/** @typedef {import("../results/schema.js").Case<object, Throughput>} Case */
-/** @typedef {import("./ranking.js").Entry<Case>} Entry */
+/** @typedef {Case<object, Throughput>} Timed */
+/** @typedef {Entry<Timed>} TimedEntry */
 
 export const READERS = new Map(
   Object.entries({
@@ -38,7 +40,7 @@ export const speedOf = ({ bytes, seconds }) => bytes / seconds;
 /** @param {number | null} value @param {number} unit */
 const per = (value, unit) => (value === null ? null : value / unit);
 
-/** @param {Case} one */
+/** @param {Timed} one */
 export function costsOf({ samples }) {
   const peaks = samples.flatMap(({ peakBytes }) => peakBytes ?? []);
   const busy = medianOf(samples, (s) => per(s.readerCpu, s.seconds)) ?? 0;
@@ -53,15 +55,15 @@ export function costsOf({ samples }) {
   };
 }
 
-/** @param {Entry} entry */
+/** @param {TimedEntry} entry */
 export const markOf = (entry) => (costsOf(entry.case).readerBound ? "*" : "");
 
 export const COLUMNS = {
-  "CPU ms/GiB": (/** @type {Entry} */ entry) => figure(costsOf(entry.case).cpu),
-  "peak MiB": (/** @type {Entry} */ entry) => costsOf(entry.case).memory?.toFixed(0) ?? "-",
+  "CPU ms/GiB": (/** @type {TimedEntry} */ entry) => figure(costsOf(entry.case).cpu),
+  "peak MiB": (/** @type {TimedEntry} */ entry) => costsOf(entry.case).memory?.toFixed(0) ?? "-",
 };
 
-/** @param {Case[]} cases @returns {string[]} */
+/** @param {Timed[]} cases @returns {string[]} */
 export const readerBoundNote = (cases) =>
   cases.some((result) => costsOf(result).readerBound)
     ? ["* The reader was the bottleneck: it was busy all the time and hardly ever waited."]
@@ -70,8 +72,8 @@ export const readerBoundNote = (cases) =>
 /**
  * Released columns keep their meaning: `gib_per_second` is the median, and `tie` says only that the
  * interval holds 1. The last two columns have the figures as the report shows them.
- * @param {Entry} entry
- * @param {Case | undefined} baseline
+ * @param {TimedEntry} entry
+ * @param {Timed | undefined} baseline
  * @param {Record<string, string | number | boolean | undefined>} own The benchmark's released columns.
  */
 export function streamRecord({ case: result, rate, ratio: shown }, baseline, own) {
@@ -83,9 +85,7 @@ export function streamRecord({ case: result, rate, ratio: shown }, baseline, own
   return {
     ...identity(result),
     gib_per_second: medianOf(result.samples, (s) => speedOf(s) / GiB),
-    ratio: ratio?.value,
-    ratio_low: ratio?.interval?.[0],
-    ratio_high: ratio?.interval?.[1],
+    ...ratioColumns(ratio),
     tie: ratio?.interval && holdsOne(ratio),
     cpu_ms_per_gib: cpu,
     peak_mib: memory,

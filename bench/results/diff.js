@@ -2,7 +2,8 @@
 import { caseKey } from "./file.js";
 import { unpairedRatio } from "./statistics.js";
 
-/** @import { Case, Results } from "./schema.js" */
+/** @import { Case } from "../measure/case.js" */
+/** @import { Results } from "./schema.js" */
 
 /**
  * @param {Results} before

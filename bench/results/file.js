@@ -5,7 +5,8 @@ import { BadInput, causeOf, messageOf } from "../base/errors.js";
 import { cleanText } from "../base/text.js";
 import { FORMAT, results, VERSION } from "./schema.js";
 
-/** @import { Case, Results } from "./schema.js" */
+/** @import { Case } from "../measure/case.js" */
+/** @import { Results } from "./schema.js" */
 
 /**
  * Editors and Windows shells add a byte-order mark, or save as UTF-16.

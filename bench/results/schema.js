@@ -2,6 +2,8 @@
 // format. Each benchmark declares the facts and samples of its own cases.
 import { z } from "zod";
 
+/** @import { Case } from "../measure/case.js" */
+
 export const FORMAT = "yes-ports-results";
 /** A change that old files do not fit needs a new version here, and a migration in loadResults. */
 export const VERSION = 1;
@@ -69,9 +71,9 @@ const header = z.object({
 export const results = header.extend({ cases: z.array(caseWith({}, sample)) });
 
 /** @typedef {z.infer<typeof throughput>} Throughput */
-/**
- * @template [Facts=object]
- * @template [Sample={ round: number }]
- * @typedef {z.infer<typeof label> & { facts: Facts, samples: Sample[] }} Case
- */
 /** @template [C=Case] @typedef {z.infer<typeof header> & { cases: C[] }} Results */
+/**
+ * What a command found. The rest of its results is the same for all.
+ * @template [C=Case]
+ * @typedef {Pick<Results<C>, "cases" | "settings" | "notes"> & Partial<Pick<Results, "software" | "baseline" | "load">>} Findings
+ */

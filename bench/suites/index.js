@@ -1,4 +1,3 @@
-import { suite as check } from "../check/suite.js";
 import { suite as backpressure } from "./backpressure/suite.js";
 import { suite as ladder } from "./ladder/suite.js";
 import { suite as lines } from "./lines/suite.js";
@@ -10,6 +9,6 @@ import { suite as sizes } from "./sizes/suite.js";
 /** @import { Suite } from "./suite.js" */
 
 /** @type {Record<string, Suite>} */
-const BY_NAME = { shootout, race, lines, check, ladder, backpressure, sizes, reads };
+const BY_NAME = { shootout, race, lines, ladder, backpressure, sizes, reads };
 
 export const SUITES = new Map(Object.entries(BY_NAME));

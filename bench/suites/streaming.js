@@ -5,6 +5,7 @@ import { WARM_UP } from "../process/limits.js";
 /** @import { Values } from "../base/options.js" */
 /** @import { Executor } from "../measure/executor.js" */
 /** @import { Pin, Reader } from "../measure/readers.js" */
+/** @import { STREAMING } from "./common-options.js" */
 
 /** @param {{ duration: number, pin: Pin | undefined }} setting */
 export const settingsOf = ({ duration, pin }) => ({
@@ -15,7 +16,7 @@ export const settingsOf = ({ duration, pin }) => ({
 
 /**
  * For the benchmarks that take one reader.
- * @param {Values<typeof import("./common-options.js").STREAMING>} options
+ * @param {Values<typeof STREAMING>} options
  * @param {Executor} executor
  */
 export async function findReader({ reader: names = ["pv"], pin }, { findReaders }) {

@@ -1,6 +1,6 @@
 // Stands in for bench/measure/executor.js: no process starts, and a sample takes no real time.
 import { COMMANDS } from "../../bench/cli/command.js";
-import { measure } from "../../bench/cli/measure.js";
+import { collectResults, measure } from "../../bench/cli/measure.js";
 import { parseCommandLine } from "../../bench/cli/parse.js";
 import { toTerminal } from "../../bench/report/terminal.js";
 import { SUITES } from "../../bench/suites/index.js";
@@ -28,7 +28,6 @@ export async function simulate(args, { speedOf = () => 1, ...overrides } = {}) {
     cleanUp() {},
     describeMachine: () => ({ system: "Linux", cpu: "a CPU", cores: 2, pipeBytes: 65_536 }),
     watchLoad: () => () => ({ before: 0, stolen: 0 }),
-    startProgress: () => ({ show: (step) => steps.push(step), end() {} }),
     findRuntimes: () =>
       ["node", "deno", "bun"].map((name) => ({ name, kind: name, path: name, version: "1.0.0" })),
     versionOfYes() {},
@@ -54,9 +53,11 @@ export async function simulate(args, { speedOf = () => 1, ...overrides } = {}) {
     })),
     ...overrides,
   };
-  const request = { ...parseCommandLine(args, COMMANDS), args };
+  const request = parseCommandLine(args, COMMANDS);
   const suite = SUITES.get(request.name);
-  const results = await measure(request, suite, executor);
+  const results = await collectResults(request, executor, () =>
+    measure(request, suite, executor, () => ({ show: (step) => steps.push(step), end() {} })),
+  );
   const document = suite.present(results);
   return { results, document, log, steps, notices, text: toTerminal(document, { colour: false }) };
 }

@@ -33,26 +33,44 @@ t.test("every form of import is seen", async (t) => {
   t.same(targetsIn(source), ["a", "b", "c", "d", "e"]);
 });
 
+/** From the bottom up. A folder imports, types too, only from itself and from those before it. */
+const LAYERS = [
+  ...["stdout", "sys", "repeat", "yes"].map((name) => `shared/${name}`),
+  ...["node", "deno", "bun", "lessons"],
+  ...["base", "process", "probe", "measure", "results", "report", "check", "suites", "cli"].map(
+    (name) => `bench/${name}`,
+  ),
+  "bench/main.js",
+  "scripts",
+];
+
 t.test("imports point one way", async (t) => {
-  for (const [folder, forbidden] of Object.entries({
-    "shared/stdout": /-> (?!shared\/stdout\/|node:)/,
-    "shared/sys": /-> (?!shared\/sys\/)/,
-    "shared/repeat": /-> (?!shared\/(repeat|sys|stdout)\/)/,
-    "shared/yes": /-> (?!shared\/)/,
-    node: /-> (?!shared\/|node[/:]|koffi$)/,
-    deno: /-> (?!shared\/|deno\/)/,
-    bun: /-> (?!shared\/|bun[/:]|node:)/,
-    lessons: /-> (?!node:|bun:|@std\/|shared\/stdout\/index.js)/,
-    "bench/harness": /-> bench\/(cli|suites|probe|report\/(?!text))/,
-    "bench/probe": /-> bench\/(cli|suites|report\/(?!text))/,
-    "bench/results": /-> bench\/(cli|suites|probe|harness|report\/(?!text))/,
-    "bench/report": /-> bench\/(cli|suites|probe|harness)/,
-    "bench/suites":
-      /\/(present|suite)\.js -> bench\/harness\/|suites\/(\w+)\/.* -> bench\/suites\/(?!\2\/|check\/|race\/)\w+\//,
+  const layerOf = (path) => LAYERS.findIndex((layer) => `${path}/`.startsWith(`${layer}/`));
+  const files = ["shared", "node", "deno", "bun", "lessons", "bench", "scripts"].flatMap(sourcesOf);
+  t.same(
+    files.filter(([file]) => layerOf(file) < 0),
+    [],
+    "every file is in a layer",
+  );
+  const upward = files.flatMap(([file, source]) =>
+    [...source.matchAll(/(?:from |import\(?\s*)"(\.[^"]+)"/g)]
+      .map(([, target]) => join(dirname(file), target))
+      .filter((target) => layerOf(target) > layerOf(file))
+      .map((target) => `${file} -> ${target}`),
+  );
+  t.same(upward, []);
+});
+
+t.test("the library, the ports and the lessons need no package, and no other port", async (t) => {
+  for (const [folder, allowed] of Object.entries({
+    shared: /-> shared\/|^shared\/stdout\/.* -> node:/,
+    node: /-> (shared\/|node[/:]|koffi$)/,
+    deno: /-> (shared|deno)\//,
+    bun: /-> (shared\/|bun[/:]|node:)/,
+    lessons: /-> (node:|bun:|@std\/|shared\/stdout\/index.js)/,
   })) {
-    t.ok(sourcesOf(folder).length > 0, folder);
     t.same(
-      importsOf(folder).filter((line) => forbidden.test(line)),
+      importsOf(folder).filter((line) => !allowed.test(line)),
       [],
       folder,
     );

@@ -3,8 +3,9 @@ import { basename, resolve } from "node:path";
 import { BadInput } from "../../base/errors.js";
 import { size } from "../../base/numbers.js";
 import { shellLine } from "../../base/shell.js";
-import { announce, TIMEOUT } from "../../check/plan.js";
-import { runCheck } from "../../check/run.js";
+import { judge } from "../../check/judge.js";
+import { observe } from "../../check/observe.js";
+import { announce, TIMEOUT } from "../../check/run.js";
 import { trial } from "../../measure/rounds.js";
 import { Session, WRITE_COUNTER } from "../../probe/session.js";
 import { USER_ENV } from "../../process/child.js";
@@ -27,11 +28,12 @@ import { DESTINATIONS } from "./present.js";
 import { judgeExit, judgeLeave, judgeStall } from "./verdicts.js";
 import { findProgram, openDisplay } from "./watch.js";
 
+/** @import { Check } from "../../check/schema.js" */
 /** @import { Executor } from "../../measure/executor.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
 /** @import { Recording } from "../../probe/session.js" */
 /** @import { Runtime } from "../../process/commands.js" */
-/** @import { Case, Options, Probed } from "./suite.js" */
+/** @import { Options, Probed } from "./suite.js" */
 /** @import { Finding } from "./verdicts.js" */
 
 /** Lines written before exiting: several times what a pipe or a socket holds. */
@@ -121,7 +123,10 @@ function checkOnEach(runtimes, file, stall) {
         facts: { strict: false, ignored: [] },
         missing,
       },
-      { sample: () => runCheck({ argv, env: USER_ENV }, { timeout: TIMEOUT, shown, stall, kind }) },
+      {
+        sample: async () =>
+          judge(await observe({ argv, env: USER_ENV }, { timeout: TIMEOUT, stall, kind }), shown),
+      },
     );
   });
 }
@@ -129,7 +134,7 @@ function checkOnEach(runtimes, file, stall) {
 /**
  * @param {Options} options
  * @param {Executor} executor
- * @returns {Promise<Plan<Case>>}
+ * @returns {Promise<Plan<Probed | Check>>}
  */
 export async function plan(options, executor) {
   const { quick, script, watch, only, duration } = options;

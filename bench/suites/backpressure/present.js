@@ -1,12 +1,15 @@
 import { groupBy, itemAt } from "../../base/lists.js";
 import { figure, size } from "../../base/numbers.js";
 import { conclude, describeCheck, recordsOf } from "../../check/present.js";
+import { isCheck } from "../../check/schema.js";
 import { code, heading, list, paragraph, table } from "../../report/document.js";
 import { frame, identity, whyNoFigure } from "../../report/frame.js";
 
+/** @import { Check } from "../../check/schema.js" */
+/** @import { Case } from "../../measure/case.js" */
 /** @import { Block, Sparkline, Tone } from "../../report/document.js" */
 /** @import { Results } from "../../results/schema.js" */
-/** @import { Probed as Case } from "./suite.js" */
+/** @import { Probed } from "./suite.js" */
 /** @import { Verdict } from "./verdicts.js" */
 
 /** The foot of the timelines' log scale. */
@@ -45,7 +48,7 @@ const MEANINGS = {
 /** So that the matrix can be read without colour. */
 const SIGNS = { good: "✓", doubtful: "?", bad: "✗" };
 
-/** @param {Case | undefined} result @returns {{ text: string, tone?: Tone }} */
+/** @param {Probed | undefined} result @returns {{ text: string, tone?: Tone }} */
 function cell(result) {
   const [finding] = result?.samples ?? [];
   if (!result || !finding) return { text: result ? identity(result).state : "-" };
@@ -57,8 +60,8 @@ function cell(result) {
   };
 }
 
-/** @param {string} destination @param {Case[]} cases @returns {Block[]} */
-function matrix(destination, cases) {
+/** @param {Probed[]} cases Of one destination. */
+export function matrixOf(cases) {
   const asked = Object.keys(EXPERIMENTS).filter((name) =>
     cases.some(({ facts }) => facts.experiment === name),
   );
@@ -74,18 +77,19 @@ function matrix(destination, cases) {
       };
     }),
   ]);
+  return table(["", ...asked.map((name) => EXPERIMENTS[name] ?? name)], 4, rows);
+}
+
+/** @param {string} destination @param {Probed[]} cases @returns {Block[]} */
+function matrix(destination, cases) {
   const aside = {
     file: "A file has no reader to stall or to leave.",
     terminal: "This terminal sends no SIGHUP when it closes, as under nohup.",
   }[destination];
-  return [
-    heading(`Into a ${destination}`),
-    ...(aside ? [paragraph(aside)] : []),
-    table(["", ...asked.map((name) => EXPERIMENTS[name] ?? name)], 4, rows),
-  ];
+  return [heading(`Into a ${destination}`), ...(aside ? [paragraph(aside)] : []), matrixOf(cases)];
 }
 
-/** @param {Case[]} all @returns {Block[]} */
+/** @param {Probed[]} all @returns {Block[]} */
 function timelines(all) {
   const cases = all.filter(
     ({ facts, samples }) => facts.destination === "pipe" && samples[0]?.timeline,
@@ -96,7 +100,7 @@ function timelines(all) {
   const most = (column) => Math.max(...moments.map((moment) => itemAt(moment, column)));
   const [seconds, bytes, memory] = [most(0), Math.max(most(1), 2 * LEAST_BYTES), most(3)];
 
-  /** @param {Case} one */
+  /** @param {Probed} one */
   function draw({ name, samples: [finding] }) {
     const { timeline = [], stalled: shade, verdict = "" } = finding ?? {};
     const common = /** @type {const} */ ({ kind: "sparkline", x: seconds, shade });
@@ -127,12 +131,13 @@ function timelines(all) {
   return [{ kind: "grid", key, columns, rows }];
 }
 
-/** @param {Results<import("./suite.js").Case>} run */
+/** @param {Case} result @returns {result is Probed} */
+export const isProbed = (result) => !isCheck(result);
+
+/** @param {Results<Probed | Check>} run */
 export function present(run) {
-  const cases = /** @type {Case[]} */ (run.cases.filter(({ condition }) => condition !== "check"));
-  const checks = /** @type {import("../../check/suite.js").Case[]} */ (
-    run.cases.filter(({ condition }) => condition === "check")
-  );
+  const checks = run.cases.filter((result) => isCheck(result));
+  const cases = run.cases.filter((result) => isProbed(result));
   const seen = new Set(cases.flatMap(({ samples }) => samples.map(({ verdict }) => verdict)));
   const meanings = [...seen].flatMap((verdict) =>
     MEANINGS[verdict][1] ? `${verdict}: ${MEANINGS[verdict][1]}.` : [],

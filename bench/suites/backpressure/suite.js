@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { nonEmpty, option } from "../../base/options.js";
-import { checked } from "../../check/suite.js";
+import { checked, isCheck } from "../../check/schema.js";
 import { amount, caseWith, sampleWith } from "../../results/schema.js";
 import { duration, only, quick, runtime } from "../common-options.js";
 import { DESTINATIONS, present } from "./present.js";
 import { VERDICTS } from "./verdicts.js";
 
 /** @import { Values } from "../../base/options.js" */
+/** @import { Check } from "../../check/schema.js" */
 /** @import { Suite } from "../suite.js" */
 
 const options = {
@@ -44,13 +45,12 @@ const schema = caseWith(
 
 /** @typedef {Values<typeof options>} Options */
 /** @typedef {z.infer<typeof schema>} Probed */
-/** @typedef {Probed | import("../../check/suite.js").Case} Case */
 
-/** @type {Suite<typeof options, Case>} */
+/** @type {Suite<typeof options, Probed | Check>} */
 export const suite = {
   summary: "find out what each stdout API does when its reader stalls or leaves",
   options,
-  schemaOf: ({ condition }) => (condition === "check" ? checked : schema),
+  schemaOf: (result) => (isCheck(result) ? checked : schema),
   loadPlanner: () => import("./plan.js"),
   present,
 };

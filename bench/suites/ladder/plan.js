@@ -9,7 +9,7 @@ import { findReader, settingsOf, streamSeconds } from "../streaming.js";
 
 /** @import { Executor } from "../../measure/executor.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
-/** @import { Case, Options } from "./suite.js" */
+/** @import { Rung, Options } from "./suite.js" */
 
 /** Lessons have no engine to change to, so a few lines show their bytes. */
 const CHECKED_BYTES = 16384;
@@ -28,7 +28,7 @@ const stoppedAtCap = (work) =>
 /**
  * @param {Options} options
  * @param {Executor} executor
- * @returns {Promise<Plan<Case>>}
+ * @returns {Promise<Plan<Rung>>}
  */
 export async function plan(options, executor) {
   const { quick, pin, duration = quick ? 0.2 : 0.4 } = options;

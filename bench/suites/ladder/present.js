@@ -12,7 +12,8 @@ import {
   streamRecord,
 } from "../../report/streams.js";
 
-/** @import { Case, Results } from "../../results/schema.js" */
+/** @import { Results } from "../../results/schema.js" */
+/** @import { Rung } from "./suite.js" */
 
 /**
  * Ratios to GNU yes (8.01 GiB/s) in Schahriar SaffarShargh's "How fast is yes in Node?" (2017,
@@ -28,11 +29,11 @@ const ARTICLE = new Map([
 const groupOf = ({ group }) =>
   ARTICLE.has(group) ? `${group} (in 2017: ${Number(ARTICLE.get(group)?.toPrecision(2))}x)` : group;
 
-/** @param {Case} result */
+/** @param {Rung} result */
 const absent = (result) =>
   result.state === "stopped" ? "stopped at the memory cap" : identity(result).state;
 
-/** @param {Results<import("./suite.js").Case>} run */
+/** @param {Results<Rung>} run */
 export function present(run) {
   const entries = rank(run.cases, speedOf, run.baseline);
   const gnu = entries.find(({ isBaseline }) => isBaseline);

@@ -11,9 +11,9 @@ const options = STREAMING;
 const schema = caseWith({ eatsMemory: z.boolean(), reader: z.string() }, throughput);
 
 /** @typedef {Values<typeof options>} Options */
-/** @typedef {z.infer<typeof schema>} Case */
+/** @typedef {z.infer<typeof schema>} Rung */
 
-/** @type {Suite<typeof options, Case>} */
+/** @type {Suite<typeof options, Rung>} */
 export const suite = {
   summary: "run the lessons, from console.log to zero-copy",
   options,

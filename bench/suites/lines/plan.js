@@ -9,7 +9,7 @@ import { UNAVAILABLE, WAYS, WORKLOADS } from "./ways.js";
 
 /** @import { Executor } from "../../measure/executor.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
-/** @import { Case } from "../race/suite.js" */
+/** @import { Raced } from "../race/suite.js" */
 /** @import { Options } from "./suite.js" */
 
 /** Lines for the ways that make a system call for each. */
@@ -37,7 +37,7 @@ async function damageUnderHardReaders(argv) {
 /**
  * @param {Options} options
  * @param {Executor} executor
- * @returns {Promise<Plan<Case>>}
+ * @returns {Promise<Plan<Raced>>}
  */
 export async function plan(options, executor) {
   const { quick } = options;

@@ -13,11 +13,9 @@ import {
 import { times } from "../../report/ratios.js";
 import { raceRecord } from "../race/present.js";
 
-/** @import { Measure } from "../../report/ranking.js" */
+/** @import { Entry, Measure } from "../../report/ranking.js" */
 /** @import { Results } from "../../results/schema.js" */
-/** @import { Case } from "../race/suite.js" */
-
-/** @typedef {import("../../report/ranking.js").Entry<Case>} Entry */
+/** @import { Raced } from "../race/suite.js" */
 
 const LIBRARY = "yes-ports/stdout";
 const BASELINE = "console.log";
@@ -30,23 +28,23 @@ const LINES = {
   axis: () => ({ label: "million lines a second; longer is faster", unit: 1e6 }),
 };
 
-/** @param {Case["samples"][number]} sample @param {Case} one */
+/** @param {Raced["samples"][number]} sample @param {Raced} one */
 export const linesPerSecond = ({ seconds }, { facts }) => (facts.lines ?? 1) / seconds;
 
-/** @param {Case} one */
+/** @param {Raced} one */
 function exactness({ facts: { damage } }) {
   if (!damage) return "not tested";
   if (damage.includes("wrong-bytes")) return "garbled";
   return damage.includes("cut-output") ? "cut" : damage.length > 0 ? "fails" : "exact";
 }
 
-/** @param {Case[]} cases Of one kind of line. Each is set against console.log on its own runtime. */
+/** @param {Raced[]} cases Of one kind of line. Each is set against console.log on its own runtime. */
 const rankByRuntime = (cases) =>
   groupBy(cases, ({ runtime }) => runtime).flatMap(([runtime, own]) =>
     rank(own, linesPerSecond, `${BASELINE} on ${runtime}`),
   );
 
-/** @param {string} kind @param {Entry[]} entries @param {Results} run */
+/** @param {string} kind @param {Entry<Raced>[]} entries @param {Results} run */
 function verdictOf(kind, entries, run) {
   const [best] = fastestFirst(entries.filter((entry) => entry.case.runtime));
   if (!best) return [];
@@ -63,7 +61,7 @@ function verdictOf(kind, entries, run) {
   ];
 }
 
-/** @param {Results<Case>} run */
+/** @param {Results<Raced>} run */
 export function present(run) {
   const panels = groupBy(run.cases, ({ condition }) => condition).map(([kind, cases]) => ({
     kind,

@@ -3,14 +3,14 @@ import { raced } from "../race/suite.js";
 import { linesPerSecond, present } from "./present.js";
 
 /** @import { Values } from "../../base/options.js" */
-/** @import { Case } from "../race/suite.js" */
+/** @import { Raced } from "../race/suite.js" */
 /** @import { Suite } from "../suite.js" */
 
 const options = { quick, rounds, only, runtime };
 
 /** @typedef {Values<typeof options>} Options */
 
-/** @type {Suite<typeof options, Case>} */
+/** @type {Suite<typeof options, Raced>} */
 export const suite = {
   summary: "race the ways to print a line, and see which stay exact",
   options,

@@ -8,12 +8,12 @@ import { selectContenders } from "../select.js";
 
 /** @import { Executor } from "../../measure/executor.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
-/** @import { Case, Options } from "./suite.js" */
+/** @import { Raced, Options } from "./suite.js" */
 
 /**
  * @param {Options} options
  * @param {Executor} executor
- * @returns {Promise<Plan<Case>>}
+ * @returns {Promise<Plan<Raced>>}
  */
 export async function plan(options, executor) {
   const { add = [], script, quick, "any-output": anyOutput = false } = options;

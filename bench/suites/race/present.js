@@ -9,14 +9,14 @@ import {
   rankingTable,
   timeTaken,
 } from "../../report/ranking.js";
+import { ratioColumns } from "../../report/ratios.js";
 import { callOf, geometricMean, medianOf } from "../../results/statistics.js";
 
+/** @import { Entry } from "../../report/ranking.js" */
 /** @import { Results } from "../../results/schema.js" */
-/** @import { Case } from "./suite.js" */
+/** @import { Raced } from "./suite.js" */
 
-/** @typedef {import("../../report/ranking.js").Entry<Case>} Entry */
-
-/** @param {Case} one */
+/** @param {Raced} one */
 export function figuresOf({ samples, facts }) {
   const seconds = geometricMean(samples.map((sample) => sample.seconds));
   const bytes = medianOf(samples, (sample) => sample.bytes);
@@ -29,7 +29,7 @@ export function figuresOf({ samples, facts }) {
   };
 }
 
-/** @param {Entry} entry */
+/** @param {Entry<Raced>} entry */
 export function raceRecord({ case: result, ratio }) {
   const { seconds, speed, linesPerSecond, cpu, peakBytes } = figuresOf(result);
   return {
@@ -39,14 +39,12 @@ export function raceRecord({ case: result, ratio }) {
     lines_per_second: linesPerSecond,
     cpu_seconds: cpu,
     peak_mib: peakBytes && peakBytes / 2 ** 20,
-    ratio: ratio?.value,
-    ratio_low: ratio?.interval?.[0],
-    ratio_high: ratio?.interval?.[1],
+    ...ratioColumns(ratio),
     call: ratio && callOf(ratio),
   };
 }
 
-/** @param {Case} result */
+/** @param {Raced} result */
 function costs(result) {
   const { seconds, speed = 0, linesPerSecond, cpu = 0, peakBytes } = figuresOf(result);
   if (!seconds) return [];
@@ -61,7 +59,7 @@ function costs(result) {
   };
 }
 
-/** @param {Results<Case>} run */
+/** @param {Results<Raced>} run */
 export function present(run) {
   const entries = rank(run.cases, ({ seconds }) => 1 / seconds, run.baseline);
   const layout = {

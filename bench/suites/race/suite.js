@@ -32,9 +32,9 @@ export const raced = caseWith(
 );
 
 /** @typedef {Values<typeof options>} Options */
-/** @typedef {z.infer<typeof raced>} Case */
+/** @typedef {z.infer<typeof raced>} Raced */
 
-/** @type {Suite<typeof options, Case>} */
+/** @type {Suite<typeof options, Raced>} */
 export const suite = {
   summary: "time programs that end, through a real pipe, and compare their output",
   options,

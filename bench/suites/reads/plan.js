@@ -12,7 +12,7 @@ import { STRATEGIES } from "./strategies.js";
 
 /** @import { Executor } from "../../measure/executor.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
-/** @import { Case, Options } from "./suite.js" */
+/** @import { Batch, Options, Server } from "./suite.js" */
 
 const SMALL = 3300;
 const LARGE = 6_500_000;
@@ -54,7 +54,7 @@ const bytesOf = ({ size, count }) => Math.max(size, PAGE) * count;
 /**
  * @param {Options} options
  * @param {Executor} executor
- * @returns {Promise<Plan<Case>>}
+ * @returns {Promise<Plan<Batch | Server>>}
  */
 export async function plan(options, executor) {
   const workloads = workloadsFor(options);

@@ -2,14 +2,15 @@ import { groupBy } from "../../base/lists.js";
 import { figure } from "../../base/numbers.js";
 import { heading, list, paragraph, table } from "../../report/document.js";
 import { frame, identity, whyNoFigure } from "../../report/frame.js";
+import { fastestFirst } from "../../report/ranking.js";
 import { medianOf } from "../../results/statistics.js";
 import { advice } from "./advice.js";
 import { articlePercent } from "./article.js";
-import { fastest, singleProcess, summarise, ties } from "./summary.js";
+import { isBatch, isServer, singleProcess, summarise, ties } from "./summary.js";
 
 /** @import { Block } from "../../report/document.js" */
 /** @import { Results } from "../../results/schema.js" */
-/** @import { Batch, Case, Server } from "./suite.js" */
+/** @import { Batch, Server } from "./suite.js" */
 /** @import { Summary } from "./summary.js" */
 
 /** @param {number | undefined} value */
@@ -18,7 +19,7 @@ const percent = (value) => (value === undefined ? "-" : `${value.toFixed(0)}%`);
 /** @param {Summary} entry @param {Summary[]} all */
 function standing(entry, all) {
   const { condition, runtime, facts } = entry.case;
-  const best = fastest(
+  const [best] = fastestFirst(
     singleProcess(
       all.filter((other) => other.case.condition === condition && other.case.runtime === runtime),
     ),
@@ -33,7 +34,7 @@ function standing(entry, all) {
 
 /** @param {string} title @param {ReturnType<typeof standing>[]} results @returns {Block[]} */
 function workload(title, results) {
-  const top = fastest(results)?.rate;
+  const top = fastestFirst(results)[0]?.rate;
   const reasons = new Set(results.map((entry) => whyNoFigure(entry.case)));
   if (!top && reasons.size === 1)
     return [heading(`Reading ${title}`), paragraph([...reasons].join())];
@@ -108,15 +109,11 @@ function server(results) {
   ];
 }
 
-/** @param {Results<Case>} run */
+/** @param {Results<Batch | Server>} run */
 export function present(run) {
-  const summaries = /** @type {Batch[]} */ (
-    run.cases.filter(({ group }) => group !== "server")
-  ).map(summarise);
+  const summaries = summarise(run.cases.filter(isBatch));
   const batches = summaries.map((entry) => standing(entry, summaries));
-  const requests = /** @type {Server[]} */ (
-    run.cases.filter(({ group }) => group === "server")
-  ).map(summariseRequests);
+  const requests = run.cases.filter(isServer).map(summariseRequests);
   return frame(run, {
     title: "Blocking against non-blocking file reads",
     noisy: batches.filter(({ noisy }) => noisy).length,

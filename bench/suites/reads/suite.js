@@ -3,8 +3,10 @@ import { between, bytesUpTo, nonEmpty, option } from "../../base/options.js";
 import { amount, caseWith, positive, sampleWith } from "../../results/schema.js";
 import { only, quick, rounds, runtime } from "../common-options.js";
 import { present } from "./present.js";
+import { isBatch } from "./summary.js";
 
 /** @import { Values } from "../../base/options.js" */
+/** @import { Case } from "../../measure/case.js" */
 /** @import { Suite } from "../suite.js" */
 
 const options = {
@@ -41,14 +43,13 @@ const server = caseWith(
 
 /** @typedef {Values<typeof options>} Options */
 /** @typedef {z.infer<typeof batch>} Batch */
-/** @typedef {import("../../results/schema.js").Case<object, z.infer<typeof server>["samples"][number]>} Server */
-/** @typedef {Batch | Server} Case */
+/** @typedef {Case<object, z.infer<typeof server>["samples"][number]>} Server */
 
-/** @type {Suite<typeof options, Case>} */
+/** @type {Suite<typeof options, Batch | Server>} */
 export const suite = {
   summary: "compare blocking and non-blocking file reads",
   options,
-  schemaOf: ({ group }) => (group === "server" ? server : batch),
+  schemaOf: (result) => (isBatch(result) ? batch : server),
   loadPlanner: () => import("./plan.js"),
   present,
   ratesOf: ({ samples }) =>

@@ -1,33 +1,31 @@
-import { callOf, isNoisy, medianOf, ratioOf } from "../../results/statistics.js";
+import { pairedRatio, rank } from "../../report/ranking.js";
+import { callOf, medianOf } from "../../results/statistics.js";
 
-/** @import { Batch as Case } from "./suite.js" */
+/** @import { Case } from "../../measure/case.js" */
+/** @import { Batch, Server } from "./suite.js" */
 
-/** @typedef {ReturnType<typeof summarise>} Summary */
+/** @typedef {ReturnType<typeof summarise>[number]} Summary */
 
-/** @param {Case["samples"][number]} sample */
-const rateOf = ({ reads, seconds }) => reads / seconds;
+/** @param {Case} result @returns {result is Batch} */
+export const isBatch = (result) => "strategy" in result.facts;
 
-/** @param {Case} result */
-export const summarise = (result) => ({
-  case: result,
-  rate: medianOf(result.samples, rateOf),
-  cpu: medianOf(result.samples, ({ cpuSeconds, seconds }) => (100 * cpuSeconds) / seconds),
-  stallMs: medianOf(result.samples, ({ stallMs }) => stallMs),
-  noisy: isNoisy(result.samples.map(rateOf)),
-});
+/** @param {Case} result @returns {result is Server} */
+export const isServer = (result) => !isBatch(result);
 
-/** @param {Summary} entry @param {Summary} other */
-export const versus = (entry, other) => ratioOf(entry.case.samples, other.case.samples, rateOf);
+/** @param {Batch[]} cases Their rates are medians, as the released CSV has them. */
+export const summarise = (cases) =>
+  rank(cases, ({ reads, seconds }) => reads / seconds, null).map((entry) => ({
+    ...entry,
+    rate: medianOf(entry.samples, ({ rate }) => rate),
+    cpu: medianOf(entry.case.samples, ({ cpuSeconds, seconds }) => (100 * cpuSeconds) / seconds),
+    stallMs: medianOf(entry.case.samples, ({ stallMs }) => stallMs),
+  }));
 
-/** @param {Summary} entry @param {Summary} other */
-export function ties(entry, other) {
-  const ratio = versus(entry, other);
+/** @param {Summary} summary @param {Summary} other */
+export function ties(summary, other) {
+  const ratio = pairedRatio(summary, other);
   return ratio !== undefined && callOf(ratio) === "tie";
 }
-
-/** @param {Summary[]} summaries @returns {Summary | undefined} */
-export const fastest = (summaries) =>
-  summaries.filter(({ rate }) => rate).sort((a, b) => (b.rate ?? 0) - (a.rate ?? 0))[0];
 
 /** @param {Summary[]} summaries */
 export const singleProcess = (summaries) => summaries.filter((entry) => !entry.case.facts.spread);

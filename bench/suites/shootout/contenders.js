@@ -1,7 +1,8 @@
 // Who is in the shootout.
 import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
 import { shellWords } from "../../base/shell.js";
-import { driverCommand, portCommand, recorded, refuseDuplicates } from "../../process/commands.js";
+import { driverCommand } from "../../measure/driver-command.js";
+import { portCommand, recorded, refuseDuplicates } from "../../process/commands.js";
 
 /** @import { EngineName } from "../../../shared/repeat/engines.js" */
 /** @import { Runtime } from "../../process/commands.js" */

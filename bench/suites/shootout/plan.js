@@ -12,8 +12,9 @@ import { listContenders } from "./contenders.js";
 /** @import { Reader } from "../../measure/readers.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
 /** @import { Throughput } from "../../results/schema.js" */
+/** @import { Shot } from "./cases.js" */
 /** @import { Contender } from "./contenders.js" */
-/** @import { Case, Options } from "./suite.js" */
+/** @import { Options } from "./suite.js" */
 
 /** A shell's status for a command that is not there. */
 const NOT_FOUND = 127;
@@ -106,7 +107,7 @@ function channelTarget(to, readers, { bytes: sizes, duration, pin, line = "y" },
 /**
  * @param {Options} given
  * @param {Executor} executor
- * @returns {Promise<Plan<Case>>}
+ * @returns {Promise<Plan<Shot>>}
  */
 export async function plan(given, executor) {
   const { quick, pin, line, duration = quick ? 0.2 : 0.3 } = given;

@@ -21,12 +21,13 @@ import {
   streamRecord,
 } from "../../report/streams.js";
 import { medianOf } from "../../results/statistics.js";
+import { isEmptyScript, isStartUp, isStream } from "./cases.js";
 import { verdictOf } from "./verdict.js";
 
 /** @import { Block } from "../../report/document.js" */
 /** @import { Entry, Measure } from "../../report/ranking.js" */
 /** @import { Results } from "../../results/schema.js" */
-/** @import { Case, Empty, StartUp, Stream } from "./suite.js" */
+/** @import { Shot, Stream } from "./cases.js" */
 
 /**
  * @typedef {object} Panel
@@ -52,6 +53,21 @@ function jobTime(bytes) {
   };
 }
 
+/** @param {Results} run */
+export const emptiesOf = (run) => rank(run.cases.filter(isEmptyScript), (s) => 1 / s.seconds, null);
+
+/**
+ * What a port adds, in ms, to its runtime's start and the fastest peer's work.
+ * @param {Entry<Stream>} entry @param {Entry[]} entries @param {Entry[]} empties
+ */
+export function overheadOf({ case: { runtime, facts }, rate }, entries, empties) {
+  const peer = fastestFirst(entries).find((entry) => !entry.case.runtime);
+  const empty = empties.find((entry) => entry.case.runtime === runtime)?.rate;
+  if (!facts.jobBytes || !rate || !empty || !peer) return "-";
+  const milliseconds = 1000 * (facts.jobBytes / rate - facts.jobBytes / peer.rate - 1 / empty);
+  return `${milliseconds > 0 ? "+" : ""}${milliseconds.toFixed(0)}`;
+}
+
 /**
  * @param {Panel} panel
  * @param {Results} run
@@ -61,14 +77,8 @@ function jobTime(bytes) {
 function drawPanel({ condition, title, measure, entries }, run, empties) {
   const baseline = labelOf(run, run.baseline);
   const bytes = entries[0]?.case.facts.jobBytes;
-  const peer = fastestFirst(entries).find((entry) => !entry.case.runtime);
-  /** @param {Panel["entries"][number]} entry What the port adds to its runtime's start and a peer's work. */
-  function overhead({ case: result, rate = 0 }) {
-    const empty = empties.find((entry) => entry.case.runtime === result.runtime)?.rate;
-    if (!bytes || !empty || !peer) return "-";
-    const milliseconds = 1000 * (bytes / rate - bytes / peer.rate - 1 / empty);
-    return `${milliseconds > 0 ? "+" : ""}${milliseconds.toFixed(0)}`;
-  }
+  /** @param {Entry<Stream>} entry */
+  const overhead = (entry) => overheadOf(entry, entries, empties);
   const about = bytes
     ? "A whole job, start-up included. The last column is its time less that of an empty script and of the fastest other program."
     : describeReader(condition, run.machine);
@@ -97,21 +107,9 @@ function describeChecks(streams) {
   return `The first ${[...amounts].join(" to ")} of each writer's output were checked before it was timed, and no more.`;
 }
 
-/** @param {Results<Case>} run */
-export function present(run) {
-  /** @param {string} name */
-  const under = (name) => run.cases.filter(({ condition }) => condition === name);
-  const starts = rank(
-    /** @type {StartUp[]} */ (under("start-up")),
-    (s) => 1000 / s.firstByteMs,
-    run.baseline,
-  );
-  const empties = rank(/** @type {Empty[]} */ (under("empty script")), (s) => 1 / s.seconds, null);
-  const streams = /** @type {Stream[]} */ (
-    run.cases.filter(({ condition }) => condition !== "start-up" && condition !== "empty script")
-  );
-  /** @type {Panel[]} */
-  const panels = groupBy(streams, ({ condition }) => condition).map(([condition, cases]) => {
+/** @param {Results} run @returns {Panel[]} */
+export const panelsOf = (run) =>
+  groupBy(run.cases.filter(isStream), ({ condition }) => condition).map(([condition, cases]) => {
     const bytes = cases[0]?.facts.jobBytes;
     return {
       condition,
@@ -120,6 +118,13 @@ export function present(run) {
       entries: rank(cases, speedOf, run.baseline),
     };
   });
+
+/** @param {Results<Shot>} run */
+export function present(run) {
+  const starts = rank(run.cases.filter(isStartUp), (s) => 1000 / s.firstByteMs, run.baseline);
+  const empties = emptiesOf(run);
+  const streams = run.cases.filter(isStream);
+  const panels = panelsOf(run);
   const start = {
     title: "Start-up",
     measure: timeTaken("first byte"),

@@ -1,4 +1,3 @@
-import { z } from "zod";
 import {
   bytesUpTo,
   nonEmpty,
@@ -8,12 +7,13 @@ import {
   someOf,
   words,
 } from "../../base/options.js";
-import { amount, caseWith, positive, sampleWith, throughput } from "../../results/schema.js";
 import { baseline, line, STREAMING } from "../common-options.js";
+import { schemaOf } from "./cases.js";
 import { present } from "./present.js";
 
 /** @import { Values } from "../../base/options.js" */
 /** @import { Suite } from "../suite.js" */
+/** @import { Shot } from "./cases.js" */
 
 const options = {
   ...STREAMING,
@@ -37,25 +37,12 @@ const options = {
   dir: option("FOLDER", nonEmpty, "where --to file writes"),
 };
 
-const stream = caseWith(
-  { reader: z.string(), jobBytes: positive.optional(), checkedBytes: amount.optional() },
-  throughput,
-);
-const startUp = caseWith({}, sampleWith({ firstByteMs: amount }));
-const empty = caseWith({}, sampleWith({ seconds: positive }));
-
 /** @typedef {Values<typeof options>} Options */
-/** @typedef {z.infer<typeof stream>} Stream */
-/** @typedef {import("../../results/schema.js").Case<object, z.infer<typeof startUp>["samples"][number]>} StartUp */
-/** @typedef {import("../../results/schema.js").Case<object, z.infer<typeof empty>["samples"][number]>} Empty */
-/** @typedef {Stream | StartUp | Empty} Case */
-
-/** @type {Suite<typeof options, Case>} */
+/** @type {Suite<typeof options, Shot>} */
 export const suite = {
   summary: "race every runtime and engine against GNU yes (the default; about 2 minutes)",
   options,
-  schemaOf: ({ condition }) =>
-    condition === "start-up" ? startUp : condition === "empty script" ? empty : stream,
+  schemaOf,
   loadPlanner: () => import("./plan.js"),
   present,
   ratesOf: ({ samples }) =>

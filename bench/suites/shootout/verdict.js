@@ -1,5 +1,4 @@
 // The shootout's answer, in a few sentences worked out from its samples.
-
 import { groupBy } from "../../base/lists.js";
 import { duration, figure, size } from "../../base/numbers.js";
 import { labelOf } from "../../report/frame.js";
@@ -8,17 +7,17 @@ import { interval, times } from "../../report/ratios.js";
 import { costsOf } from "../../report/streams.js";
 import { callOf } from "../../results/statistics.js";
 
+/** @import { Entry } from "../../report/ranking.js" */
 /** @import { Results } from "../../results/schema.js" */
+/** @import { Stream } from "./cases.js" */
 /** @import { Panel } from "./present.js" */
-
-/** @typedef {Panel["entries"][number]} Entry */
 
 /** The first GNU yes that splices. */
 const GNU_ZERO_COPY = "9.11";
 /** A difference in CPU time for each byte that is large enough to explain one in speed. */
 const NOTABLE = 1.3;
 
-/** @param {Entry[]} entries Of one engine. @returns {string} Empty if no measurement explains them. */
+/** @param {Entry<Stream>[]} entries Of one engine. @returns {string} Empty if no measurement explains them. */
 function reasonFor(entries) {
   const ranked = fastestFirst(entries);
   const [best, worst] = [ranked[0], ranked.at(-1)];
@@ -71,7 +70,7 @@ export function oldGnuNote(run) {
   });
 }
 
-/** @param {import("../../report/ranking.js").Entry[]} starts @param {Results} run @returns {string[]} */
+/** @param {Entry[]} starts @param {Results} run @returns {string[]} */
 function whoStartsFirst(starts, run) {
   const ranked = fastestFirst(starts);
   // Like beside like: the first engine listed, which is auto unless it was left out.
@@ -95,7 +94,7 @@ function whoStartsFirst(starts, run) {
 /**
  * The runtimes are compared under the first condition, and the best port with its peers under each.
  * @param {Panel[]} panels
- * @param {import("../../report/ranking.js").Entry[]} starts
+ * @param {Entry[]} starts
  * @param {Results} run
  */
 export function verdictOf(panels, starts, run) {

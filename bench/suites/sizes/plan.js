@@ -1,14 +1,15 @@
 import { fitLines } from "../../../shared/repeat/block.js";
 import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
 import { size } from "../../base/numbers.js";
+import { driverCommand } from "../../measure/driver-command.js";
 import { trial } from "../../measure/rounds.js";
-import { driverCommand, recorded, versionsOf } from "../../process/commands.js";
+import { recorded, versionsOf } from "../../process/commands.js";
 import { select } from "../select.js";
 import { findReader, settingsOf, streamSeconds } from "../streaming.js";
 
 /** @import { Executor } from "../../measure/executor.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
-/** @import { Case, Options } from "./suite.js" */
+/** @import { Sized, Options } from "./suite.js" */
 
 const TARGETS = [4, 8, 16, 32, 64, 128, 256, 1024, 4096].map((KiB) => KiB * 1024);
 const QUICK_TARGETS = [4, 8, 16, 32, 64, 1024].map((KiB) => KiB * 1024);
@@ -20,7 +21,7 @@ const isFinalSize = (report) =>
 /**
  * @param {Options} options
  * @param {Executor} executor
- * @returns {Promise<Plan<Case>>}
+ * @returns {Promise<Plan<Sized>>}
  */
 export async function plan(options, executor) {
   const { quick, pin, line = "y", duration = 0.2 } = options;

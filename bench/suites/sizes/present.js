@@ -12,9 +12,9 @@ import {
 
 /** @import { Block } from "../../report/document.js" */
 /** @import { Results } from "../../results/schema.js" */
-/** @import { Case } from "./suite.js" */
+/** @import { Sized } from "./suite.js" */
 
-/** @param {Case[]} cases Of one runtime and engine. Each is set against the size that the port picked. */
+/** @param {Sized[]} cases Of one runtime and engine. Each is set against the size that the port picked. */
 function sweep(cases) {
   const entries = rank(cases, speedOf, null);
   const picked = entries.find((entry) => entry.case.facts.picked);
@@ -59,7 +59,7 @@ function drawRuntime(runtime, entries) {
   ];
 }
 
-/** @param {Results<Case>} run */
+/** @param {Results<Sized>} run */
 export function present(run) {
   const entries = groupBy(run.cases, ({ name }) => name).flatMap(([, cases]) => sweep(cases));
   return frame(run, {

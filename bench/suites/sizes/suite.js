@@ -14,9 +14,9 @@ const schema = caseWith(
 );
 
 /** @typedef {Values<typeof options>} Options */
-/** @typedef {z.infer<typeof schema>} Case */
+/** @typedef {z.infer<typeof schema>} Sized */
 
-/** @type {Suite<typeof options, Case>} */
+/** @type {Suite<typeof options, Sized>} */
 export const suite = {
   summary: "sweep the block size on each runtime",
   options,
