@@ -1,39 +1,45 @@
 // Draws the manual's tables and charts from its saved runs: npm run figures. A table stands between
 // `<!-- figures: NAME -->` and `<!-- end -->`.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { groupBy } from "../bench/base/lists.js";
 import { byteRate, figure, perSecond } from "../bench/base/numbers.js";
-import { narrow, PRESENTERS, presenterOf } from "../bench/cli/saved-runs.js";
+import { narrow, openResults } from "../bench/cli/saved-runs.js";
 import { ROOT } from "../bench/process/commands.js";
 import { table } from "../bench/report/document.js";
 import { labelOf } from "../bench/report/frame.js";
 import { drawTable } from "../bench/report/markdown.js";
 import { interval, times } from "../bench/report/ratios.js";
 import { markOf } from "../bench/report/streams.js";
-import { loadResults } from "../bench/results/file.js";
 import { isProbed, matrixOf } from "../bench/suites/backpressure/present.js";
 import { conclusionsOf } from "../bench/suites/reads/advice.js";
 import { isBatch, summarise } from "../bench/suites/reads/summary.js";
 import { emptiesOf, overheadOf, panelsOf } from "../bench/suites/shootout/present.js";
 
-/** @import { Table } from "../bench/report/document.js" */
-/** @import { Results } from "../bench/results/schema.js" */
+/** @import { Document, Table } from "../bench/report/document.js" */
 
-/** @import { Document } from "../bench/report/document.js" */
 /** @typedef {Parameters<typeof narrow>[1]} Narrowing */
 /** @typedef {{ column: string, row: string, text: string }} Cell */
 
-/** @param {string} name @param {Narrowing} [options] */
-function open(name, options = {}) {
-  const path = name === "reads" ? "test/saved/reads-v1.json" : `docs/runs/${name}.json`;
-  return narrow(loadResults(join(ROOT, path), PRESENTERS), options);
+const SAVED = new Map([["reads", await openResults(join(ROOT, "test/saved/reads-v1.json"))]]);
+for (const file of readdirSync(join(ROOT, "docs/runs")).filter((name) => name.endsWith(".json"))) {
+  SAVED.set(basename(file, ".json"), await openResults(join(ROOT, "docs/runs", file)));
 }
 
-/** @param {Results} run */
-const documentOf = (run) => presenterOf(run).present(run);
+/** @param {string} name */
+function savedRun(name) {
+  const saved = SAVED.get(name);
+  if (!saved) throw new Error(`there is no saved run '${name}'`);
+  return saved;
+}
+
+/** @param {string} name @param {Narrowing} [options] */
+const open = (name, options = {}) => narrow(savedRun(name).results, options);
+
+/** @param {string} name @param {Narrowing} [options] */
+const documentOf = (name, options) => savedRun(name).presenter.present(open(name, options));
 
 /** @param {Cell[]} cells */
 function grid(cells) {
@@ -74,7 +80,7 @@ function speeds(name, heading, options) {
  */
 const fromRecords = (name, cellsOf) =>
   grid(
-    documentOf(open(name))
+    documentOf(name)
       .records.filter(({ state }) => state === "ok")
       .flatMap(cellsOf),
   );
@@ -146,16 +152,16 @@ const TABLES = {
     ),
 };
 
-/** @type {Record<string, () => Results>} */
+/** @type {Record<string, () => Document>} */
 const CHARTS = {
   "shootout.svg": () =>
-    open("engines", {
+    documentOf("engines", {
       reader: "pv",
       only: ["auto", "sync", "native", "GNU", "uutils"],
       baseline: "uutils",
     }),
-  "sizes.svg": () => open("sizes"),
-  "ladder.svg": () => open("ladder"),
+  "sizes.svg": () => documentOf("sizes"),
+  "ladder.svg": () => documentOf("ladder"),
 };
 
 /** @returns {Promise<Map<string, string>>} Each file that holds figures, as it should be. */
@@ -175,7 +181,7 @@ export async function drawFigures() {
     files.set(join(ROOT, path), text);
   }
   for (const [file, report] of Object.entries(CHARTS))
-    files.set(join(ROOT, "docs", file), toSvg(documentOf(report())));
+    files.set(join(ROOT, "docs", file), toSvg(report()));
   return files;
 }
 

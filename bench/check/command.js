@@ -1,11 +1,7 @@
 import { between, flag, nonEmpty, option, repeatable, someOf } from "../base/options.js";
-import { conclude, present } from "./present.js";
-import { checked } from "./schema.js";
-import { FINDINGS } from "./verdicts.js";
+import { FINDINGS } from "./findings.js";
 
 /** @import { Values } from "../base/options.js" */
-/** @import { Results } from "../results/schema.js" */
-/** @import { Check } from "./schema.js" */
 
 const options = {
   stdin: option(
@@ -25,15 +21,12 @@ const options = {
 
 /** @typedef {Values<typeof options>} Options */
 
-/** `load` is late, so that drawing a saved check needs no FFI and starts no process. */
 export const check = {
   summary: "find the faults in any command's stdout: check -- COMMAND",
   operands: { usage: "-- COMMAND [ARGUMENT]...", least: 1, most: Infinity, missing: "a command" },
   statuses: "0 for no faults; 1 for faults; 2 for bad input; 3 if nothing could be tested",
   options,
-  schemaOf: () => checked,
-  present,
-  load: () => import("./run.js"),
-  /** @param {Results<Check>} run */
-  statusOf: ({ cases }) => Math.max(...cases.map((result) => conclude(result).status)),
+  loadRunner: () => import("./run.js"),
+  loadPresenter: () => import("./present.js"),
+  loadSchema: () => import("./schema.js"),
 };

@@ -1,8 +1,8 @@
 // What to do about each finding. docs/check.md has more, and the tests try each on its fault.
 
 /** @import { Kind } from "../process/commands.js" */
+/** @import { FindingName } from "./findings.js" */
 /** @import { CheckReport } from "./schema.js" */
-/** @import { FindingName } from "./verdicts.js" */
 
 /** @type {Record<Kind, string>} */
 const REGISTER = {

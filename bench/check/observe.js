@@ -1,12 +1,11 @@
 // Makes every run that a check needs. What they mean is for judge.js to say.
-
 import { BadInput, causeOf } from "../base/errors.js";
 import { system } from "../process/system/index.js";
 import { experimentsFor } from "./experiments.js";
+import { FINDINGS } from "./findings.js";
 import { verdictOf, whyUntestable } from "./judge.js";
 import { runtimeOf, withPreload } from "./preload.js";
 import { OUTPUT_CAP, recordReference } from "./readers.js";
-import { FINDINGS } from "./verdicts.js";
 
 /** @import { Kind } from "../process/commands.js" */
 /** @import { Observed } from "./judge.js" */

@@ -2,8 +2,9 @@ import { count, figure, size } from "../base/numbers.js";
 import { code, heading, list, paragraph, table } from "../report/document.js";
 import { frame, identity, whyNoFigure } from "../report/frame.js";
 import { cureFor } from "./cures.js";
-import { FINDINGS, WARNINGS } from "./verdicts.js";
+import { FINDINGS, WARNINGS } from "./findings.js";
 
+/** @import { Case } from "../measure/case.js" */
 /** @import { Block } from "../report/document.js" */
 /** @import { Results } from "../results/schema.js" */
 /** @import { Check } from "./schema.js" */
@@ -99,3 +100,9 @@ export function present(run) {
     blocks: [...document.blocks, ...run.cases.map((result) => code(conclude(result).line))],
   };
 }
+
+/** @param {Case} result @returns {result is Check} */
+export const isCheck = (result) => "strict" in result.facts;
+
+/** @param {Results<Check>} run */
+export const statusOf = ({ cases }) => Math.max(...cases.map((result) => conclude(result).status));

@@ -1,9 +1,7 @@
 // A check, as a results file holds it.
 import { z } from "zod";
 import { amount, caseWith, sampleWith } from "../results/schema.js";
-import { FINDINGS } from "./verdicts.js";
-
-/** @import { Case } from "../measure/case.js" */
+import { FINDINGS } from "./findings.js";
 
 const report = z.object({
   /** Why no experiment could be done. */
@@ -44,5 +42,4 @@ export const checked = caseWith(
 /** @typedef {z.infer<typeof report>} CheckReport */
 /** @typedef {z.infer<typeof checked>} Check */
 
-/** @param {Case} result @returns {result is Check} */
-export const isCheck = (result) => "strict" in result.facts;
+export const schemaOf = () => checked;

@@ -9,19 +9,8 @@ import { afterLeaving, memoryLimit, profileOf, secondsToLeave } from "./profile.
 
 /** @import { Output } from "../probe/capture.js" */
 /** @import { Destination, Recording } from "../probe/session.js" */
+/** @import { FindingName } from "./findings.js" */
 
-export const FAULTS = /** @type {const} */ ([
-  "cut-output",
-  "wrong-bytes",
-  "crash-on-close",
-  "ignores-close",
-  "unbounded-memory",
-  "busy-wait",
-]);
-export const WARNINGS = /** @type {const} */ (["fails-when-non-blocking", "out-of-order"]);
-export const FINDINGS = [...FAULTS, ...WARNINGS];
-
-/** @typedef {(typeof FINDINGS)[number]} FindingName */
 /**
  * @typedef {object} Finding
  * @property {FindingName} name

@@ -1,75 +1,86 @@
-// The commands of compare.sh.
-import { constants } from "node:os";
+// The commands of compare.sh. Nothing here needs a package, so --help works in a fresh clone.
 import { VERSION } from "../../shared/yes/help.js";
-import { flag } from "../base/options.js";
+import { between, flag, nonEmpty, option } from "../base/options.js";
 import { check } from "../check/command.js";
+import { baseline, only } from "../suites/common-options.js";
 import { SUITES } from "../suites/index.js";
-import { checkExports, print, publish, REPORT_OPTIONS } from "./exports.js";
 import { helpFor } from "./help.js";
-import { collectResults, measure } from "./measure.js";
 import { parseCommandLine } from "./parse.js";
-import { startProgress } from "./progress.js";
-import { diff, report } from "./saved-runs.js";
+import { print } from "./print.js";
 
-/** @import { Syntax } from "../base/options.js" */
-/** @import { Executor } from "../measure/executor.js" */
-/** @import { Findings } from "../results/schema.js" */
-/** @import { Presenter } from "../suites/suite.js" */
-/** @import { Command, Invocation } from "./parse.js" */
+/** @import { OptionTable, Syntax } from "../base/options.js" */
+/** @import { Command } from "./parse.js" */
 
-/**
- * A command that starts programs, and has results to show and save.
- * @param {Syntax & Presenter} declared
- * @param {(invocation: Invocation, executor: Executor) => Promise<Findings>} work
- * @returns {Command}
- */
-const running = (declared, work) => ({
-  ...declared,
-  options: { ...declared.options, ...REPORT_OPTIONS },
-  async run(request) {
-    const { options, operands } = request;
-    checkExports(options, [
-      options.script,
-      options.stdin,
-      options.expect,
-      options.watch,
-      ...operands,
-    ]);
-    const { executor } = await import("../measure/executor.js");
-    const { interruption } = executor;
-    const interrupted = () => 128 + Number(Reflect.get(constants.signals, interruption.reason));
-    let results;
-    try {
-      results = await collectResults(request, executor, () => work(request, executor));
-    } catch (error) {
-      if (interruption.aborted) return interrupted();
-      throw error;
-    }
-    const written = await publish(options, declared.present(results), results);
-    if (!results.complete) return interrupted();
-    if (!written) return 1;
-    return (
-      declared.statusOf?.(results) ?? Number(results.cases.some(({ state }) => state === "failed"))
-    );
-  },
-});
+const REPORT_OPTIONS = {
+  title: option("TEXT", nonEmpty, "the title of the report and its chart"),
+  json: option(
+    "FILE",
+    nonEmpty,
+    "save the raw samples, for report and diff; any FILE may be - for stdout",
+  ),
+  markdown: option("FILE", nonEmpty, "write the report as Markdown"),
+  csv: option("FILE", nonEmpty, "write one row for each case"),
+  svg: option("FILE", nonEmpty, "write the charts, as one picture that can stand alone"),
+  html: option("FILE", nonEmpty, "write one self-contained page"),
+};
 
-const ABOUT = { help: flag("show this help"), version: flag("show the version") };
+const { json, ...DOCUMENT_OPTIONS } = REPORT_OPTIONS;
 
-/** @type {Map<string, Command>} */
+export const NARROWING = {
+  only,
+  baseline,
+  reader: option(
+    "NAME",
+    nonEmpty,
+    "keep one panel: pv, pv-C, drain, socket, tcp, start-up, or any other by its name",
+  ),
+};
+
+const fresh = () => import("./fresh-runs.js");
+const saved = () => import("./saved-runs.js");
+
+/** @type {Map<string, Command>} The first is the default. */
 export const COMMANDS = new Map();
-for (const [name, suite] of SUITES) {
-  COMMANDS.set(
-    name,
-    running(suite, (request, executor) => measure(request, suite, executor, startProgress)),
-  );
+
+/** @param {string} name @param {Syntax} syntax @param {OptionTable} outputs @param {Command["run"]} run */
+function declare(name, syntax, outputs, run) {
+  const about = { help: flag("show this help"), version: flag("show the version") };
+  COMMANDS.set(name, { ...syntax, options: { ...syntax.options, ...outputs, ...about }, run });
 }
-COMMANDS.set(
-  "check",
-  running(check, async ({ options, operands }) => (await check.load()).runCheck(options, operands)),
+
+for (const [name, suite] of SUITES) {
+  declare(name, suite, REPORT_OPTIONS, async (request) => (await fresh()).runSuite(request, suite));
+}
+declare("check", check, REPORT_OPTIONS, async (request) =>
+  (await fresh()).runCheckCommand(request),
 );
-COMMANDS.set("report", report).set("diff", diff);
-for (const command of COMMANDS.values()) Object.assign(command.options, ABOUT);
+declare(
+  "report",
+  {
+    summary: "draw a saved run again: report FILE.json",
+    operands: { usage: "FILE.json", least: 1, most: 1, missing: "a results file" },
+    options: NARROWING,
+  },
+  REPORT_OPTIONS,
+  async (request) => (await saved()).report(request),
+);
+declare(
+  "diff",
+  {
+    summary: "compare two saved runs: diff OLD.json NEW.json",
+    operands: { usage: "OLD.json NEW.json", least: 2, most: 2, missing: "two results files" },
+    statuses: "0; 1 if a case fails --fail-below; 2 for bad input",
+    options: {
+      "fail-below": option(
+        "RATIO",
+        between(0.001, 1000, { whole: false }),
+        "fail if a case's whole interval of new speed over old is below this, or a case no longer runs",
+      ),
+    },
+  },
+  DOCUMENT_OPTIONS,
+  async (request) => (await saved()).diff(request),
+);
 
 /**
  * @param {string[]} args

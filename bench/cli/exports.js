@@ -9,26 +9,12 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { isatty } from "node:tty";
-import { onBrokenPipe, stdout } from "../../shared/stdout/index.js";
 import { BadInput, causeOf } from "../base/errors.js";
-import { nonEmpty, option } from "../base/options.js";
 import { toTerminal } from "../report/terminal.js";
+import { print } from "./print.js";
 
 /** @import { Document } from "../report/document.js" */
 /** @import { Results } from "../results/schema.js" */
-
-export const REPORT_OPTIONS = {
-  title: option("TEXT", nonEmpty, "the title of the report and its chart"),
-  json: option(
-    "FILE",
-    nonEmpty,
-    "save the raw samples, for report and diff; any FILE may be - for stdout",
-  ),
-  markdown: option("FILE", nonEmpty, "write the report as Markdown"),
-  csv: option("FILE", nonEmpty, "write one row for each case"),
-  svg: option("FILE", nonEmpty, "write the charts, as one picture that can stand alone"),
-  html: option("FILE", nonEmpty, "write one self-contained page"),
-};
 
 /**
  * The raw samples come first: whatever goes wrong later, they are saved. The plotting library
@@ -103,20 +89,6 @@ export function checkExports(options, inputs) {
     if (taken.has(identity))
       throw new BadInput(`--${format}: ${path} is also ${taken.get(identity)}`);
     taken.set(identity, `the --${format} file`);
-  }
-}
-
-/** @param {string} text @returns {boolean} False if it could not be written. */
-export function print(text) {
-  // A reader that leaves early, as `head` does, must not cost the results files or change the status.
-  onBrokenPipe(() => {});
-  try {
-    stdout.write(text);
-    stdout.flush();
-    return true;
-  } catch (error) {
-    console.error(`compare: cannot write to stdout: ${causeOf(error)}`);
-    return false;
   }
 }
 

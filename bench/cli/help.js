@@ -1,13 +1,14 @@
-import wrapAnsi from "wrap-ansi";
-
 /** @import { Syntax } from "../base/options.js" */
 
 const INDENT = 24;
 
+/** @param {string} text ASCII. @param {number} width */
+const wrap = (text, width) =>
+  text.replace(new RegExp(`(.{1,${width}})(?: |$)`, "g"), "$1\n").trimEnd();
+
 /** @param {string} term @param {string} text */
 const entry = (term, text) =>
-  `  ${term}`.padEnd(INDENT) +
-  wrapAnsi(text, 80 - INDENT).replaceAll("\n", `\n${" ".repeat(INDENT)}`);
+  `  ${term}`.padEnd(INDENT) + wrap(text, 80 - INDENT).replaceAll("\n", `\n${" ".repeat(INDENT)}`);
 
 /** @param {string} command @param {Map<string, Syntax>} commands */
 export function helpFor(command, commands) {
@@ -27,7 +28,7 @@ export function helpFor(command, commands) {
     overview ? "Options of the shootout (the other commands have a --help too):" : "Options:",
     ...Object.entries(options).map(([name, { value, help }]) => entry(`--${name} ${value}`, help)),
     "",
-    wrapAnsi(`Status: ${statuses}; 130 after Ctrl-C.`, 80),
+    wrap(`Status: ${statuses}; 130 after Ctrl-C.`, 80),
     "",
   ].join("\n");
 }

@@ -1,6 +1,6 @@
 import { runRounds } from "../measure/rounds.js";
 import { busyWarning } from "../report/frame.js";
-import { FORMAT, VERSION } from "../results/schema.js";
+import { FORMAT, VERSION } from "../results/format.js";
 
 /** @import { Executor } from "../measure/executor.js" */
 /** @import { Plan } from "../measure/rounds.js" */

@@ -1,37 +1,27 @@
 // The commands that read saved runs: report and diff.
 import { BadInput } from "../base/errors.js";
-import { between, nonEmpty, option } from "../base/options.js";
-import { check } from "../check/command.js";
+import { itemAt } from "../base/lists.js";
 import { presentDiff } from "../report/diff.js";
 import { diffRuns } from "../results/diff.js";
 import { loadResults } from "../results/file.js";
-import { baseline, only } from "../suites/common-options.js";
-import { SUITES } from "../suites/index.js";
+import { RESULT_KINDS } from "../suites/index.js";
 import { selectContenders } from "../suites/select.js";
 import { isEmptyScript } from "../suites/shootout/cases.js";
-import { checkExports, publish, REPORT_OPTIONS } from "./exports.js";
+import { checkExports, publish } from "./exports.js";
 
 /** @import { Values } from "../base/options.js" */
 /** @import { Results } from "../results/schema.js" */
-/** @import { Presenter } from "../suites/suite.js" */
-/** @import { Command } from "./parse.js" */
+/** @import { ResultKind } from "../suites/suite.js" */
+/** @import { NARROWING } from "./command.js" */
+/** @import { Invocation } from "./parse.js" */
 
-/** @type {Map<string, Presenter>} By the `benchmark` of a results file. */
-export const PRESENTERS = new Map(SUITES);
-PRESENTERS.set("check", check);
+/** @param {string} path */
+export async function openResults(path) {
+  const results = await loadResults(path, RESULT_KINDS);
+  const kind = /** @type {ResultKind} */ (RESULT_KINDS.get(results.benchmark));
+  return { results, presenter: await kind.loadPresenter() };
+}
 
-/** @param {Results} results */
-export const presenterOf = ({ benchmark }) => /** @type {Presenter} */ (PRESENTERS.get(benchmark));
-
-const NARROWING = {
-  only,
-  baseline,
-  reader: option(
-    "NAME",
-    nonEmpty,
-    "keep one panel: pv, pv-C, drain, socket, tcp, start-up, or any other by its name",
-  ),
-};
 const PANELS = new Map(
   Object.entries({ "pv-C": "pv -C", socket: "a Unix socket", tcp: "loopback TCP" }),
 );
@@ -76,49 +66,31 @@ export function narrow(whole, options) {
   return { ...results, baseline, cases };
 }
 
-/** @type {Command} */
-export const report = {
-  summary: "draw a saved run again: report FILE.json",
-  operands: { usage: "FILE.json", least: 1, most: 1, missing: "a results file" },
-  options: { ...NARROWING, ...REPORT_OPTIONS },
-  async run({ operands, options }) {
-    checkExports(options, operands);
-    const results = narrow(loadResults(String(operands[0]), PRESENTERS), options);
-    return (await publish(options, presenterOf(results).present(results), results)) ? 0 : 1;
-  },
-};
+/** @param {Invocation} invocation */
+export async function report({ operands, options }) {
+  checkExports(options, operands);
+  const { results: whole, presenter } = await openResults(itemAt(operands, 0));
+  const results = narrow(whole, options);
+  return (await publish(options, presenter.present(results), results)) ? 0 : 1;
+}
 
-const { json, ...DOCUMENT_OPTIONS } = REPORT_OPTIONS;
-
-/** @type {Command} */
-export const diff = {
-  summary: "compare two saved runs: diff OLD.json NEW.json",
-  operands: { usage: "OLD.json NEW.json", least: 2, most: 2, missing: "two results files" },
-  statuses: "0; 1 if a case fails --fail-below; 2 for bad input",
-  options: {
-    "fail-below": option(
-      "RATIO",
-      between(0.001, 1000, { whole: false }),
-      "fail if a case's whole interval of new speed over old is below this, or a case no longer runs",
-    ),
-    ...DOCUMENT_OPTIONS,
-  },
-  async run({ operands, options }) {
-    checkExports(options, operands);
-    const [before, after] = /** @type {[Results, Results]} */ (
-      operands.map((path) => loadResults(path, PRESENTERS))
+/** @param {Invocation} invocation */
+export async function diff({ operands, options }) {
+  checkExports(options, operands);
+  const { results: before } = await openResults(itemAt(operands, 0));
+  const {
+    results: after,
+    presenter: { ratesOf },
+  } = await openResults(itemAt(operands, 1));
+  if (before.benchmark !== after.benchmark) {
+    throw new BadInput(
+      `${operands[0]} is a run of ${before.benchmark}, and ${operands[1]} of ${after.benchmark}`,
     );
-    if (before.benchmark !== after.benchmark) {
-      throw new BadInput(
-        `${operands[0]} is a run of ${before.benchmark}, and ${operands[1]} of ${after.benchmark}`,
-      );
-    }
-    const { ratesOf } = presenterOf(after);
-    if (!ratesOf)
-      throw new BadInput(`diff needs a timed benchmark, and ${after.benchmark} is not one`);
-    const floor = /** @type {number | undefined} */ (options["fail-below"]);
-    const changes = diffRuns(before, after, ratesOf, floor);
-    const written = await publish(options, presentDiff(before, after, changes, floor), undefined);
-    return written && !changes.some(({ fails }) => fails) ? 0 : 1;
-  },
-};
+  }
+  if (!ratesOf)
+    throw new BadInput(`diff needs a timed benchmark, and ${after.benchmark} is not one`);
+  const floor = /** @type {number | undefined} */ (options["fail-below"]);
+  const changes = diffRuns(before, after, ratesOf, floor);
+  const written = await publish(options, presentDiff(before, after, changes, floor), undefined);
+  return written && !changes.some(({ fails }) => fails) ? 0 : 1;
+}

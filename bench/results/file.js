@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { BadInput, causeOf, messageOf } from "../base/errors.js";
 import { cleanText } from "../base/text.js";
-import { FORMAT, results, VERSION } from "./schema.js";
+import { FORMAT, VERSION } from "./format.js";
+import { results } from "./schema.js";
 
 /** @import { Case } from "../measure/case.js" */
 /** @import { Results } from "./schema.js" */
@@ -39,10 +40,10 @@ export const caseKey = ({ name, group, runtime, condition }) =>
 
 /**
  * @param {string} path
- * @param {Map<string, { schemaOf: (result: Case) => z.ZodType }>} suites
- * @returns {Results} As it was saved, unknown fields included.
+ * @param {Map<string, { loadSchema(): Promise<{ schemaOf(result: Case): z.ZodType }> }>} suites
+ * @returns {Promise<Results>} As it was saved, unknown fields included.
  */
-export function loadResults(path, suites) {
+export async function loadResults(path, suites) {
   const data = readJson(path);
   const { format, version } = Object(data);
   if (format !== FORMAT) throw new BadInput(`${path} is not a results file from --json`);
@@ -64,9 +65,10 @@ export function loadResults(path, suites) {
   const run = /** @type {Results} */ (data);
   const suite = suites.get(run.benchmark);
   if (!suite) throw damaged(["benchmark"], `expected one of ${[...suites.keys()].join(", ")}`);
+  const { schemaOf } = await suite.loadSchema();
   const keys = new Set();
   for (const [i, result] of run.cases.entries()) {
-    validate(suite.schemaOf(result), result, ["cases", i]);
+    validate(schemaOf(result), result, ["cases", i]);
     if (keys.has(caseKey(result))) {
       throw damaged(["cases", i], `'${result.name}' under '${result.condition}' is there twice`);
     }

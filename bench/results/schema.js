@@ -1,12 +1,9 @@
 // The results file: the one place where measuring and reporting meet. docs/results.md has the
 // format. Each benchmark declares the facts and samples of its own cases.
 import { z } from "zod";
+import { FORMAT, VERSION } from "./format.js";
 
 /** @import { Case } from "../measure/case.js" */
-
-export const FORMAT = "yes-ports-results";
-/** A change that old files do not fit needs a new version here, and a migration in loadResults. */
-export const VERSION = 1;
 
 export const amount = z.number().nonnegative();
 export const positive = z.number().positive();

@@ -17,22 +17,29 @@
  */
 
 /**
- * What it takes to open and show one kind of results. A timed kind has `ratesOf`, for diff: a
- * figure for each sample, of which more is faster.
+ * A timed kind of results has `ratesOf`, for diff: a figure for each sample, of which more is faster.
  * @template {Case} [C=Case]
  * @typedef {{
- *   schemaOf(result: Case): import("zod").ZodType<C>,
+ *   present(run: Results<C>): Document,
  *   ratesOf?(this: void, result: C): number[],
  *   statusOf?(run: Results<C>): number,
- *   present(run: Results<C>): Document,
  * }} Presenter
  */
 
 /**
- * The planner loads late, so that drawing a saved run needs no FFI and starts no process.
+ * What it takes to open and show one kind of results. Each part loads late: --help needs no
+ * package, and drawing a saved run needs no FFI.
+ * @template {Case} [C=Case]
+ * @typedef {{
+ *   loadPresenter(): Promise<Presenter<C>>,
+ *   loadSchema(): Promise<{ schemaOf(result: Case): import("zod").ZodType<C> }>,
+ * }} ResultKind
+ */
+
+/**
  * @template {OptionTable} [O=OptionTable]
  * @template {Case} [C=Case]
- * @typedef {Omit<Syntax, "options"> & Presenter<C> & { options: O, loadPlanner(): Promise<Planner<O, C>> }} Suite
+ * @typedef {Omit<Syntax, "options"> & ResultKind<C> & { options: O, loadPlanner(): Promise<Planner<O, C>> }} Suite
  */
 
 export {};

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import t from "tap";
-import { FINDINGS } from "../../bench/check/verdicts.js";
+import { FINDINGS } from "../../bench/check/findings.js";
 import { drawFigures } from "../../scripts/figures.js";
 import { ROOT } from "../support/project.js";
 

@@ -6,9 +6,9 @@ import { pathToFileURL } from "node:url";
 import { csvParse } from "d3-dsv";
 import { chromium } from "playwright-core";
 import t from "tap";
-import { PRESENTERS } from "../../bench/cli/saved-runs.js";
 import { toHtml } from "../../bench/report/html.js";
 import { toTerminal } from "../../bench/report/terminal.js";
+import { RESULT_KINDS } from "../../bench/suites/index.js";
 import { compare } from "../support/compare.js";
 import { ROOT, scratch } from "../support/project.js";
 import { shell } from "../support/shell.js";
@@ -99,7 +99,7 @@ for (const file of readdirSync(SAVED)) {
       complete: false,
       cases: saved.cases.map((one) => ({ ...one, samples: [] })),
     };
-    const none = PRESENTERS.get(saved.benchmark).present(empty);
+    const none = (await RESULT_KINDS.get(saved.benchmark).loadPresenter()).present(empty);
     const shown = toTerminal(none, { colour: false });
     t.match(shown, "not run", "interrupted before any sample");
     t.notMatch(shown + toHtml(none), /NaN|undefined|Infinity/);

@@ -58,6 +58,6 @@ export async function simulate(args, { speedOf = () => 1, ...overrides } = {}) {
   const results = await collectResults(request, executor, () =>
     measure(request, suite, executor, () => ({ show: (step) => steps.push(step), end() {} })),
   );
-  const document = suite.present(results);
+  const document = (await suite.loadPresenter()).present(results);
   return { results, document, log, steps, notices, text: toTerminal(document, { colour: false }) };
 }

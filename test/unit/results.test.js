@@ -2,18 +2,17 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
+import { openResults } from "../../bench/cli/saved-runs.js";
 import { toTerminal } from "../../bench/report/terminal.js";
-import { loadResults } from "../../bench/results/file.js";
-import { SUITES } from "../../bench/suites/index.js";
 import { ROOT, scratch } from "../support/project.js";
 
 const shootout = readFileSync(join(ROOT, "test/saved/shootout-v1.json"), "utf8");
 const file = join(scratch(), "in.json");
 
-function report(content) {
+async function report(content) {
   writeFileSync(file, content);
-  const results = loadResults(file, SUITES);
-  return toTerminal(SUITES.get(results.benchmark).present(results), { colour: false });
+  const { results, presenter } = await openResults(file);
+  return toTerminal(presenter.present(results), { colour: false });
 }
 
 function changed(change) {
@@ -25,12 +24,12 @@ function changed(change) {
 t.test("a file that an editor has saved again gives the same report", async (t) => {
   const pretty = `\ufeff${JSON.stringify(JSON.parse(shootout), null, 2).replaceAll("\n", "\r\n")}`;
   for (const encoding of ["utf8", "utf16le"])
-    t.equal(report(Buffer.from(pretty, encoding)), report(shootout));
+    t.equal(await report(Buffer.from(pretty, encoding)), await report(shootout));
 });
 
 t.test("a start time in another zone is shown in UTC", async (t) => {
   const results = { ...JSON.parse(shootout), started: "2027-01-01T03:00:00+05:30" };
-  t.match(report(JSON.stringify(results)), "Started 2026-12-31 21:30 UTC");
+  t.match(await report(JSON.stringify(results)), "Started 2026-12-31 21:30 UTC");
 });
 
 t.test("a damaged file gets its cause", async (t) => {
@@ -55,6 +54,6 @@ t.test("a damaged file gets its cause", async (t) => {
       /damaged at cases\[1\].samples\[10\].bytes/,
     ],
   ]) {
-    t.throws(() => report(content), cause);
+    await t.rejects(report(content), cause);
   }
 });

@@ -1,6 +1,6 @@
 import t from "tap";
 import { EarlyEnd } from "../../bench/base/errors.js";
-import { SUITES } from "../../bench/suites/index.js";
+import { schemaOf } from "../../bench/suites/shootout/schema.js";
 import { simulate } from "../support/fake-executor.js";
 
 const statesOf = ({ results }) =>
@@ -22,7 +22,7 @@ t.test("every contender is checked once, then sampled once a round in a new orde
     new Set(["0,1,2,3"]),
   );
   t.match(steps[21], { done: 21, left: 200, secondsLeft: 100 });
-  for (const one of results.cases) SUITES.get("shootout").schemaOf(one).parse(one);
+  for (const one of results.cases) schemaOf(one).parse(one);
 });
 
 t.test("a contender that fails late loses all its samples, and runs no more", async (t) => {

@@ -3,7 +3,7 @@ import t from "tap";
 import { presentDiff } from "../../bench/report/diff.js";
 import { diffRuns } from "../../bench/results/diff.js";
 import { callOf, unpairedRatio } from "../../bench/results/statistics.js";
-import { SUITES } from "../../bench/suites/index.js";
+import { ratesOf } from "../../bench/suites/shootout/present.js";
 import { simulate } from "../support/fake-executor.js";
 
 const SPEEDS = { "bun/yes": 8, "deno/yes": 4, "node/yes": 2 };
@@ -75,7 +75,7 @@ t.test("diff", async (t) => {
   ];
   after.software[0] = { name: "GNU yes", version: "10" };
   const failing = (floor) =>
-    diffRuns(before, after, SUITES.get("shootout").ratesOf, floor)
+    diffRuns(before, after, ratesOf, floor)
       .filter((change) => change.fails && change.case.condition === "pv")
       .map((change) => `${change.case.name} ${change.change}`);
   t.same([undefined, 0.4, 0.9].map(failing), [
@@ -83,12 +83,7 @@ t.test("diff", async (t) => {
     ["deno sync gone"],
     ["deno sync gone", "bun sync paired"],
   ]);
-  const document = presentDiff(
-    before,
-    after,
-    diffRuns(before, after, SUITES.get("shootout").ratesOf),
-    undefined,
-  );
+  const document = presentDiff(before, after, diffRuns(before, after, ratesOf), undefined);
   t.match(document.verdict[0], "4 tie, 2 gone, 2 slower, 2 added");
   t.ok(document.conditions.includes("GNU yes: 9.11, then 10"));
 });

@@ -33,7 +33,8 @@ import { findProgram, openDisplay } from "./watch.js";
 /** @import { Plan } from "../../measure/rounds.js" */
 /** @import { Recording } from "../../probe/session.js" */
 /** @import { Runtime } from "../../process/commands.js" */
-/** @import { Options, Probed } from "./suite.js" */
+/** @import { Probed } from "./schema.js" */
+/** @import { Options } from "./suite.js" */
 /** @import { Finding } from "./verdicts.js" */
 
 /** Lines written before exiting: several times what a pipe or a socket holds. */

@@ -1,7 +1,6 @@
 import { groupBy, itemAt } from "../../base/lists.js";
 import { figure, size } from "../../base/numbers.js";
-import { conclude, describeCheck, recordsOf } from "../../check/present.js";
-import { isCheck } from "../../check/schema.js";
+import { conclude, describeCheck, isCheck, recordsOf } from "../../check/present.js";
 import { code, heading, list, paragraph, table } from "../../report/document.js";
 import { frame, identity, whyNoFigure } from "../../report/frame.js";
 
@@ -9,7 +8,7 @@ import { frame, identity, whyNoFigure } from "../../report/frame.js";
 /** @import { Case } from "../../measure/case.js" */
 /** @import { Block, Sparkline, Tone } from "../../report/document.js" */
 /** @import { Results } from "../../results/schema.js" */
-/** @import { Probed } from "./suite.js" */
+/** @import { Probed } from "./schema.js" */
 /** @import { Verdict } from "./verdicts.js" */
 
 /** The foot of the timelines' log scale. */

@@ -9,7 +9,8 @@ import { findReader, settingsOf, streamSeconds } from "../streaming.js";
 
 /** @import { Executor } from "../../measure/executor.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
-/** @import { Rung, Options } from "./suite.js" */
+/** @import { Rung } from "./schema.js" */
+/** @import { Options } from "./suite.js" */
 
 /** Lessons have no engine to change to, so a few lines show their bytes. */
 const CHECKED_BYTES = 16384;

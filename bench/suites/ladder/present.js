@@ -13,7 +13,7 @@ import {
 } from "../../report/streams.js";
 
 /** @import { Results } from "../../results/schema.js" */
-/** @import { Rung } from "./suite.js" */
+/** @import { Rung } from "./schema.js" */
 
 /**
  * Ratios to GNU yes (8.01 GiB/s) in Schahriar SaffarShargh's "How fast is yes in Node?" (2017,
@@ -102,3 +102,6 @@ export function present(run) {
     ],
   });
 }
+
+/** @type {(result: Rung) => number[]} */
+export const ratesOf = ({ samples }) => samples.map(speedOf);

@@ -9,7 +9,7 @@ import { UNAVAILABLE, WAYS, WORKLOADS } from "./ways.js";
 
 /** @import { Executor } from "../../measure/executor.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
-/** @import { Raced } from "../race/suite.js" */
+/** @import { Raced } from "../race/schema.js" */
 /** @import { Options } from "./suite.js" */
 
 /** Lines for the ways that make a system call for each. */

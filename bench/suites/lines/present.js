@@ -15,7 +15,7 @@ import { raceRecord } from "../race/present.js";
 
 /** @import { Entry, Measure } from "../../report/ranking.js" */
 /** @import { Results } from "../../results/schema.js" */
-/** @import { Raced } from "../race/suite.js" */
+/** @import { Raced } from "../race/schema.js" */
 
 const LIBRARY = "yes-ports/stdout";
 const BASELINE = "console.log";
@@ -97,3 +97,6 @@ export function present(run) {
     ],
   });
 }
+
+/** @type {(result: Raced) => number[]} */
+export const ratesOf = (result) => result.samples.map((sample) => linesPerSecond(sample, result));

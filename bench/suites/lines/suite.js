@@ -1,9 +1,7 @@
 import { only, quick, rounds, runtime } from "../common-options.js";
-import { raced } from "../race/suite.js";
-import { linesPerSecond, present } from "./present.js";
 
 /** @import { Values } from "../../base/options.js" */
-/** @import { Raced } from "../race/suite.js" */
+/** @import { Raced } from "../race/schema.js" */
 /** @import { Suite } from "../suite.js" */
 
 const options = { quick, rounds, only, runtime };
@@ -14,8 +12,7 @@ const options = { quick, rounds, only, runtime };
 export const suite = {
   summary: "race the ways to print a line, and see which stay exact",
   options,
-  schemaOf: () => raced,
   loadPlanner: () => import("./plan.js"),
-  present,
-  ratesOf: (result) => result.samples.map((sample) => linesPerSecond(sample, result)),
+  loadPresenter: () => import("./present.js"),
+  loadSchema: () => import("../race/schema.js"),
 };

@@ -8,7 +8,8 @@ import { selectContenders } from "../select.js";
 
 /** @import { Executor } from "../../measure/executor.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
-/** @import { Raced, Options } from "./suite.js" */
+/** @import { Raced } from "./schema.js" */
+/** @import { Options } from "./suite.js" */
 
 /**
  * @param {Options} options

@@ -14,7 +14,7 @@ import { callOf, geometricMean, medianOf } from "../../results/statistics.js";
 
 /** @import { Entry } from "../../report/ranking.js" */
 /** @import { Results } from "../../results/schema.js" */
-/** @import { Raced } from "./suite.js" */
+/** @import { Raced } from "./schema.js" */
 
 /** @param {Raced} one */
 export function figuresOf({ samples, facts }) {
@@ -97,3 +97,6 @@ export function present(run) {
     ],
   });
 }
+
+/** @type {(result: Raced) => number[]} */
+export const ratesOf = ({ samples }) => samples.map(({ seconds }) => 1 / seconds);

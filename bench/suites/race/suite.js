@@ -1,12 +1,9 @@
-import { z } from "zod";
 import { flag, nonEmpty, option, pair, repeatable } from "../../base/options.js";
-import { FINDINGS } from "../../check/verdicts.js";
-import { amount, caseWith, positive, sampleWith } from "../../results/schema.js";
 import { baseline, only, quick, rounds, runtime } from "../common-options.js";
-import { present } from "./present.js";
 
 /** @import { Values } from "../../base/options.js" */
 /** @import { Suite } from "../suite.js" */
+/** @import { Raced } from "./schema.js" */
 
 const options = {
   add: repeatable("NAME=COMMAND", pair, "add a program: a shell command"),
@@ -20,26 +17,13 @@ const options = {
   baseline,
 };
 
-/** The facts come from the run in which its output was compared. */
-export const raced = caseWith(
-  {
-    lines: amount.optional(),
-    peakBytes: amount.optional(),
-    /** What check's hard readers did to its output. */
-    damage: z.array(z.enum(FINDINGS)).optional(),
-  },
-  sampleWith({ seconds: positive, bytes: amount, writerCpu: amount }),
-);
-
 /** @typedef {Values<typeof options>} Options */
-/** @typedef {z.infer<typeof raced>} Raced */
 
 /** @type {Suite<typeof options, Raced>} */
 export const suite = {
   summary: "time programs that end, through a real pipe, and compare their output",
   options,
-  schemaOf: () => raced,
   loadPlanner: () => import("./plan.js"),
-  present,
-  ratesOf: ({ samples }) => samples.map(({ seconds }) => 1 / seconds),
+  loadPresenter: () => import("./present.js"),
+  loadSchema: () => import("./schema.js"),
 };

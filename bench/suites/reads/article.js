@@ -1,6 +1,6 @@
 // What the 2017 article found, on Node 8.4, four cores and a hard disk.
 
-/** @import { Batch } from "./suite.js" */
+/** @import { Batch } from "./schema.js" */
 
 /** @type {Record<string, number[]>} Percent of its best single process, for strategies A to G. */
 const PERCENTS = {

@@ -12,7 +12,8 @@ import { STRATEGIES } from "./strategies.js";
 
 /** @import { Executor } from "../../measure/executor.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
-/** @import { Batch, Options, Server } from "./suite.js" */
+/** @import { Batch, Server } from "./schema.js" */
+/** @import { Options } from "./suite.js" */
 
 const SMALL = 3300;
 const LARGE = 6_500_000;

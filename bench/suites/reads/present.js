@@ -10,7 +10,7 @@ import { isBatch, isServer, singleProcess, summarise, ties } from "./summary.js"
 
 /** @import { Block } from "../../report/document.js" */
 /** @import { Results } from "../../results/schema.js" */
-/** @import { Batch, Server } from "./suite.js" */
+/** @import { Batch, Server } from "./schema.js" */
 /** @import { Summary } from "./summary.js" */
 
 /** @param {number | undefined} value */
@@ -149,3 +149,7 @@ export function present(run) {
     ],
   });
 }
+
+/** @type {(result: Batch | Server) => number[]} */
+export const ratesOf = ({ samples }) =>
+  samples.map((s) => ("reads" in s ? s.reads / s.seconds : 1 / Math.max(...s.latencyMs)));

@@ -2,7 +2,7 @@ import { pairedRatio, rank } from "../../report/ranking.js";
 import { callOf, medianOf } from "../../results/statistics.js";
 
 /** @import { Case } from "../../measure/case.js" */
-/** @import { Batch, Server } from "./suite.js" */
+/** @import { Batch, Server } from "./schema.js" */
 
 /** @typedef {ReturnType<typeof summarise>[number]} Summary */
 

@@ -12,8 +12,8 @@ import { listContenders } from "./contenders.js";
 /** @import { Reader } from "../../measure/readers.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
 /** @import { Throughput } from "../../results/schema.js" */
-/** @import { Shot } from "./cases.js" */
 /** @import { Contender } from "./contenders.js" */
+/** @import { Shot } from "./schema.js" */
 /** @import { Options } from "./suite.js" */
 
 /** A shell's status for a command that is not there. */

@@ -27,7 +27,7 @@ import { verdictOf } from "./verdict.js";
 /** @import { Block } from "../../report/document.js" */
 /** @import { Entry, Measure } from "../../report/ranking.js" */
 /** @import { Results } from "../../results/schema.js" */
-/** @import { Shot, Stream } from "./cases.js" */
+/** @import { Shot, Stream } from "./schema.js" */
 
 /**
  * @typedef {object} Panel
@@ -169,3 +169,9 @@ export function present(run) {
     ],
   });
 }
+
+/** @type {(result: Shot) => number[]} */
+export const ratesOf = ({ samples }) =>
+  samples.map((s) =>
+    "firstByteMs" in s ? 1 / s.firstByteMs : ("bytes" in s ? s.bytes : 1) / s.seconds,
+  );

@@ -8,12 +8,10 @@ import {
   words,
 } from "../../base/options.js";
 import { baseline, line, STREAMING } from "../common-options.js";
-import { schemaOf } from "./cases.js";
-import { present } from "./present.js";
 
 /** @import { Values } from "../../base/options.js" */
 /** @import { Suite } from "../suite.js" */
-/** @import { Shot } from "./cases.js" */
+/** @import { Shot } from "./schema.js" */
 
 const options = {
   ...STREAMING,
@@ -42,11 +40,7 @@ const options = {
 export const suite = {
   summary: "race every runtime and engine against GNU yes (the default; about 2 minutes)",
   options,
-  schemaOf,
   loadPlanner: () => import("./plan.js"),
-  present,
-  ratesOf: ({ samples }) =>
-    samples.map((s) =>
-      "firstByteMs" in s ? 1 / s.firstByteMs : ("bytes" in s ? s.bytes : 1) / s.seconds,
-    ),
+  loadPresenter: () => import("./present.js"),
+  loadSchema: () => import("./schema.js"),
 };

@@ -9,8 +9,8 @@ import { callOf } from "../../results/statistics.js";
 
 /** @import { Entry } from "../../report/ranking.js" */
 /** @import { Results } from "../../results/schema.js" */
-/** @import { Stream } from "./cases.js" */
 /** @import { Panel } from "./present.js" */
+/** @import { Stream } from "./schema.js" */
 
 /** The first GNU yes that splices. */
 const GNU_ZERO_COPY = "9.11";

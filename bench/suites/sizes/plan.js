@@ -9,7 +9,8 @@ import { findReader, settingsOf, streamSeconds } from "../streaming.js";
 
 /** @import { Executor } from "../../measure/executor.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
-/** @import { Sized, Options } from "./suite.js" */
+/** @import { Sized } from "./schema.js" */
+/** @import { Options } from "./suite.js" */
 
 const TARGETS = [4, 8, 16, 32, 64, 128, 256, 1024, 4096].map((KiB) => KiB * 1024);
 const QUICK_TARGETS = [4, 8, 16, 32, 64, 1024].map((KiB) => KiB * 1024);

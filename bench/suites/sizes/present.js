@@ -12,7 +12,7 @@ import {
 
 /** @import { Block } from "../../report/document.js" */
 /** @import { Results } from "../../results/schema.js" */
-/** @import { Sized } from "./suite.js" */
+/** @import { Sized } from "./schema.js" */
 
 /** @param {Sized[]} cases Of one runtime and engine. Each is set against the size that the port picked. */
 function sweep(cases) {
@@ -84,3 +84,6 @@ export function present(run) {
     ],
   });
 }
+
+/** @type {(result: Sized) => number[]} */
+export const ratesOf = ({ samples }) => samples.map(speedOf);

@@ -1,0 +1,51 @@
+// The commands that start programs, and have results to show and save.
+import { constants } from "node:os";
+import { check } from "../check/command.js";
+import { executor } from "../measure/executor.js";
+import { checkExports, publish } from "./exports.js";
+import { collectResults, measure } from "./measure.js";
+import { startProgress } from "./progress.js";
+
+/** @import { Findings } from "../results/schema.js" */
+/** @import { ResultKind, Suite } from "../suites/suite.js" */
+/** @import { Invocation } from "./parse.js" */
+
+/**
+ * @param {Invocation} request
+ * @param {ResultKind} kind
+ * @param {() => Promise<Findings>} work
+ */
+async function runAndPublish(request, kind, work) {
+  const { options, operands } = request;
+  checkExports(options, [
+    options.script,
+    options.stdin,
+    options.expect,
+    options.watch,
+    ...operands,
+  ]);
+  const { interruption } = executor;
+  const interrupted = () => 128 + Number(Reflect.get(constants.signals, interruption.reason));
+  let results;
+  try {
+    results = await collectResults(request, executor, work);
+  } catch (error) {
+    if (interruption.aborted) return interrupted();
+    throw error;
+  }
+  const { present, statusOf } = await kind.loadPresenter();
+  const written = await publish(options, present(results), results);
+  if (!results.complete) return interrupted();
+  if (!written) return 1;
+  return statusOf?.(results) ?? Number(results.cases.some(({ state }) => state === "failed"));
+}
+
+/** @param {Invocation} request @param {Suite} suite */
+export const runSuite = (request, suite) =>
+  runAndPublish(request, suite, () => measure(request, suite, executor, startProgress));
+
+/** @param {Invocation} request */
+export const runCheckCommand = (request) =>
+  runAndPublish(request, check, async () =>
+    (await check.loadRunner()).runCheck(request.options, request.operands),
+  );

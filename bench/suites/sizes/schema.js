@@ -1,0 +1,11 @@
+import { z } from "zod";
+import { caseWith, positive, throughput } from "../../results/schema.js";
+
+const schema = caseWith(
+  { blockBytes: positive, picked: z.boolean(), tuned: z.boolean().optional(), reader: z.string() },
+  throughput,
+);
+
+/** @typedef {z.infer<typeof schema>} Sized */
+
+export const schemaOf = () => schema;
