@@ -3,6 +3,9 @@ import { describe } from "../../shared/sys/errno.js";
 /** Something the user gave is wrong. The message names it. */
 export class BadInput extends Error {}
 
+/** What was waited for did not come in time. */
+export class TimedOut extends Error {}
+
 /** Ends a case without making it a failure. Any other error from a sample is one. */
 export class Outcome extends Error {
   /** @param {"skipped" | "stopped"} state @param {string} reason */

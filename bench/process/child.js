@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import { causeOf, errorLine } from "../base/errors.js";
+import { causeOf, errorLine, TimedOut } from "../base/errors.js";
 import { interruption, track } from "./cleanup.js";
 import { system } from "./system/index.js";
 
@@ -179,7 +179,7 @@ export class Child {
  */
 export function withTimeout(work, seconds, message) {
   return new Promise((done, fail) => {
-    const timer = setTimeout(() => fail(new Error(message)), seconds * 1000);
+    const timer = setTimeout(() => fail(new TimedOut(message)), seconds * 1000);
     work.then(done, fail).finally(() => clearTimeout(timer));
   });
 }

@@ -1,4 +1,4 @@
-import { EarlyEnd, Outcome } from "../../base/errors.js";
+import { EarlyEnd, Outcome, TimedOut } from "../../base/errors.js";
 import { size } from "../../base/numbers.js";
 import { trial } from "../../measure/rounds.js";
 import { recorded, runtimesFor, versionsOf } from "../../process/commands.js";
@@ -16,12 +16,18 @@ import { findReader, settingsOf, streamSeconds } from "../streaming.js";
 const CHECKED_BYTES = 16384;
 
 /**
- * A lesson that reaches the cap has shown what it is there to show.
+ * A lesson that only queues, up to the cap or in silence, has shown what it is there to show.
  * @template T
  * @param {Promise<T>} work
+ * @param {boolean} eatsMemory
  */
-const stoppedAtCap = (work) =>
+const stoppedAtCap = (work, eatsMemory) =>
   work.catch((error) => {
+    if (eatsMemory && error instanceof TimedOut)
+      throw new Outcome(
+        "stopped",
+        "found the pipe full, and only queued from then on: that is its lesson",
+      );
     if (!(error instanceof EarlyEnd && error.capped)) throw error;
     throw new Outcome("stopped", `ate memory up to the ${size(MEMORY_CAP.bytes)} cap`);
   });
@@ -56,11 +62,15 @@ export async function plan(options, executor) {
         check: async () => ({
           checkedBytes: await stoppedAtCap(
             executor.checkBytes(argv, "y", { cap: MEMORY_CAP, bytes: CHECKED_BYTES }),
+            eatsMemory,
           ),
         }),
         seconds: streamSeconds(duration),
         sample: () =>
-          stoppedAtCap(executor.sampleThroughput(argv, { reader, duration, pin, cap: MEMORY_CAP })),
+          stoppedAtCap(
+            executor.sampleThroughput(argv, { reader, duration, pin, cap: MEMORY_CAP }),
+            eatsMemory,
+          ),
       },
     );
 

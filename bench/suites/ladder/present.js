@@ -31,7 +31,7 @@ const groupOf = ({ group }) =>
 
 /** @param {Rung} result */
 const absent = (result) =>
-  result.state === "stopped" ? "stopped at the memory cap" : identity(result).state;
+  result.state === "stopped" ? "stopped: it only queues" : identity(result).state;
 
 /** @param {Results<Rung>} run */
 export function present(run) {
