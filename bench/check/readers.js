@@ -10,6 +10,14 @@ import { afterLeaving, memoryLimit, PIPE_BYTES, secondsToLeave } from "./profile
 
 /** @typedef {Pick<Subject, "argv" | "env" | "stdin" | "memoryCap">} Command */
 
+/** A command is given this many times its reference's time: hosts' speeds wander, and a pipe costs more than a file. */
+const SLACK = { least: 1.15, busy: 1.5, stuck: 10 };
+/** Seconds on top, for what does not scale: a timer before an exit, and a scheduler's delays. */
+const MARGIN = { least: 0.4, busy: 1.3, growing: 4, silent: 5, start: 10, stuck: 30 };
+/** Growth by this much in this long is a queue, and not a heap settling. */
+const GROWTH = { bytes: 2 ** 19, seconds: 0.3 };
+/** Seconds for which an endless writer is stalled, so that a queue shows, and then read. */
+const ENDLESS = { stall: 1.5, read: 3 };
 /** A reference run is stopped here, and counts as endless. This bounds the disk. */
 export const OUTPUT_CAP = 256 * 2 ** 20;
 /** The longest wait for a socket to fill before its reader leaves. */
@@ -44,7 +52,7 @@ export const recordReference = (
  * @param {Profile} profile
  */
 const awaitOutput = (session, { startUp }) =>
-  session.read(3 * startUp + 10, () => session.delivered > 0, 1);
+  session.read(3 * startUp + MARGIN.start, () => session.delivered > 0, 1);
 
 /**
  * Stalls for as long as the command would need to finish, and longer while it is busy or growing.
@@ -54,15 +62,17 @@ const awaitOutput = (session, { startUp }) =>
  */
 function stallPast(session, profile, { expected, least }) {
   const from = session.now.time;
-  const shortest = Math.max(1.15 * expected + 0.4, least);
-  const busyLimit = Math.max(1.5 * expected + 1.3, least);
-  return session.stall(busyLimit + 4, () => {
+  const shortest = Math.max(SLACK.least * expected + MARGIN.least, least);
+  const busyLimit = Math.max(SLACK.busy * expected + MARGIN.busy, least);
+  return session.stall(busyLimit + MARGIN.growing, () => {
     const { now, history } = session;
     const elapsed = now.time - from;
     if (!profile.ends && now.memory > 1.5 * memoryLimit(profile, history)) return true;
     if (elapsed < shortest) return false;
-    const recent = history.slice(history.findLastIndex(({ time }) => time < now.time - 0.3));
-    const growing = now.memory - itemAt(recent, 0).memory > 2 ** 19;
+    const recent = history.slice(
+      history.findLastIndex(({ time }) => time < now.time - GROWTH.seconds),
+    );
+    const growing = now.memory - itemAt(recent, 0).memory > GROWTH.bytes;
     const busy = recent.filter(({ running }) => running).length > recent.length / 2;
     return !growing && (!busy || elapsed > busyLimit);
   });
@@ -81,11 +91,12 @@ export const recordLateReader = (command, profile, { least = 0, ...how }) =>
     if (fillsPipe)
       await stallPast(session, profile, {
         expected: writing,
-        least: Math.max(least, ends ? 0 : 1.5),
+        least: Math.max(least, ends ? 0 : ENDLESS.stall),
       });
 
-    const patience = ends ? 2 * seconds + 5 : 3;
-    const deadline = session.now.time + (ends ? 10 * seconds + 30 : 3);
+    const patience = ends ? 2 * seconds + MARGIN.silent : ENDLESS.read;
+    const deadline =
+      session.now.time + (ends ? SLACK.stuck * seconds + MARGIN.stuck : ENDLESS.read);
     const gaveUp = () => session.now.time > Math.min(session.lastRead + patience, deadline);
     /** @param {number} goal @param {number} [perStep] */
     const readTo = async (goal, perStep) =>
@@ -101,7 +112,7 @@ export const recordLateReader = (command, profile, { least = 0, ...how }) =>
     await readTo(bytes - SLOW_BYTES, 4 * PIPE_BYTES);
     if (stallsAgain) {
       await readTo(lastStall, SLOW_READ);
-      if (!session.end && !gaveUp()) await session.stall(1.15 * lingering + 0.25);
+      if (!session.end && !gaveUp()) await session.stall(SLACK.least * lingering + 0.25);
     }
     await readTo(bytes, SLOW_READ);
     return readTo(2 * bytes + 2 ** 20);
@@ -121,7 +132,8 @@ export function recordLeavingReader(command, profile, destination) {
     await awaitOutput(session, profile);
     // A write that is waiting for room in a socket fails in its own way, with ECONNRESET.
     if (destination === "socket" && profile.fillsPipe) {
-      const enough = session.now.time + Math.min(1.15 * profile.writing, SOCKET_FILL_SECONDS) + 0.1;
+      const enough =
+        session.now.time + Math.min(SLACK.least * profile.writing, SOCKET_FILL_SECONDS) + 0.1;
       await session.stall(
         SOCKET_FILL_SECONDS + 0.5,
         () => session.now.time > enough && !session.now.running,

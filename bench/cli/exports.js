@@ -21,7 +21,7 @@ import { print } from "./print.js";
  * loads late, so that it is not in memory during a run.
  * @type {Record<string, (results: Results | undefined, document: Document) => Promise<string>>}
  */
-const FORMATS = {
+export const FORMATS = {
   json: async (results) => `${JSON.stringify(results)}\n`,
   markdown: async (_, document) => (await import("../report/markdown.js")).toMarkdown(document),
   csv: async (_, document) => (await import("../report/csv.js")).toCsv(document),
