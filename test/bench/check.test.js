@@ -4,9 +4,11 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { csvParse } from "d3-dsv";
 import t from "tap";
+import { conclude } from "../../bench/check/present.js";
 import { check } from "../support/check.js";
 import { compare, startCompare } from "../support/compare.js";
 import { DENO, NODE26, ROOT, scratch } from "../support/project.js";
+import { FULL } from "../support/sampling.js";
 import { shell, until } from "../support/shell.js";
 
 const fixture = (path) => join(ROOT, "test/fixtures", path);
@@ -25,15 +27,14 @@ t.test("a clean command, and one whose status is not 0", async (t) => {
 });
 
 t.test("warnings count under --strict, unless they are ignored", async (t) => {
-  const seq = ["seq", "100000"];
-  t.match(await check(seq, ["--strict"]), { status: 1, last: "faults: fails-when-non-blocking" });
-  t.match(await check(seq, ["--strict", "--ignore=fails-when-non-blocking"]), {
-    status: 0,
-    last: /^no faults$/,
-  });
+  const run = await check(["seq", "100000"], ["--strict"]);
+  t.match(run, { status: 1, last: "faults: fails-when-non-blocking" });
+  const [saved] = run.json("r.json").cases;
+  const facts = { strict: true, ignored: ["fails-when-non-blocking"] };
+  t.same(conclude({ ...saved, facts }), { status: 0, line: "no faults" });
 });
 
-t.test("what was not tested is never called fine", async (t) => {
+t.test("the last line counts what was not tested", async (t) => {
   t.match(await check(["true"]), { status: 3, last: "not tested: it printed nothing" });
   t.match(await check(["echo", "hi"]), {
     status: 0,
@@ -92,26 +93,17 @@ t.test("each finding's shell line shows it", async (t) => {
   t.equal(cut.findings.length, 3);
   for (const said of await Promise.all(cut.findings.map(shows)))
     t.ok(Number(said.split("\n")[1]) < 240_000, said);
+  if (!FULL) return;
   const crash = await check([DENO, "run", fixture("cases/short-write-ignored.mjs")]);
   t.same(crash.found, ["crash-on-close", "fails-when-non-blocking"]);
   for (const said of await Promise.all(crash.findings.map(shows))) t.match(said, "error: Uncaught");
 });
 
-for (const fault of ["wrong-bytes", "busy-wait", "out-of-order", "ignores-close"]) {
-  t.test(`the cure by hand for ${fault}`, async (t) => {
-    const flags = ["--strict", `--timeout=${fault === "ignores-close" ? 2 : 10}`];
-    t.same((await check(node("cures.mjs", fault), flags)).found, [fault]);
-    t.match(await check(node("cures.mjs", fault, "cured"), flags), {
-      status: 0,
-      last: /^no faults/,
-    });
-  });
-}
-
 t.test("a crash in Python, and its cure", async (t) => {
   const loop = "for i in range(99999): print(i)";
   const run = await check(["python3", "-c", loop]);
   t.match(run, { last: "faults: crash-on-close", stdout: /BrokenPipeError.*signal\.SIGPIPE/s });
+  if (!FULL) return;
   const cured = `import signal\nsignal.signal(signal.SIGPIPE, signal.SIG_DFL)\ntry:\n  ${loop}\nexcept ConnectionResetError: pass`;
   t.notMatch((await check(["python3", "-c", cured])).last, "crash-on-close");
 });
@@ -128,7 +120,7 @@ t.test("backpressure --script is this check on each runtime", async (t) => {
   const args = [
     "backpressure",
     `--script=${fixture("cases/json-then-exit.mjs")}`,
-    "--only=node,bun",
+    FULL ? "--only=node,bun" : "--only=node",
     "--csv=-",
   ];
   const { status, stdout } = await compare(args, { script: 'exec "$@"' });
@@ -137,6 +129,6 @@ t.test("backpressure --script is this check on each runtime", async (t) => {
   );
   t.same(
     [status, verdicts.map(({ runtime, verdict }) => `${runtime} ${verdict}`)],
-    [0, ["node cut-output", "bun passed"]],
+    [0, ["node cut-output", ...(FULL ? ["bun passed"] : [])]],
   );
 });

@@ -1,6 +1,6 @@
 // Verdicts on recordings that are made up.
 import t from "tap";
-import { judgeLateReader, judgeLeavingReader } from "../../bench/check/verdicts.js";
+import { judgeLateReader, judgeLeavingReader, judgeOrder } from "../../bench/check/verdicts.js";
 import { startCapture } from "../../bench/probe/capture.js";
 
 function recording(text, more = {}) {
@@ -89,4 +89,12 @@ t.test("a crash is a trace or an abort that the reference did not have", async (
     ],
     ["", "", ""],
   );
+});
+
+t.test("under 2>&1, the same lines in another order", async (t) => {
+  const judge = (text, ...references) =>
+    judgeOrder(recording(text), { references: references.map((one) => recording(one)) });
+  t.same(judge("a\nb\nend\n", "a\nb\nend\n"), { findings: [] });
+  t.match(judge("a\nend\nb\n", "a\nb\nend\n").findings, [{ name: "out-of-order", line: 2 }]);
+  t.match(judge("a\nend\nb\n", "a\nb\nend\n", "end\na\nb\n"), { notTested: /varies in a file/ });
 });

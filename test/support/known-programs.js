@@ -1,0 +1,139 @@
+// Programs whose true findings are known from plain pipes. `npm run test:record` saves a check of
+// each, unit/known-programs.test.js judges those, and `npm run test:full` checks them all live.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { BUN, DENO, NODE20, NODE26, ROOT, scratch } from "./project.js";
+
+const RUNTIMES = {
+  node: [NODE26],
+  node20: [NODE20],
+  deno: [DENO, "run", "--allow-all"],
+  bun: [BUN],
+};
+
+/**
+ * By path and arguments. A runtime's key gives the findings on ordinary pipes there, or with `all`
+ * on every kind of stdout. `cured` says whether register cures them.
+ */
+const PROGRAMS = {
+  "cases/json-then-exit.mjs": {
+    node: "cut-output",
+    deno: "",
+    cured: true,
+    evidence: "65,536 of 205,783 bytes",
+  },
+  "cases/exit-on-timer.mjs": {
+    node: "cut-output",
+    cured: true,
+    evidence: "65,536 of 240,001 bytes",
+  },
+  "cases/objects-then-exit.mjs": {
+    node: "cut-output",
+    bun: "",
+    cured: true,
+    evidence: "of 10,000 lines",
+  },
+  "cases/filter-then-exit.mjs": { node: "cut-output", bun: "cut-output", cured: true, input: true },
+  "cases/short-write-ignored.mjs": {
+    node: "cut-output",
+    bun: "cut-output",
+    deno: "crash-on-close",
+  },
+  "cases/resume-by-characters.mjs": { node: "wrong-bytes", bun: "wrong-bytes", cured: false },
+  "cases/small-listing.mjs": {
+    node: "crash-on-close",
+    deno: "crash-on-close",
+    bun: "crash-on-close",
+    cured: true,
+  },
+  "cases/swallowed-epipe.mjs": {
+    node: "ignores-close",
+    deno: "ignores-close",
+    bun: "crash-on-close",
+    cured: true,
+    timeout: 2,
+  },
+  "cases/log-loop.mjs": { node: "ignores-close unbounded-memory", cured: true, timeout: 4 },
+  "cases/stderr-overtakes.mjs": { node: "out-of-order", cured: true },
+  "cases/deno-count-ignored.mjs": { deno: "cut-output", evidence: "5 of 300,005 bytes" },
+  "cases/ok-quiet-wait.mjs": { node: "", timeout: 2, untested: true },
+  "cases/ok-slow-reports.mjs": { node: "" },
+  "cases/ok-redirected-console.mjs": { node: "" },
+  "cases/ok-pino.cjs": { node: "" },
+  ...Object.fromEntries(
+    ["wrong-bytes", "busy-wait", "out-of-order", "ignores-close"].flatMap((fault) => {
+      const how = { all: true, ...(fault === "ignores-close" && { timeout: 2 }) };
+      return [
+        [`cures.mjs ${fault}`, { ...how, node: fault }],
+        [`cures.mjs ${fault} cured`, { ...how, node: "" }],
+      ];
+    }),
+  ),
+  "lessons/14-exit-cuts-output.js": { node20: "cut-output", all: true },
+  "lessons/14-exit-cuts-output.js cured": { node20: "", all: true },
+  "lessons/15-reader-leaves.js": { node20: "crash-on-close", all: true, timeout: 2 },
+  "lessons/15-reader-leaves.js cured": { node20: "", all: true, timeout: 2 },
+  "lessons/16-non-blocking-pipe.js": { node20: "fails-when-non-blocking", all: true },
+  "lessons/16-non-blocking-pipe.js cured": { node20: "", all: true },
+  "lessons/17-prompt-filter.js cured": { node20: "", all: true, input: true },
+  "lessons/18-library.js": { node20: "", deno: "", bun: "", all: true },
+  "lessons/exercises/1-report.js": { node20: "cut-output" },
+  "lessons/exercises/2-countdown.js": { node20: "crash-on-close" },
+  "lessons/exercises/3-export.js": { node20: "unbounded-memory" },
+  "lessons/exercises/4-write-all.js": { node20: /busy-wait/, all: true },
+  ...Object.fromEntries(
+    ["1-report", "2-countdown", "3-export", "4-write-all"].map((name) => [
+      `lessons/solutions/${name}.js`,
+      { node20: "", all: true },
+    ]),
+  ),
+  "docs/backpressure.md": { node: "", bun: "", all: true },
+};
+
+/** A page stands for the recipe in it. */
+function sourceOf(path) {
+  const text = readFileSync(path, "utf8");
+  return path.endsWith(".md") ? /^```js by-hand\n(.*?)^```/ms.exec(text)[1] : text;
+}
+
+function saved(name, text) {
+  const path = join(scratch(), name);
+  writeFileSync(path, text);
+  return path;
+}
+
+export const KNOWN = Object.entries(PROGRAMS).flatMap(([words, traits]) => {
+  const [file, ...args] = words.split(" ");
+  const path = join(ROOT, /^(lessons|docs)/.test(file) ? "" : "test/fixtures", file);
+  return Object.keys(RUNTIMES)
+    .filter((runtime) => runtime in traits)
+    .map((runtime) => ({
+      ...traits,
+      name: `${words} on ${runtime}`,
+      answer: traits[runtime],
+      source: () => sourceOf(path),
+      command: () => ({
+        argv: [
+          ...RUNTIMES[runtime],
+          file.endsWith(".md") ? saved("recipe.mjs", sourceOf(path)) : path,
+          ...args,
+        ],
+        stdin:
+          traits.input &&
+          saved("input", Array.from({ length: 100_000 }, (_, i) => `${i}\n`).join("")),
+      }),
+    }));
+});
+
+/** Holds a check's report to the known answer. */
+export function assertKnown(t, { name, answer, all, cured, evidence, untested }, { experiments }) {
+  const findings = experiments
+    .filter(({ title }) => all || !/socket|non-blocking/.test(title))
+    .flatMap((experiment) => experiment.findings);
+  const names = [...new Set(findings.map((finding) => finding.name))].sort().join(" ");
+  t.ok(untested || experiments.some(({ notTested }) => !notTested), `${name} was tested`);
+  t[answer instanceof RegExp ? "match" : "equal"](names, answer, name, { findings });
+  if (answer && evidence) t.match(findings[0].evidence, evidence);
+  if (answer && cured !== undefined)
+    t.same([...new Set(findings.map((finding) => finding.registerCures))], [cured]);
+}
