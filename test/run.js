@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 /** The tests spend much of their time waiting on a stalled reader, so there are more than cores. */
 const AT_ONCE = Math.min(availableParallelism() + 2, 8);
 /** These start first, so that none is left running alone at the end. */
-const SLOW = /install|neighbours|check|course|shootout|faults|pipes/;
+const SLOW = /install|check|shootout|backpressure|faults/;
 
 const folder = fileURLToPath(new URL(".", import.meta.url));
 const words = process.argv.slice(2);

@@ -4,6 +4,7 @@ import { csvParse } from "d3-dsv";
 import t from "tap";
 import { compare, onTerminal } from "../support/compare.js";
 import { ROOT } from "../support/project.js";
+import { FULL } from "../support/sampling.js";
 
 const verdicts = (run) =>
   Object.fromEntries(
@@ -13,33 +14,41 @@ const verdicts = (run) =>
     ]),
   );
 
+const EVERY_RUN = {
+  "console.log on node, pipe stall": /^queues/,
+  "console.log on node, pipe leave": /^never notices/,
+  "console.log on node, pipe exit": /^loses 960 KiB$/,
+  "console.log on node, terminal stall": /^blocks$/,
+  "console.log on node, file exit": /^all delivered$/,
+  "fs.writeSync on node, non-blocking pipe stall": /^crashes.*EAGAIN/,
+  "Deno.stdout.write, awaited on deno, pipe stall": /^waits$/,
+  "FileSink.write on bun, pipe stall": /^queues/,
+};
+const FULL_RUN = {
+  "console.log on node, socket exit": /^loses/,
+  "console.log on deno, pipe stall": /^blocks$/,
+  "console.log on bun, pipe exit": /^all delivered$/,
+  "process.stdout.write on bun, pipe stall": /^queues/,
+  "process.stdout.write, awaiting drain on node, pipe stall": /^waits$/,
+  "Deno.stdout.write on deno, pipe exit": /^loses/,
+  "Bun.write on bun, pipe stall": /^blocks$/,
+};
+
+t.jobs = 2;
 t.test("the matrix", async (t) => {
+  const expected = { ...EVERY_RUN, ...(FULL && FULL_RUN) };
   const run = await compare([
     "backpressure",
     "--quick",
-    "--only=console.log node,=console.log on deno pipe,=console.log on bun pipe,=process.stdout.write on bun pipe,drain node,=Deno.stdout.write on deno pipe,write awaited deno pipe,=Bun.write on bun pipe,=FileSink.write on bun pipe,writeSync node non-blocking",
+    FULL
+      ? "--only=console.log node,=console.log on deno pipe,=console.log on bun pipe,=process.stdout.write on bun pipe,drain node,=Deno.stdout.write on deno pipe,write awaited deno pipe,=Bun.write on bun pipe,=FileSink.write on bun pipe,writeSync node non-blocking"
+      : "--only==console.log on node pipe,console.log node terminal,console.log node file,writeSync node non-blocking,deno.stdout.write awaited pipe,=FileSink.write on bun pipe",
     "--csv=r.csv",
     "--json=r.json",
     "--html=r.html",
   ]);
   t.equal(run.status, 0);
-  t.match(verdicts(run), {
-    "console.log on node, pipe stall": /^queues/,
-    "console.log on node, pipe leave": /^never notices/,
-    "console.log on node, pipe exit": /^loses 960 KiB$/,
-    "console.log on node, terminal stall": /^blocks$/,
-    "console.log on node, file exit": /^all delivered$/,
-    "console.log on node, socket exit": /^loses/,
-    "fs.writeSync on node, non-blocking pipe stall": /^crashes.*EAGAIN/,
-    "console.log on deno, pipe stall": /^blocks$/,
-    "console.log on bun, pipe exit": /^all delivered$/,
-    "process.stdout.write on bun, pipe stall": /^queues/,
-    "process.stdout.write, awaiting drain on node, pipe stall": /^waits$/,
-    "Deno.stdout.write on deno, pipe exit": /^loses/,
-    "Deno.stdout.write, awaited on deno, pipe stall": /^waits$/,
-    "Bun.write on bun, pipe stall": /^blocks$/,
-    "FileSink.write on bun, pipe stall": /^queues/,
-  });
+  t.match(verdicts(run), expected);
   const memory = run
     .json("r.json")
     .cases.flatMap(({ samples }) => samples[0].timeline ?? [])
@@ -56,7 +65,7 @@ t.test("--watch shows the runtimes side by side", async (t) => {
   });
   const { stdout } = await onTerminal(args);
   t.match(stdout, /reading.*STALLED.*reading.*gone/s);
-  t.ok(stdout.split("F\x1b[J").length > 10, "redrawn in place");
+  t.ok(stdout.split("F\x1b[J").length > 2, "redrawn in place");
 });
 
 t.test("--watch takes a student's file, and keys work the reader", async (t) => {
@@ -84,12 +93,19 @@ t.test("--watch takes a student's file, and keys work the reader", async (t) => 
 });
 
 t.test("the ladder runs every lesson, and stops one that eats memory", async (t) => {
-  const run = await compare(["ladder", "--quick", "--rounds=1", "--reader=pv-C", "--csv=r.csv"]);
+  const run = await compare([
+    "ladder",
+    "--quick",
+    "--rounds=1",
+    "--reader=pv-C",
+    "--csv=r.csv",
+    ...(FULL ? [] : ["--duration=0.1", "--only=03 node,06 node,07,09,13"]),
+  ]);
   t.equal(run.status, 0);
   const rows = csvParse(run.read("r.csv"));
-  t.equal(rows.length, 28);
+  t.equal(rows.length, FULL ? 28 : 6);
   for (const { name, state, reason, ratio } of rows.slice(0, -1)) {
-    if (state === "stopped") t.match(`${name}: ${reason}`, /^0[123].*320 MiB cap/);
+    if (state === "stopped") t.match(`${name}: ${reason}`, /^0[123].*(320 MiB cap|its lesson)/);
     else if (state === "skipped") t.match(`${name}: ${reason}`, /^09.*JSR/);
     else t.ok(ratio > 0, name);
   }

@@ -5,6 +5,7 @@ import { csvParse } from "d3-dsv";
 import t from "tap";
 import { compare } from "../support/compare.js";
 import { NODE26, scratch } from "../support/project.js";
+import { FULL } from "../support/sampling.js";
 
 const race = (programs, ...flags) =>
   compare([
@@ -67,7 +68,7 @@ t.test("a script on every runtime, with input, saved and compared", async (t) =>
 });
 
 t.test("lines", async (t) => {
-  const only = "--only=numbers seq,numbers Utf8Stream node,JSON yes-ports,numbers console.log deno";
+  const only = `--only=numbers seq,numbers Utf8Stream node26,numbers yes-ports${FULL ? ",JSON yes-ports,numbers console.log deno" : " bun"}`;
   const run = await compare([
     "lines",
     "--quick",
@@ -79,10 +80,12 @@ t.test("lines", async (t) => {
   t.match(rowsOf(run), {
     "GNU seq": { lines_per_second: /^\d/ },
     "fs.Utf8Stream on node26": { hard_readers: "garbled" },
-    "console.log on deno": { hard_readers: "fails" },
-    "console.log with register on deno": { hard_readers: "exact" },
+    ...(FULL && {
+      "console.log on deno": { hard_readers: "fails" },
+      "console.log with register on deno": { hard_readers: "exact" },
+    }),
     ...Object.fromEntries(
-      ["node", "deno", "bun"].map((name) => [
+      (FULL ? ["node", "deno", "bun"] : ["bun"]).map((name) => [
         `yes-ports/stdout on ${name}`,
         { state: "ok", hard_readers: "exact" },
       ]),

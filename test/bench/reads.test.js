@@ -7,17 +7,22 @@ import { contentOf } from "../../bench/suites/reads/content.js";
 import { makeFiles } from "../../bench/suites/reads/files.js";
 import { compare, startCompare } from "../support/compare.js";
 import { NODE20, ROOT, scratch } from "../support/project.js";
+import { FULL } from "../support/sampling.js";
 import { shell, until } from "../support/shell.js";
 
 const reads = (words, options) => compare(["reads", "--quick", "--csv=r.csv", ...words], options);
+/** Every strategy, and on every runtime a cached workload, an uncached one and a server. */
+const SOME =
+  "--only=node cached 3.3 file 100 times,loop 100 uncached,loop 6.5,deno.readFile 3.3 100 times,bun.file 3.3 100 times,server";
 const rowsOf = (run) => csvParse(run.read("r.csv"));
 
 t.test("every strategy, workload and runtime", async (t) => {
-  const run = await reads(["--json=r.json"]);
+  const run = await reads(["--json=r.json", ...(FULL ? [] : [SOME])]);
   t.equal(run.status, 0);
   const rows = rowsOf(run);
   const batches = rows.filter(({ group }) => group === "batch");
-  t.equal(batches.length, 5 * (8 + 9 + 9));
+  t.equal(new Set(batches.map(({ name }) => name)).size, 10);
+  if (FULL) t.equal(batches.length, 5 * (8 + 9 + 9));
   t.same(
     batches.filter((row) => !(row.reads_per_second > 0 && row.longest_stall_ms > 0)),
     [],

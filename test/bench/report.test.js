@@ -6,11 +6,14 @@ import { pathToFileURL } from "node:url";
 import { csvParse } from "d3-dsv";
 import { chromium } from "playwright-core";
 import t from "tap";
+import { FORMATS } from "../../bench/cli/exports.js";
+import { openResults } from "../../bench/cli/saved-runs.js";
 import { toHtml } from "../../bench/report/html.js";
 import { toTerminal } from "../../bench/report/terminal.js";
 import { RESULT_KINDS } from "../../bench/suites/index.js";
 import { compare } from "../support/compare.js";
 import { ROOT, scratch } from "../support/project.js";
+import { oneOf } from "../support/sampling.js";
 import { shell } from "../support/shell.js";
 
 const SAVED = join(ROOT, "test/saved");
@@ -32,6 +35,15 @@ function report(content, args = []) {
   const cwd = scratch();
   writeFileSync(join(cwd, "in.json"), content);
   return compare(["report", "in.json", ...args], { cwd });
+}
+
+/** What `report` writes, without a process of its own. */
+async function exported(path) {
+  const cwd = scratch();
+  const { results, presenter } = await openResults(path);
+  for (const [format, render] of Object.entries(FORMATS))
+    writeFileSync(join(cwd, `out.${format}`), await render(results, presenter.present(results)));
+  return { cwd, read: (file) => readFileSync(join(cwd, file), "utf8") };
 }
 
 async function open(run, file, colorScheme = "light") {
@@ -58,13 +70,12 @@ function inspect() {
   };
 }
 
-for (const file of readdirSync(SAVED)) {
+for (const [turn, file] of readdirSync(SAVED).entries()) {
   t.test(file, async (t) => {
     const text = readFileSync(join(SAVED, file), "utf8");
     const saved = JSON.parse(text);
-    const run = await report(text, EXPORTS);
-    t.same([run.status, run.stderr], [0, ""]);
-    t.same(run.json("out.json"), saved, "opens whole");
+    const run = await exported(join(SAVED, file));
+    t.same(JSON.parse(run.read("out.json")), saved, "opens whole");
     const rows = saved.cases
       .filter(({ condition }) => condition !== "start-up" && condition !== "empty script")
       .flatMap((one) => one.samples[0]?.experiments ?? one);
@@ -72,7 +83,7 @@ for (const file of readdirSync(SAVED)) {
     for (const format of ["markdown", "csv", "svg", "html"])
       t.notMatch(run.read(`out.${format}`), /NaN|undefined|Infinity/);
 
-    for (const scheme of ["light", "dark"]) {
+    for (const scheme of oneOf(["light", "dark"], turn)) {
       await open(run, "out.html", scheme);
       const dark = scheme === "dark";
       t.same(

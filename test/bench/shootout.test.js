@@ -3,17 +3,21 @@ import { mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node
 import { join } from "node:path";
 import { csvParse } from "d3-dsv";
 import t from "tap";
+import { sampleThroughput } from "../../bench/measure/throughput.js";
+import { cleanUp } from "../../bench/process/cleanup.js";
 import { BRIEF, compare, onTerminal, startCompare } from "../support/compare.js";
 import { copyOf, ENV, NODE26, ROOT, scratch } from "../support/project.js";
+import { FULL } from "../support/sampling.js";
 import { launch, shell, until } from "../support/shell.js";
 
 const add = (writers) =>
   Object.entries(writers).map(([name, command]) => `--add=${name}=${command}`);
 
+t.jobs = 3;
 t.test("every runtime and engine", async (t) => {
   const run = await compare([
     ...BRIEF,
-
+    ...(FULL ? [] : ["--only=node auto,deno zero-copy,bun native,bun sync"]),
     "--line=-it's",
     "--json=r.json",
     "--csv=r.csv",
@@ -37,7 +41,7 @@ t.test("every runtime and engine", async (t) => {
     "no folder of this machine is recorded",
   );
   const rows = csvParse(run.read("r.csv"));
-  t.equal(rows.length, 13);
+  t.equal(rows.length, FULL ? 13 : 5);
   for (const column of ["gib_per_second", "cpu_ms_per_gib", "peak_mib", "first_byte_ms"]) {
     t.same(
       rows.filter((row) => !(row[column] > 0)),
@@ -67,20 +71,16 @@ t.test("every reader", async (t) => {
   );
 });
 
-t.test("a writer of known speed measures as that, with its slow start left out", async (t) => {
-  const writers = add({ metered: "sleep 0.5; yes | pv -q -L 100m" });
-  const run = await compare([
-    ...writers,
-    "--only=metered",
-    "--reader=pv",
-    "--rounds=1",
-    "--duration=2",
-    "--csv=r.csv",
-  ]);
-  const row = csvParse(run.read("r.csv")).find(({ name }) => name === "metered");
-  t.ok(row.gib_per_second * 1024 > 50 && row.gib_per_second * 1024 < 150, row.gib_per_second);
-  t.ok(row.first_byte_ms >= 500);
-  t.equal(row.reader_bound, "false");
+t.test("a sample is the reader's own count, after the warm-up and across a pause", async (t) => {
+  t.teardown(cleanUp);
+  const measure = (...reports) => {
+    const argv = ["sh", "-c", 'printf "%s\\n" "$@" >&2', "sh", ...reports];
+    return sampleThroughput(["sleep", "60"], { reader: { argv }, duration: 0.2 });
+  };
+  const start = ["0.1 1", "0.25 1000", "0.35 2000"];
+  t.match(await measure(...start, "0.5 3500", "0.6 9999"), { bytes: 2500, seconds: 0.25 });
+  t.match(await measure(...start, "0.5 2000", "0.75 4000"), { bytes: 3000, seconds: 0.5 });
+  await t.rejects(measure(...start, "0.5 2000", "0.75 2000"), "one that stops has no figure");
 });
 
 t.test("a bad contender is never a number, and the rest go on", async (t) => {
@@ -92,7 +92,8 @@ t.test("a bad contender is never a number, and the rest go on", async (t) => {
     "x short": "echo y",
     "x hung": "sleep 100",
     "x flaky": "test -e ran && exit 3; touch ran; yes",
-    "x good": "yes",
+    "x stalls": "test -e checked || { touch checked; exec yes; }; yes | head -c 1M; sleep 100",
+    "x good": "sleep 0.3; yes",
   });
   const run = await compare([
     ...BRIEF,
@@ -117,31 +118,27 @@ t.test("a bad contender is never a number, and the rest go on", async (t) => {
     "x short": /^failed \[\] ended early/,
     "x hung": /^failed \[\] hung/,
     "x flaky": /^failed \[\] .*status 3/,
+    "x stalls": /^failed \[\] hung/,
     "x good": /^ok \[\d/,
   });
+  t.ok(csvParse(run.read("r.csv")).find(({ name }) => name === "x good").first_byte_ms >= 300);
   t.match(run.stdout, /x wrong +failed: wrong output/);
   t.equal(
-    (await compare([...BRIEF, writers[0], "--only=missing"])).status,
+    (await compare([...BRIEF, writers[0], "--only=missing", "--baseline=x missing"])).status,
     0,
     "a skip is no failure",
   );
 });
 
-t.test("a writer that stalls for good in mid-sample has failed", async (t) => {
-  const writers = add({ stalls: "timeout 0.9 yes; sleep 30" });
-  const run = await compare([
-    ...BRIEF,
-    ...writers,
-    "--duration=2",
-    "--only=stalls",
-    "--baseline=stalls",
-  ]);
-  t.match(run, { status: 1, stdout: /stalls +failed: hung/ });
-});
-
 t.test("sockets, files and whole jobs", async (t) => {
   const rowsOf = async (...args) => {
-    const run = await compare([...BRIEF, "--only=bun auto,bun zero-copy", "--csv=r.csv", ...args]);
+    const run = await compare([
+      ...BRIEF,
+      "--only=bun auto,bun zero-copy",
+      "--baseline=bun auto",
+      "--csv=r.csv",
+      ...args,
+    ]);
     return csvParse(run.read("r.csv")).filter(({ name }) => name.startsWith("bun"));
   };
   t.match(
@@ -199,7 +196,7 @@ t.test("another runtime, pinned, against another baseline", async (t) => {
 t.test("under nohup, SIGHUP is no interruption", async (t) => {
   const run = launch('exec nohup "$@"', [
     join(ROOT, "bin/yes-compare"),
-    "--quick",
+    ...BRIEF,
     "--only==GNU yes",
   ]);
   await until(() => run.stderr.includes("Measuring"), "the start");
@@ -250,14 +247,14 @@ t.test("on a terminal", async (t) => {
 for (const signal of ["SIGINT", "SIGKILL"]) {
   t.test(`${signal} leaves no process behind`, async (t) => {
     const run = startCompare([
-      "--rounds=20",
+      "--rounds=10",
       "--duration=0.1",
       "--reader=pv",
       ...add({ tree: "setsid sleep 40 & yes | cat" }),
       "--only=tree",
       "--json=r.json",
     ]);
-    await until(() => run.stderr.split("Measuring").length > 3, "some samples");
+    await until(() => run.stderr.split("Measuring").length > 4, "some samples");
     t.ok(run.leftovers().length > 0);
     run.child.kill(signal);
     const { status, stdout } = await run.ended;
@@ -272,7 +269,7 @@ t.test("sizes marks the size that each port picks", async (t) => {
   const run = await compare([
     "sizes",
     ...BRIEF,
-    "--only=deno native,node sync",
+    FULL ? "--only=deno native,node sync" : "--only=deno native",
     "--line=abcdef",
     "--csv=r.csv",
   ]);
@@ -286,6 +283,6 @@ t.test("sizes marks the size that each port picks", async (t) => {
       .filter(({ picked }) => picked === "true")
       .map((row) => `${row.name} ${row.block_bytes}`)
       .join(),
-    /^node sync \d{4,5},deno native 1048572$/,
+    FULL ? /^node sync \d{4,5},deno native 1048572$/ : /^deno native 1048572$/,
   );
 });

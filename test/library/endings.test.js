@@ -3,6 +3,7 @@
 import t from "tap";
 import { program, RUNTIMES } from "../support/library.js";
 import { openSockets, reading } from "../support/piped.js";
+import { scratch } from "../support/project.js";
 import { launch, shell, until } from "../support/shell.js";
 
 const THREE = "for (const n of [1, 2, 3]) stdout.line(n);";
@@ -59,7 +60,7 @@ for (const { name, argv } of RUNTIMES) {
       "noticed by the timer",
     );
     const last = `import { readFileSync } from "node:fs"; stdout.line(1); readFileSync(0); stdout.line(2); process.exit(0)`;
-    const closing = 'exec 3< <(sleep 1); "$@" <&3 | head -1';
+    const closing = `cd ${scratch()}; mkfifo gone; "$@" <gone | { exec 3>gone; head -1; exec <&-; exec 3>&-; }`;
     t.same(
       await run(last, closing),
       { status: 141, stdout: "1\n", stderr: "" },

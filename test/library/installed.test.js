@@ -6,11 +6,12 @@ import t from "tap";
 import { CHANNELS } from "../../bench/process/channels.js";
 import { bytesOf } from "../fixtures/library/script.mjs";
 import { collect, RUNTIMES } from "../support/library.js";
-import { isNonBlocking, openPipe, openSockets } from "../support/piped.js";
+import { openPipe, openSockets } from "../support/piped.js";
 import { BUN, copyOf, NODE20, ROOT } from "../support/project.js";
+import { everyNth, FULL, onePerRuntime } from "../support/sampling.js";
 import { must, shell } from "../support/shell.js";
 
-const CALLS = 8000;
+const CALLS = FULL ? 8000 : 3000;
 const cwd = copyOf("test/fixtures/library", "test/support/lines.js");
 writeFileSync(join(cwd, "package.json"), '{ "type": "module" }');
 await must('npm i --offline "./$(npm pack --silent "$1")"', [join(ROOT, "shared/stdout")], { cwd });
@@ -40,7 +41,7 @@ const playing = (specifier, seed) =>
   );
 
 let seed = 0;
-for (const { name, argv, preload } of RUNTIMES) {
+for (const [turn, { name, argv, preload }] of onePerRuntime(RUNTIMES, 0).entries()) {
   t.test(name, async (t) => {
     const kinds = {
       pipe: openPipe,
@@ -49,18 +50,24 @@ for (const { name, argv, preload } of RUNTIMES) {
       terminal: CHANNELS.terminal,
     };
     for (const [kind, open] of Object.entries(kinds)) {
-      for (const nonBlockingFrom of kind === "pipe" ? [0, 100_000, Infinity] : [0, 100_000]) {
+      for (const nonBlockingFrom of everyNth(
+        kind === "pipe" ? [0, 100_000, Infinity] : [0, 100_000],
+        2,
+        kind === "pipe" ? 0 : turn + kind.length,
+      )) {
         const file = playing(++seed % 2 ? "yes-ports/stdout" : "yes-ports-stdout", seed);
         const ends = await open();
         const onRead = (total) => total >= nonBlockingFrom && ends.write.setNonBlocking();
         onRead(0);
-        const { status, stderr, bytes } = await collect([...argv, file], ends, { cwd, onRead });
+        const { status, stderr, bytes, nonBlocking } = await collect([...argv, file], ends, {
+          cwd,
+          onRead,
+        });
         const title = `${kind}, non-blocking from byte ${nonBlockingFrom}, seed ${seed}`;
         t.same([status, stderr, bytes.equals(bytesOf(seed, CALLS))], [0, "", true], title);
         // Node itself, as it exits, undoes a change made since it started.
         if (nonBlockingFrom !== 100_000)
-          t.equal(isNonBlocking(ends.write.fd), nonBlockingFrom === 0, "the flags are left alone");
-        for (const end of Object.values(ends)) end.close();
+          t.equal(nonBlocking, nonBlockingFrom === 0, "the flags are left alone");
       }
     }
     await shell('"$@" >out', [...argv, playing("yes-ports/stdout", ++seed)], { cwd });

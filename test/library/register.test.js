@@ -3,8 +3,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { collect, LIBRARY, program, REGISTER, RUNTIMES } from "../support/library.js";
-import { isNonBlocking, openPipe } from "../support/piped.js";
+import { openPipe } from "../support/piped.js";
 import { ROOT, scratch } from "../support/project.js";
+import { oneOf } from "../support/sampling.js";
 import { shell } from "../support/shell.js";
 
 const cwd = scratch();
@@ -15,7 +16,7 @@ writeFileSync(
   JSON.stringify(Array.from({ length: 2000 }, (_, id) => ({ id, text: "x".repeat(90) }))),
 );
 
-for (const { name, argv, preload } of RUNTIMES) {
+for (const [turn, { name, argv, preload }] of RUNTIMES.entries()) {
   const plain = [...argv, ...(name === "deno" ? ["--allow-all"] : [])];
   const registered = [...plain, `${preload}=${REGISTER}`];
   const run = (code, script, command = registered) =>
@@ -43,18 +44,17 @@ for (const { name, argv, preload } of RUNTIMES) {
       stdout.line("held"); console.table([]); process.exit(0)`,
       `import "${REGISTER}"; import { stdout } from "${LIBRARY}";`,
     );
-    const { bytes } = await collect([...argv, ordered], ends);
+    const { bytes, nonBlocking } = await collect([...argv, ordered], ends);
     t.ok(
       `${bytes}`.startsWith(`${Array.from({ length: 30_000 }, (_, i) => i).join("\n")}\nheld\n`),
       "in order, with no permission",
     );
-    t.notOk(isNonBlocking(ends.write.fd), "the flags are left alone");
+    t.notOk(nonBlocking, "the flags are left alone");
 
-    for (const call of [
-      'console.log("y", { a: 1 })',
-      'console.log("%s", "y")',
-      'process.stdout.write("y\\n")',
-    ]) {
+    for (const call of oneOf(
+      ['console.log("y", { a: 1 })', 'console.log("%s", "y")', 'process.stdout.write("y\\n")'],
+      turn,
+    )) {
       const endless = `process.on("exit", () => console.error("bye")); for (;;) ${call}`;
       t.match(
         await run(endless, '"$@" | head -c1'),

@@ -8,6 +8,7 @@ import { findGnu } from "../../bench/process/programs.js";
 import { CASES, GNU_OUTCOMES, outcomeFor } from "../support/argument-cases.js";
 import { enginesOf, PORTS } from "../support/ports.js";
 import { ROOT, scratch } from "../support/project.js";
+import { FULL, onePerRuntime } from "../support/sampling.js";
 import { shell } from "../support/shell.js";
 
 const gnu = await findGnu("yes");
@@ -38,11 +39,15 @@ t.test("the recorded outcomes are GNU's", async (t) => {
 });
 
 for (const [index, one] of CASES.entries()) {
-  if (!one.sampled) continue;
+  if (!one.sampled || !(FULL || one.telling)) continue;
   const { args, posix } = one;
   t.test(one.title, async (t) => {
     const damaged = args.some((arg) => Buffer.from(arg, "latin1").toString().includes("\ufffd"));
-    for (const [i, port] of PORTS.entries()) {
+    for (const [i, port] of onePerRuntime(
+      PORTS,
+      2 * index,
+      ({ name }) => one.telling === "lossy" && name === "deno without FFI",
+    ).entries()) {
       const { name, argv } = port;
       const engine = enginesOf(port).at((index + i) % enginesOf(port).length);
       // With no option before it, a leading -- is the one that Bun drops.
@@ -63,7 +68,7 @@ for (const [index, one] of CASES.entries()) {
 
 t.test("our own options", async (t) => {
   const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
-  for (const { argv } of PORTS) {
+  for (const { argv } of onePerRuntime(PORTS, 1)) {
     const run = (words) => shell(`"$@" ${words} | head -30; exit \${PIPESTATUS[0]}`, argv);
     t.match(await run("--version"), { status: 0, stdout: `yes (yes-ports) ${version}\n` });
     t.match(await run("--help"), { status: 0, stdout: /--engine=NAME.*--explain/s });

@@ -11,6 +11,7 @@ import { checker, textOf } from "../support/lines.js";
 import { reading, SOCKET_ENDINGS } from "../support/piped.js";
 import { FFI_PORTS, WRITERS } from "../support/ports.js";
 import { scratch } from "../support/project.js";
+import { onePerRuntime } from "../support/sampling.js";
 import { launch, shell } from "../support/shell.js";
 
 const text = textOf(3001);
@@ -29,7 +30,9 @@ async function socketPair(address) {
 }
 
 t.jobs = 2;
-for (const { name, port, engine, argv } of WRITERS) {
+for (const { name, port, engine, argv } of onePerRuntime(WRITERS, 3, ({ name }) =>
+  /^(bun, auto|deno without FFI, sync|node with koffi, zero-copy)$/.test(name),
+)) {
   const cwd = scratch();
   const file = join(cwd, "out");
 
@@ -93,7 +96,7 @@ for (const { name, port, engine, argv } of WRITERS) {
 
 t.test("zero-copy, asked for by name, refuses a file and leaves it alone", async (t) => {
   const cwd = scratch();
-  for (const { argv } of FFI_PORTS) {
+  for (const { argv } of onePerRuntime(FFI_PORTS, 0)) {
     const { status, stdout, stderr } = await shell(
       'echo old >out; "$@" --engine=zero-copy >>out; s=$?; cat out; exit $s',
       argv,

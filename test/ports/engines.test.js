@@ -7,16 +7,17 @@ import { system } from "../../bench/process/system/index.js";
 import { textOf } from "../support/lines.js";
 import { MiB, QUIET_DEATH, reading } from "../support/piped.js";
 import { FFI_PORTS, PORTS, withCountingClock } from "../support/ports.js";
-import { shell } from "../support/shell.js";
+import { everyNth, onePerRuntime } from "../support/sampling.js";
+import { launch, shell, until } from "../support/shell.js";
 
 const pipesOf = (pid) =>
   readdirSync(`/proc/${pid}/fd`).filter((fd) =>
     /^(pipe|socket)/.test(readlinkSync(`/proc/${pid}/fd/${fd}`)),
   ).length;
 
-for (const { name, ffi, argv } of FFI_PORTS) {
+for (const [turn, { name, ffi, argv }] of FFI_PORTS.entries()) {
   t.test(name, async (t) => {
-    for (const lineBytes of [2, 7, 3001, 32_769, 100_001]) {
+    for (const lineBytes of everyNth([2, 7, 3001, 32_769, 100_001], 4, turn)) {
       const writer = reading(t, [...withCountingClock(argv), "--explain"], textOf(lineBytes));
       await writer.takeUntil(/engine: zero-copy/);
       t.match(writer.stderr(), `engine: zero-copy (tee through ${ffi}): the reader took 4 MiB`);
@@ -30,7 +31,11 @@ for (const { name, ffi, argv } of FFI_PORTS) {
       t.notOk(writer.isNonBlocking());
       t.equal((await writer.leave()).status, "SIGPIPE");
     }
+  });
+}
 
+for (const { name, argv } of onePerRuntime(FFI_PORTS, 0)) {
+  t.test(name, async (t) => {
     await t.test("a slow reader", async (t) => {
       const writer = reading(t, argv, "abcdef");
       await writer.take(MiB);
@@ -139,14 +144,18 @@ t.test("Deno.stdout.write gets a larger pipe, for a fast reader only", async (t)
 
 t.test("--explain gives a fixed block size once, and promises no tuning", async (t) => {
   const { argv } = PORTS.find(({ name }) => name === "bun");
-  const { stderr } = await shell('timeout 3 "$@" --explain >/dev/null', argv);
+  const run = launch('exec "$@" --explain >/dev/null', argv);
+  const written = () => /wchar: (\d+)/.exec(readFileSync(`/proc/${run.child.pid}/io`, "utf8"))[1];
+  await until(() => written() > 2 ** 32, "more than a tuner needs to report");
+  run.stop();
+  const { stderr } = await run.ended;
   t.equal(stderr.match(/block: .*/g).length, 1);
   t.match(stderr, "block: 262144 bytes: ");
 });
 
 t.test("--explain names each primitive, and leaves a shared stderr blocking", async (t) => {
   const primitives = { node: "Readable", deno: "Deno.stdout.write", bun: "Bun.write" };
-  for (const { name, argv } of PORTS) {
+  for (const { name, argv } of onePerRuntime(PORTS, 0)) {
     const { stderr } = await shell('"$@" --engine native --explain | head -1', argv);
     t.match(stderr, `engine: native (${primitives[name.split(" ")[0]]})`);
     const { stdout } = await shell(

@@ -8,6 +8,7 @@ import { checker, seeded, textOf } from "../support/lines.js";
 import { BROKEN_PIPE, MiB, openPipe, openSockets, reading } from "../support/piped.js";
 import { FFI_PORTS, WRITERS, withCountingClock } from "../support/ports.js";
 import { NODE26, ROOT, scratch } from "../support/project.js";
+import { everyNth, FULL, onePerRuntime } from "../support/sampling.js";
 import { shell, until } from "../support/shell.js";
 
 const text = textOf(3001);
@@ -35,22 +36,26 @@ async function fromSetUp(argv, call, pattern, search = "findIndex") {
   return `when=${thread[search]((line) => pattern.test(line)) + 1}+`;
 }
 
-for (const { name, argv: plain } of FFI_PORTS) {
+for (const [turn, { name, argv: plain }] of onePerRuntime(FFI_PORTS, 1).entries()) {
   const argv = withCountingClock(plain);
   t.test(`${name}: auto goes on in silence`, async (t) => {
     // The first run fills Deno's cache, with calls that later runs do not make.
     await shell('"$@" --engine=zero-copy | head -1', argv);
-    const resizing = await fromSetUp(argv, "fcntl", /F_SETPIPE_SZ/);
-    const pairing = await fromSetUp(argv, "socketpair", /AF_UNIX/, "findLastIndex");
-    for (const fault of [
-      "tee:error=ENOSYS",
-      "tee:error=EPERM:when=30+",
-      "tee:error=EINTR:when=3+2",
-      "splice:error=EPERM",
-      "splice:error=ENOMEM:when=3..4",
-      `socketpair:error=ENOSYS:${pairing}`,
-      `fcntl:error=EPERM:${resizing}`,
-    ]) {
+    for (const given of everyNth(
+      [
+        "tee:error=ENOSYS",
+        "tee:error=EPERM:when=30+",
+        "tee:error=EINTR:when=3+2",
+        "splice:error=EPERM",
+        "splice:error=ENOMEM:when=3..4",
+        async () =>
+          `socketpair:error=ENOSYS:${await fromSetUp(argv, "socketpair", /AF_UNIX/, "findLastIndex")}`,
+        async () => `fcntl:error=EPERM:${await fromSetUp(argv, "fcntl", /F_SETPIPE_SZ/)}`,
+      ],
+      3,
+      turn,
+    )) {
+      const fault = typeof given === "string" ? given : await given();
       const writer = reading(
         t,
         [...strace(fault.split(":")[0], `-einject=${fault}`), ...argv],
@@ -111,7 +116,8 @@ for (const { name, argv: plain } of FFI_PORTS) {
 }
 
 t.test("a failed or interrupted write, in mid-stream", async (t) => {
-  for (const { name, argv } of WRITERS.filter((writer) => writer.engine !== "zero-copy")) {
+  const plain = WRITERS.filter((writer) => writer.engine !== "zero-copy");
+  for (const { name, argv } of onePerRuntime(plain, 5)) {
     const file = join(scratch(), "out");
     for (const [fault, ending] of [
       ["EIO:when=3+", { status: 1, stderr: "yes: standard output: Input/output error\n" }],
@@ -135,7 +141,7 @@ t.test("a failed or interrupted write, in mid-stream", async (t) => {
 
 t.test("any call of the zero-copy path may fail, be interrupted or come up short", async (t) => {
   const port = join(ROOT, "test/fixtures/faulty-zero-copy.js");
-  for (let seed = 0; seed < 100; seed++) {
+  for (let seed = 0; seed < (FULL ? 100 : 12); seed++) {
     const lineBytes = seeded(seed).pick([1, 7, 3001, 4097, 20_001, 32_768, 32_769, 100_001]);
     const [destination, open] = [
       ["pipe", openPipe],

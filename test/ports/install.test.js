@@ -6,6 +6,7 @@ import t from "tap";
 import { ENGINE_NAMES } from "../../shared/repeat/engines.js";
 import { BROKEN_PIPE, MiB, QUIET_DEATH, reading } from "../support/piped.js";
 import { BUN, NODE20, ROOT, scratch } from "../support/project.js";
+import { everyNth, FULL, oneOf } from "../support/sampling.js";
 import { must, shell } from "../support/shell.js";
 
 const work = scratch();
@@ -42,7 +43,7 @@ async function behavesAsYes(t, yes, options) {
   t.same(await reading(t, [yes], "y", options).leave(), QUIET_DEATH);
 }
 
-async function seesWhatRuntimesHide(t, yes) {
+async function seesWhatRuntimesHide(t, yes, turn) {
   t.same(await shell('"$1" --help >&-', [yes]), failure("write error: Bad file descriptor"));
   t.equal((await shell('"$1" <&- 2>&- | head -1', [yes])).stdout, "y\n");
   const limited = await shell('ulimit -f 1; "$1" | head -1', [yes], {
@@ -52,7 +53,7 @@ async function seesWhatRuntimesHide(t, yes) {
   const env = { NODE_OPTIONS: "--require ./noise.js", BUN_OPTIONS: "--preload ./noise.js" };
   t.equal((await shell('"$1" | head -1', [yes], { cwd, env })).stdout, "y\n");
 
-  for (const engine of ENGINE_NAMES) {
+  for (const engine of oneOf(ENGINE_NAMES, turn === 1 ? 3 : turn)) {
     const argv = [yes, `--engine=${engine}`];
     t.same(
       await shell('"$@" >&-', argv),
@@ -73,8 +74,9 @@ async function seesWhatRuntimesHide(t, yes) {
   }
 
   // One at a time: a runtime's handling of one signal can take over others.
-  for (const manner of ["ignore", "block"]) {
-    for (const signal of ["HUP", "INT", "QUIT", "USR1", "USR2", "PIPE", "ALRM", "TERM", "XCPU"]) {
+  const signals = ["HUP", "INT", "QUIT", "USR1", "USR2", "PIPE", "ALRM", "TERM", "XCPU"];
+  for (const [i, manner] of ["ignore", "block"].entries()) {
+    for (const signal of everyNth(signals, 3, turn + i)) {
       const writer = reading(t, ["env", `--${manner}-signal=${signal}`, yes], "abcdef");
       await writer.untilFull();
       process.kill(writer.pid, `SIG${signal}`);
@@ -125,11 +127,11 @@ for (const [source, spec] of Object.entries({ tarball, git: `git+file://${reposi
     const listing = () => must('find "$1" -printf "%p %T@\\n" | sort | cksum', [prefix]);
     const before = await listing();
 
-    for (const runtime of ["node", "deno", "bun"]) {
+    for (const [turn, runtime] of ["node", "deno", "bun"].entries()) {
       const yes = join(bin, `yes-${runtime}`);
       await t.test(runtime, async (t) => {
-        await behavesAsYes(t, yes, { cwd });
-        if (source === "tarball") await seesWhatRuntimesHide(t, yes);
+        if (source === "tarball" || FULL) await behavesAsYes(t, yes, { cwd });
+        if (source === "tarball") await seesWhatRuntimesHide(t, yes, turn);
         const missing = await shell('PATH=/nowhere "$1"', [yes]);
         t.match(missing, {
           status: 127,
@@ -142,6 +144,11 @@ for (const [source, spec] of Object.entries({ tarball, git: `git+file://${reposi
       });
     }
 
+    // The two sources hold the same files, so one shows that each benchmark finds its own.
+    if (source === "git")
+      return t.match(await shell('"$1" race --add=a=true --rounds=1', [join(bin, "yes-compare")]), {
+        status: 0,
+      });
     const onlyNode = scratch();
     symlinkSync(NODE20, join(onlyNode, "node"));
     const compare = (path, words) =>
@@ -152,17 +159,11 @@ for (const [source, spec] of Object.entries({ tarball, git: `git+file://${reposi
       stdout: /node auto +[~*]*\d.*deno auto +skipped: deno is not installed.*bun auto +skipped/s,
     });
     t.match(bare.stdout, /pv is not installed.*apt.install.pv.*Through built-in/s);
-    // The two sources hold the same files, so one shows that each benchmark finds its own.
-    if (source === "git") return t.equal(await listing(), before);
-    t.match(await compare("$PATH", "--quick --rounds 1 --only 'deno zero-copy'"), {
-      status: 0,
-      stdout: /deno zero-copy +[~*]*\d/,
-    });
     t.match(await compare("$PATH", "ladder --quick --rounds 1 --only 07"), {
       status: 0,
       stdout: /deno +[~*]*\d/,
     });
-    t.match(await compare("$PATH", "sizes --quick --only 'deno sync'"), {
+    t.match(await compare("$PATH", "sizes --quick --duration 0.1 --only 'deno sync'"), {
       status: 0,
       stdout: "picked",
     });

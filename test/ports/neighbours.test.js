@@ -1,10 +1,11 @@
 // Many ports at once, as an unprivileged user, whose pipes share one budget.
 // Needs Linux: pipe budgets and /proc
-import { chmodSync, copyFileSync, cpSync, realpathSync } from "node:fs";
+import { chmodSync, cpSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { BUN, copyOf, DENO, NODE26, ROOT } from "../support/project.js";
-import { shell } from "../support/shell.js";
+import { FULL } from "../support/sampling.js";
+import { must, shell } from "../support/shell.js";
 
 /** The kernel's default for fs.pipe-user-pages-soft. This machine's may be higher. */
 const USUAL_BUDGET = 16_384 * 4096;
@@ -12,7 +13,7 @@ const USUAL_BUDGET = 16_384 * 4096;
 // The checkout may be somewhere that another user cannot enter.
 const cwd = copyOf("node", "deno", "bun", "shared", "bench", "test");
 for (const [name, path] of Object.entries({ node: NODE26, deno: DENO, bun: BUN })) {
-  copyFileSync(realpathSync(path), join(cwd, `${name}.exe`));
+  await must('ln "$1" "$2" || cp "$1" "$2"', [realpathSync(path), join(cwd, `${name}.exe`)]);
 }
 cpSync(join(ROOT, "node_modules/simple-statistics"), join(cwd, "node_modules/simple-statistics"), {
   recursive: true,
@@ -29,14 +30,16 @@ async function crowd(...args) {
 }
 
 t.test("forty on zero-copy leave new pipes at their default size", async (t) => {
-  const { exact, zeroCopy, newPipe, reserved, stderr } = await crowd("40", "auto");
-  t.same({ exact, zeroCopy, newPipe }, { exact: 40, zeroCopy: 40, newPipe: 65_536 }, stderr);
-  t.ok(reserved < USUAL_BUDGET * 0.9, `they reserve ${reserved} bytes`);
+  const count = FULL ? 40 : 3;
+  const { exact, zeroCopy, newPipe, reserved, stderr } = await crowd(`${count}`, "auto");
+  t.same({ exact, zeroCopy, newPipe }, { exact: count, zeroCopy: count, newPipe: 65_536 }, stderr);
+  t.ok((reserved * 40) / count < USUAL_BUDGET * 0.9, `they reserve ${reserved} bytes`);
 });
 
-t.test("two hundred all give exact bytes", async (t) => {
-  const { exact, zeroCopy, refused, stderr } = await crowd("200", "mixed");
-  t.equal(exact, 200, stderr);
-  t.ok(zeroCopy >= 190, "all that asked for zero-copy have it");
-  t.equal(zeroCopy + refused, 200, "only the pipe budget keeps the others from it");
+t.test("over the budget, all give exact bytes", async (t) => {
+  const [count, asking] = FULL ? [200, 190] : [6, 3];
+  const { exact, zeroCopy, refused, stderr } = await crowd(`${count}`, FULL ? "mixed" : "spent");
+  t.equal(exact, count, stderr);
+  t.ok(zeroCopy >= asking, "all that asked for zero-copy have it");
+  t.equal(zeroCopy + refused, count, "only the pipe budget keeps the others from it");
 });

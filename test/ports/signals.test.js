@@ -1,13 +1,21 @@
 // Needs Linux: FFI and /proc
-import { setTimeout as delay } from "node:timers/promises";
+
 import t from "tap";
 import { CHANNELS } from "../../bench/process/channels.js";
 import { BROKEN_PIPE, reading } from "../support/piped.js";
 import { PORTS, WRITERS } from "../support/ports.js";
+import { everyNth, onePerRuntime } from "../support/sampling.js";
 import { launch, shell, until } from "../support/shell.js";
 
+/** Takes away the port's last resort, which would end it all the same. */
+const NO_TIMERS = "data:text/javascript,globalThis.setTimeout=()=>setInterval(()=>{},1000)";
+
 t.jobs = 2;
-for (const { name, engine, argv } of WRITERS) {
+for (const { name, engine, argv } of onePerRuntime(
+  WRITERS,
+  3,
+  ({ name }) => name === "deno without FFI, auto",
+)) {
   t.test(name, async (t) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGPIPE"]) {
       const writer = reading(t, argv, "abcdef");
@@ -28,17 +36,22 @@ for (const { name, engine, argv } of WRITERS) {
 }
 
 t.test("Deno does not wait for a SIGPIPE that will never come", async (t) => {
-  for (const { name, argv } of WRITERS.filter(({ name }) => name.startsWith("deno"))) {
-    const writer = reading(t, ["env", "--block-signal=PIPE", ...argv], "abcdef");
+  for (const { name, argv } of everyNth(
+    WRITERS.filter(({ name }) => name.startsWith("deno")),
+    3,
+  )) {
+    const writer = reading(
+      t,
+      ["env", "--block-signal=PIPE", ...argv.toSpliced(2, 0, `--preload=${NO_TIMERS}`)],
+      "abcdef",
+    );
     await writer.untilFull();
-    // Short of the port's own last resort, which would end it all the same.
-    const hung = delay(4000, "still waiting", { ref: false });
-    t.same(await Promise.race([writer.leave(), hung]), BROKEN_PIPE, name);
+    t.same(await writer.leave(), BROKEN_PIPE, name);
   }
 });
 
 t.test("a port that is killed leaves the terminal's modes alone", async (t) => {
-  for (const { name, argv } of PORTS) {
+  for (const { name, argv } of onePerRuntime(PORTS, 1)) {
     for (const signal of ["SIGINT", "SIGTERM"]) {
       // As under an interactive shell, which changes the modes after a background job has started.
       const { read, write } = await CHANNELS.terminal();

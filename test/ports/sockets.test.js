@@ -6,20 +6,24 @@ import { CHANNELS } from "../../bench/process/channels.js";
 import { textOf } from "../support/lines.js";
 import { MiB, openSockets, reading, SOCKET_ENDINGS, sendBufferOf } from "../support/piped.js";
 import { FFI_PORTS, WRITERS, withCountingClock } from "../support/ports.js";
+import { oneOf, onePerRuntime } from "../support/sampling.js";
 
 const SOCK_DGRAM = 2;
 const SOCK_SEQPACKET = 5;
 
-for (const { name, argv } of FFI_PORTS) {
+for (const [turn, { name, argv }] of onePerRuntime(FFI_PORTS, 1).entries()) {
   const fast = [...withCountingClock(argv), "--explain"];
 
   for (const [kind, open] of Object.entries({ Unix: openSockets, TCP: CHANNELS.tcp })) {
     t.test(`${name}, ${kind}`, async (t) => {
-      for (const [lineBytes, nonBlocking] of [
-        [7, false],
-        [3001, true],
-        [100_001, false],
-      ]) {
+      for (const [lineBytes, nonBlocking] of oneOf(
+        [
+          [7, false],
+          [3001, true],
+          [100_001, false],
+        ],
+        turn + kind.length,
+      )) {
         const ends = await open();
         const before = sendBufferOf(ends);
         const writer = reading(t, fast, textOf(lineBytes), { ends, nonBlocking });
@@ -49,7 +53,9 @@ for (const { name, argv } of FFI_PORTS) {
 }
 
 t.test("datagram and seqpacket sockets", async (t) => {
-  for (const [i, { name, engine, argv }] of WRITERS.entries()) {
+  for (const [i, { name, engine, argv }] of onePerRuntime(WRITERS, 1, ({ name }) =>
+    /(node:ffi|deno with FFI|bun), (native|auto)/.test(name),
+  ).entries()) {
     const types =
       engine === "native" ? [SOCK_DGRAM, SOCK_SEQPACKET] : [i % 2 ? SOCK_DGRAM : SOCK_SEQPACKET];
     for (const type of types) {

@@ -106,6 +106,8 @@ export const CASES = LISTS.map((args, index) => {
     args,
     posix,
     sampled: index < RUNTIME_TRAPS || index % 8 === 0,
+    /** The fewest that show each thing that a runtime may spoil. */
+    telling: [0, 2, 4, 8, 10, 11, 14, 17].includes(index) && (index === 10 ? "lossy" : true),
     /** How much of the output is compared. */
     bytes: Math.round(300_000 + 2.5 * lineBytes),
     title: `${JSON.stringify(args).slice(0, 70)} (${lineBytes} bytes${posix ? ", POSIX" : ""})`,

@@ -1,6 +1,7 @@
 import { readSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { isNonBlocking } from "./piped.js";
 import { BUN, DENO, NODE20, NODE26, ROOT, scratch } from "./project.js";
 import { launch } from "./shell.js";
 
@@ -39,23 +40,28 @@ export async function collect(argv, { read, write }, { onRead, ...options } = {}
   read.setNonBlocking();
   const chunks = [];
   const buffer = Buffer.alloc(20_011);
-  for (let total = 0, reads = 0, ended = false; ; reads++) {
+  let nonBlocking;
+  // Our own copy of the write end goes when the program has, and the reader then sees the end.
+  run.child.on("exit", () => {
+    nonBlocking = isNonBlocking(write.fd);
+    write.close();
+  });
+  for (let total = 0, reads = 0; ; reads++) {
     try {
       const count = readSync(read.fd, buffer);
+      if (count === 0) break;
       total += count;
       chunks.push(Buffer.from(buffer.subarray(0, count)));
-      onRead?.(total);
-      if (reads % 8 === 0) await delay(count === total ? 200 : 1);
+      if (nonBlocking === undefined) onRead?.(total);
+      if (reads % 8 === 0) await delay(count === total ? 100 : 1);
     } catch (error) {
+      // That is how a terminal ends.
+      if (error.code === "EIO") break;
       if (error.code !== "EAGAIN") throw error;
-      if (ended) break;
-      ended = run.child.exitCode !== null || run.child.signalCode !== null;
-      // TCP may still be delivering after the end.
-      await delay(ended ? 150 : 1);
-      continue;
+      await delay(1);
     }
-    ended = false;
   }
+  read.close();
   const { status, stderr } = await run.ended;
-  return { status, stderr, bytes: Buffer.concat(chunks) };
+  return { status, stderr, nonBlocking, bytes: Buffer.concat(chunks) };
 }

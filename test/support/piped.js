@@ -101,13 +101,17 @@ export function piped(
     /** Reads until stderr matches. */
     takeUntil: (pattern) =>
       until(async () => (await take(16 * MiB)) && (pattern.test(run.stderr) || over()), pattern),
-    /** The share of a core that the writer uses while the reader is stalled. */
+    /** The share of a core that the writer comes down to while the reader is stalled; 1 if it never rests. */
     async stalledCpu() {
       await untilFull();
-      await delay(200);
-      const start = system.cpuOf([child.pid]);
-      await delay(300);
-      return (system.cpuOf([child.pid]) - start) / 0.3;
+      // A compiler or collector may have work left, for longer on a busy host. A spin never rests.
+      for (let tries = 0; tries < 100; tries++) {
+        const start = system.cpuOf([child.pid]);
+        await delay(100);
+        const share = (system.cpuOf([child.pid]) - start) / 0.1;
+        if (share < 0.02 && !system.isRunning([child.pid])) return share;
+      }
+      return 1;
     },
     async close() {
       run.stop();
