@@ -37,21 +37,34 @@ function backOff(attempt) {
   sleep(Math.min(FIRST_WAIT_MS * 2 ** (attempt - QUICK_RETRIES), LONGEST_WAIT_MS));
 }
 
+/** The runtimes refuse a write of 2 GiB. */
+const LARGEST_WRITE = 2 ** 30;
+
+/**
+ * Waits until the descriptor takes something.
+ * @param {Write} write
+ * @param {Uint8Array} bytes Not empty.
+ * @returns {number} How many it took.
+ */
+export function writeSome(write, bytes) {
+  const offered = bytes.length > LARGEST_WRITE ? bytes.subarray(0, LARGEST_WRITE) : bytes;
+  for (let attempt = 0; ; attempt++) {
+    try {
+      const count = write(offered);
+      if (count > 0) return count;
+      backOff(attempt);
+    } catch (error) {
+      waitToRetry(error, attempt);
+    }
+  }
+}
+
 /**
  * @param {Write} write
  * @param {Uint8Array} bytes
  */
 export function writeAll(write, bytes) {
-  for (let sent = 0, attempt = 0; sent < bytes.length; ) {
-    try {
-      const count = write(sent === 0 ? bytes : bytes.subarray(sent));
-      sent += count;
-      if (count > 0) attempt = 0;
-      else backOff(attempt++);
-    } catch (error) {
-      waitToRetry(error, attempt++);
-    }
-  }
+  for (let sent = 0; sent < bytes.length; ) sent += writeSome(write, sent === 0 ? bytes : bytes.subarray(sent));
 }
 
 /** The capacity of Deno's LineWriter. */
