@@ -29,37 +29,38 @@ const isBytes = (value) =>
   ArrayBuffer.isView(value) && Reflect.get(value, Symbol.toStringTag) === "Uint8Array";
 
 /**
- * @param {(bytes: Uint8Array) => void} deliver Must be done with the bytes when it returns.
- * @param {() => boolean} mayHold Asked when output starts to wait. False has it flushed at once.
+ * A call can overflow the stack at any point, and the program may catch that. So nothing leaves the
+ * batch until it has been written.
+ * @param {(bytes: Uint8Array) => number} send Writes some of the bytes, and says how many.
+ * @param {() => number} pace How many calls may be held before it is asked again. 0 flushes.
  */
-export function createBatch(deliver, mayHold) {
+export function createBatch(send, pace) {
   /** @type {InstanceType<typeof TextEncoder> | undefined} Node loads its encoders on first use. */
   let encoder;
   const buffer = new Uint8Array(BUFFER_BYTES);
   const view = new DataView(buffer.buffer);
   let digits = new Uint32Array(0);
   let used = 0;
+  let sent = 0;
   /** Comes after the bytes in `buffer`. */
   let text = "";
-  // Both are -1 until `mayHold` has said yes, so that the hot paths need one comparison each.
-  let byteLimit = -1;
-  let textLimit = -1;
+  let credit = 0;
 
   function drain() {
-    const count = used;
-    used = 0;
-    if (count > 0) deliver(buffer.subarray(0, count));
+    while (sent < used) {
+      const count = send(buffer.subarray(sent, used));
+      sent += count;
+    }
+    sent = used = 0;
   }
 
   function encodeText() {
-    let rest = text;
-    text = "";
-    while (rest.length > 0) {
+    while (text !== "") {
       encoder ??= new TextEncoder();
-      const { read, written } = encoder.encodeInto(rest, used > 0 ? buffer.subarray(used) : buffer);
+      const { read, written } = encoder.encodeInto(text, used > 0 ? buffer.subarray(used) : buffer);
       used += written;
-      rest = rest.slice(read);
-      if (rest.length > 0) drain();
+      text = text.slice(read);
+      if (text !== "") drain();
     }
   }
 
@@ -69,13 +70,10 @@ export function createBatch(deliver, mayHold) {
   }
 
   function overLimit() {
-    if (byteLimit < 0) {
-      if (!mayHold()) return flush();
-      byteLimit = BATCH_BYTES;
-      textLimit = BATCH_CHARACTERS;
-    }
-    if (text.length > textLimit) encodeText();
-    if (used > byteLimit) drain();
+    if (credit <= 0) credit = pace();
+    if (credit === 0) return flush();
+    if (text.length > BATCH_CHARACTERS) encodeText();
+    if (used > BATCH_BYTES) drain();
   }
 
   /** @param {number} n From 0 to 2^31 - 1. Making a string of it would cost three times as much. */
@@ -98,14 +96,17 @@ export function createBatch(deliver, mayHold) {
     }
     buffer[at] = NEWLINE;
     used = at + 1;
-    if (used > byteLimit) overLimit();
+    if (--credit <= 0 || used > BATCH_BYTES) overLimit();
   }
 
   /** @param {Uint8Array} bytes */
   function addBytes(bytes) {
     if (text !== "") encodeText();
     if (used + bytes.length > BUFFER_BYTES || bytes.length >= BATCH_BYTES) drain();
-    if (bytes.length >= BATCH_BYTES) return deliver(bytes);
+    if (bytes.length >= BATCH_BYTES) {
+      for (let at = 0; at < bytes.length; ) at += send(bytes.subarray(at));
+      return;
+    }
     buffer.set(bytes, used);
     used += bytes.length;
   }
@@ -122,26 +123,31 @@ export function createBatch(deliver, mayHold) {
 
   return {
     flush,
-    add,
 
     /** @param {string | number} value */
     line(value) {
       if (typeof value === "string") text += `${value}\n`;
       else if (typeof value !== "number") throw wrongType(value, "a string or a number");
-      else if ((value | 0) === value && value >= 0 && text === "") return integerLine(value);
+      else if ((value | 0) === value && value >= 0 && text === "" && used <= BATCH_BYTES)
+        return integerLine(value);
       else text += `${value}\n`;
-      if (text.length > textLimit) overLimit();
+      if (--credit <= 0 || text.length > BATCH_CHARACTERS) overLimit();
     },
 
     /** @param {string | Uint8Array} data */
     write(data) {
       add(data);
-      if (text.length > textLimit || used > byteLimit) overLimit();
+      if (--credit <= 0 || text.length > BATCH_CHARACTERS || used > BATCH_BYTES) overLimit();
     },
 
-    /** Makes the next call ask `mayHold` again. */
+    /** Makes the next call ask `pace` again. */
     stopHolding() {
-      byteLimit = textLimit = -1;
+      credit = 0;
+    },
+
+    discard() {
+      text = "";
+      sent = used = credit = 0;
     },
   };
 }

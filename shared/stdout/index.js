@@ -3,48 +3,83 @@
 import { createStreams } from "./streams.js";
 import { exactWriteThroughLineWriter, waitToRetry, writeAll } from "./write-all.js";
 
+/** @import { Endings, Platform } from "./streams.js" */
+
 /**
  * For Node and Bun. It never touches process.stdout, which would make a pipe non-blocking for
  * everyone who shares it.
- * @returns {import("./streams.js").Platform}
+ * @returns {Platform}
  */
 function nodePlatform() {
-  /** @type {typeof import("node:fs") | undefined} Bun takes 3 ms to load it. */
-  let loaded;
-  const fs = () => (loaded ??= process.getBuiltinModule("node:fs"));
-  // Taken now, so that a test framework's fake timers do not hold output back.
-  const startTimer = setTimeout;
-
-  /** @param {number} fd @param {string} text One call that encodes too is quicker for a short text. */
-  function writeText(fd, text) {
-    let count = 0;
-    try {
-      count = fs().writeSync(fd, text);
-    } catch (error) {
-      waitToRetry(error, 0);
-    }
-    if (count === Buffer.byteLength(text)) return;
-    writeAll((bytes) => fs().writeSync(fd, bytes), Buffer.from(text).subarray(count));
-  }
+  // Taken now, so that a test framework's mocks do not swallow output or hold it back.
+  const [startTimer, exit] = [setTimeout, process.exit.bind(process)];
+  const loadWrite = () => process.getBuiltinModule("node:fs").writeSync;
+  /** Bun takes 3 ms to load node:fs. */
+  let writeSync = process.versions.bun ? undefined : loadWrite();
 
   return {
-    writerFor: (fd) => (bytes) => fs().writeSync(fd, bytes),
-    writeText,
+    writerFor: (fd) => (bytes) => {
+      writeSync ??= loadWrite();
+      return writeSync(fd, bytes);
+    },
+    // One call that encodes too is quicker for a short text.
+    writeText(fd, text, write) {
+      let count = 0;
+      try {
+        writeSync ??= loadWrite();
+        count = writeSync(fd, text);
+      } catch (error) {
+        waitToRetry(error, 0);
+      }
+      if (count !== Buffer.byteLength(text)) writeAll(write, Buffer.from(text).subarray(count));
+    },
     isTerminal,
-    later: (callback, milliseconds) => void startTimer(callback, milliseconds).unref(),
-    watchEndings({ crash, exit }) {
-      // A listener that is added while the others are running is never called.
-      if (Reflect.get(process, "_exiting")) return exit();
-      process.on("uncaughtExceptionMonitor", crash);
-      process.prependListener("exit", exit);
-    },
-    exit: (status) => process.exit(status),
-    failUnlessFailed(status) {
-      if (Number(process.exitCode ?? 0) !== 0) return false;
-      process.exitCode = status;
-      return true;
-    },
+    now: Date.now,
+    later: (callback, milliseconds) => void startTimer(callback, milliseconds).unref?.(),
+    watchEndings: watchProcess,
+    exit,
+    changeStatus,
   };
+}
+
+/** @param {Endings["status"]} change */
+function changeStatus(change) {
+  const status = change(Number(process.exitCode ?? 0));
+  if (status !== 0) process.exitCode = status;
+}
+
+/**
+ * A program may reorder or remove its listeners, or exit from inside one. None of that may lose output.
+ * @param {Endings} endings
+ */
+function watchProcess({ crash, exit, status }) {
+  const last = () => changeStatus(status);
+  function listen() {
+    process.off("uncaughtExceptionMonitor", crash).on("uncaughtExceptionMonitor", crash);
+    process.off("exit", exit).prependListener("exit", exit);
+    process.off("exit", last).on("exit", last);
+    process.off("beforeExit", listen).on("beforeExit", listen);
+  }
+  /** @param {string} name @param {(call: (...args: unknown[]) => unknown, args: unknown[]) => unknown} around */
+  function wrap(name, around) {
+    const original = Reflect.get(process, name);
+    if (typeof original !== "function") return;
+    Reflect.set(process, name, (/** @type {unknown[]} */ ...args) =>
+      around(original.bind(process), args),
+    );
+  }
+  wrap("reallyExit", (reallyExit, [code]) => {
+    exit();
+    return reallyExit(status(Number(code ?? 0)));
+  });
+  wrap("removeAllListeners", (remove, events) => {
+    remove(...events);
+    listen();
+    return process;
+  });
+  listen();
+  // A listener that is added while the others are running is never called.
+  if (Reflect.get(process, "_exiting")) exit();
 }
 
 /** @param {number} fd */
@@ -66,6 +101,8 @@ function isTerminal(fd) {
 
 /** Learning what stdout is loads Deno's Node layer, which takes as long as this many writes. */
 const WRITES_BEFORE_ASKING = 2000;
+/** Characters that are encoded without allocating, which costs a tenth of a short write. */
+const SHORT_TEXT = 1024;
 /** PIPE_BUF. */
 const ATOMIC_IN_PIPE = 4096;
 /** A Unix socket splits a write that is over half its send buffer, which is at least 4,608 bytes. */
@@ -92,12 +129,12 @@ function atomicBytes(os) {
 /**
  * It takes no permission, and touches `process` late, as that loads Deno's Node layer.
  * @param {DenoApi} deno
- * @returns {import("./streams.js").Platform}
+ * @returns {Platform}
  */
 function denoPlatform(deno) {
-  /** @type {import("./streams.js").Endings | undefined} */
+  /** @type {Endings | undefined} */
   let endings;
-  /** @type {keyof import("./streams.js").Endings | undefined} */
+  /** @type {"crash" | "exit" | undefined} */
   let happening;
   // Listening starts now: a listener that is added while an event is under way never hears it.
   const events = /** @type {const} */ ({
@@ -109,10 +146,22 @@ function denoPlatform(deno) {
     const listener = () => {
       happening = ending;
       endings?.[ending]();
+      if (endings && ending === "exit") changeDenoStatus(endings.status);
     };
     Object(globalThis).addEventListener(event, listener, { capture: true });
   }
 
+  /** @type {Platform["changeStatus"]} */
+  function changeDenoStatus(change) {
+    const status = change(deno.exitCode);
+    if (status === deno.exitCode) return;
+    deno.exitCode = status;
+    // At a normal end these listeners come later, and one could undo that.
+    process.on("exit", () => changeStatus(change));
+  }
+
+  const encoder = new TextEncoder();
+  const scratch = new Uint8Array(3 * SHORT_TEXT);
   let writes = 0;
   let atomic = 1;
   const exactStdout = exactWriteThroughLineWriter(deno.stdout.writeSync.bind(deno.stdout), () => {
@@ -123,6 +172,16 @@ function denoPlatform(deno) {
 
   return {
     writerFor: (fd) => (fd === 1 ? exactStdout : rawStderr),
+    writeText(_, text, write) {
+      const isShort = text.length <= SHORT_TEXT;
+      writeAll(
+        write,
+        isShort
+          ? scratch.subarray(0, encoder.encodeInto(text, scratch).written)
+          : encoder.encode(text),
+      );
+    },
+    now: Date.now,
     isTerminal: (fd) => (fd === 1 ? deno.stdout : deno.stderr).isTerminal(),
     // The first setTimeout would load Node's timers, which takes 10 ms.
     later: (callback, milliseconds) =>
@@ -133,23 +192,22 @@ function denoPlatform(deno) {
     },
     // Deno.exit would skip the listeners of process.on("exit").
     exit: (status) => process.exit(status),
-    failUnlessFailed(status) {
-      if (deno.exitCode !== 0) return false;
-      deno.exitCode = status;
-      return true;
-    },
+    changeStatus: changeDenoStatus,
   };
 }
 
-/** A program may hold several copies of this package. They share one buffer, and so keep order. */
-const SHARED = Symbol.for("yes-ports/stdout@1");
+/**
+ * A program may hold several copies of this package. They share one buffer, and so keep order. A
+ * copy of the first release uses ours too, but its own lacks what this one needs.
+ */
+const SHARED = Symbol.for("yes-ports/stdout@2");
+const FIRST_RELEASE = Symbol.for("yes-ports/stdout@1");
 
-if (!(SHARED in globalThis)) {
-  const deno = Object(globalThis).Deno;
-  const platform = deno ? denoPlatform(deno) : nodePlatform();
-  Object.defineProperty(globalThis, SHARED, { value: createStreams(platform) });
-}
-
+const deno = Object(globalThis).Deno;
 /** @type {ReturnType<typeof createStreams>} */
-const streams = Reflect.get(globalThis, SHARED);
+const streams =
+  Reflect.get(globalThis, SHARED) ?? createStreams(deno ? denoPlatform(deno) : nodePlatform());
+for (const key of [SHARED, FIRST_RELEASE])
+  Reflect.defineProperty(globalThis, key, { value: streams });
+
 export const { stdout, stderr, onBrokenPipe } = streams;

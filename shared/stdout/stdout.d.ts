@@ -6,9 +6,11 @@ export interface Output {
   write(data: string | Uint8Array): void;
   /** Returns when all that was written has reached the descriptor. */
   flush(): void;
+  /** Unlike `process.stdout.isTTY`, asking leaves the descriptor as it is. */
+  readonly isTerminal: boolean;
 }
 
-/** Batched, and flushed on a terminal, when the program is idle, and when it ends. */
+/** Batched while calls come fast, except on a terminal. It is flushed when the program is idle or ends. */
 export const stdout: Output;
 
 /** Unbuffered. It flushes `stdout` first, so that the two keep their order. */

@@ -31,6 +31,9 @@ export function waitToRetry(error, attempt) {
   backOff(attempt);
 }
 
+/** @param {unknown} error From a write. */
+export const readerHasLeft = (error) => ["EPIPE", "ECONNRESET"].includes(Object(error).code);
+
 /** @param {number} attempt */
 function backOff(attempt) {
   if (attempt < QUICK_RETRIES) return;
@@ -64,7 +67,8 @@ export function writeSome(write, bytes) {
  * @param {Uint8Array} bytes
  */
 export function writeAll(write, bytes) {
-  for (let sent = 0; sent < bytes.length; ) sent += writeSome(write, sent === 0 ? bytes : bytes.subarray(sent));
+  for (let sent = 0; sent < bytes.length; )
+    sent += writeSome(write, sent === 0 ? bytes : bytes.subarray(sent));
 }
 
 /** The capacity of Deno's LineWriter. */

@@ -8,13 +8,15 @@ import { seeded } from "../support/lines.js";
 function fake({ terminal = false } = {}) {
   const writes = [];
   const timers = [];
+  const clock = { time: 0 };
   const streams = createStreams({
     writerFor: () => (bytes) => writes.push(Buffer.from(bytes)) && bytes.length,
+    now: () => clock.time,
     isTerminal: () => terminal,
     later: (callback, milliseconds) => timers.push({ callback, milliseconds }),
     watchEndings() {},
   });
-  return { ...streams, writes, timers };
+  return { ...streams, writes, timers, clock };
 }
 
 t.test("any mix of calls gives the bytes of each call, in order", async (t) => {
@@ -29,10 +31,41 @@ t.test("any mix of calls gives the bytes of each call, in order", async (t) => {
 t.test("lines are batched until the program is idle, but not on a terminal", async (t) => {
   const [piped, terminal] = [fake(), fake({ terminal: true })];
   for (let i = 0; i < 20_000; i++) for (const { stdout } of [piped, terminal]) stdout.line(i);
-  t.same([piped.writes.length, piped.timers.length, terminal.writes.length], [4, 1, 20_000]);
+  t.same([piped.writes.length, piped.timers.length, terminal.writes.length], [128 + 3, 1, 20_000]);
   t.ok(piped.timers[0].milliseconds < 20);
   piped.timers[0].callback();
   t.equal(`${Buffer.concat(piped.writes)}`, `${Buffer.concat(terminal.writes)}`);
+});
+
+t.test("lines are batched only while they come fast", async (t) => {
+  const { stdout, writes, clock } = fake();
+  const written = () => `${writes.at(-1)}`.endsWith("last\n");
+  const burst = (lines) => {
+    for (let i = 0; i < lines; i++) stdout.line(i);
+  };
+  /** How many slow lines it takes for one to be written at once. */
+  function slowLines() {
+    for (let count = 1; ; count++) {
+      clock.time += 200;
+      stdout.line("last");
+      if (written()) return count;
+    }
+  }
+  for (const lines of [0, 5, 1000, 30_000]) {
+    burst(lines);
+    t.equal(slowLines(), 1, `after a burst of ${lines}`);
+  }
+  burst(100_000);
+  t.ok(slowLines() <= 32, "and soon after a long one");
+
+  let longest = 0;
+  for (let held = 0, i = 0; i < 1000; i++, clock.time += 2) {
+    const before = writes.length;
+    stdout.line(i);
+    held = writes.length > before ? 0 : held + 2;
+    longest = Math.max(longest, held);
+  }
+  t.equal(longest, 20, "a steady flow is held for 20 ms at most");
 });
 
 t.test("a value of the wrong type is a TypeError, and writes nothing", async (t) => {

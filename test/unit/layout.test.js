@@ -63,7 +63,7 @@ t.test("imports point one way", async (t) => {
 
 t.test("the library, the ports and the lessons need no package, and no other port", async (t) => {
   for (const [folder, allowed] of Object.entries({
-    shared: /-> shared\/|^shared\/stdout\/.* -> node:/,
+    shared: /-> shared\/|^shared\/stdout\/.* -> (node|bun):/,
     node: /-> (shared\/|node[/:]|koffi$)/,
     deno: /-> (shared|deno)\//,
     bun: /-> (shared\/|bun[/:]|node:)/,
@@ -83,10 +83,12 @@ t.test(
     const code = (source) => withoutComments(source).replace(/"[^"\n]*"|`[^`]*`/g, "");
     const naming = (pattern) =>
       sourcesOf("shared").flatMap(([file, source]) => (pattern.test(code(source)) ? file : []));
-    t.same(naming(/\b(Deno|Bun|globalThis)\b/), [
-      "shared/stdout/index.js",
-      "shared/stdout/register.js",
-    ]);
+    t.same(
+      naming(/\b(Deno|Bun|globalThis)\b/).filter(
+        (file) => !/stdout\/(index\.js|register)/.test(file),
+      ),
+      [],
+    );
     // An adapter has `process` as a parameter.
     t.same(
       naming(/\b(process|Buffer)\b/).filter(

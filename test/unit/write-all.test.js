@@ -29,6 +29,12 @@ t.test("short, empty, interrupted and refused writes resume at the right byte", 
   }
 });
 
+t.test("no write is of 2 GiB, which the runtimes refuse", async (t) => {
+  const lengths = [];
+  writeAll((bytes) => lengths.push(bytes.length) && bytes.length, new Uint8Array(2 ** 31));
+  t.same(lengths, [2 ** 30, 2 ** 30]);
+});
+
 t.test("each runtime's errors get the C library's words", async (t) => {
   t.equal(describe(failure("EPIPE")), "Broken pipe");
   t.equal(describe({ code: "UNKNOWN", errno: -122 }), "Disk quota exceeded");

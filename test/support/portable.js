@@ -1,0 +1,75 @@
+// Runs a program with nothing but Node's own means: no shell, no /proc and no other tool.
+import { spawn } from "node:child_process";
+import { closeSync, openSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { ENV, scratch } from "./project.js";
+
+const folder = scratch();
+const live = new Set();
+let serial = 0;
+process.on("exit", () => {
+  for (const child of live) child.kill("SIGKILL");
+});
+
+/** Bounds an endless writer. Emulation is slow. */
+const LIMITS = { milliseconds: 240_000, bytes: 2 ** 27 };
+
+/**
+ * `reader(child)` may pause, resume or destroy its stdout; by default all is read at once. With
+ * `file`, stdout and stderr share one.
+ */
+export function run([program, ...args], { reader, file, env, cwd } = {}) {
+  const path = join(folder, `${serial++}`);
+  const fd = file ? openSync(path, "a") : "pipe";
+  const child = spawn(program, args, {
+    stdio: ["pipe", fd, fd],
+    env: { ...ENV, ...env },
+    cwd,
+    timeout: LIMITS.milliseconds,
+    killSignal: "SIGKILL",
+  });
+  live.add(child);
+  const chunks = { stdout: [], stderr: [] };
+  let bytes = 0;
+  for (const name of ["stdout", "stderr"]) {
+    child[name]?.on("data", (chunk) => {
+      chunks[name].push(chunk);
+      bytes += chunk.length;
+      if (bytes > LIMITS.bytes) child.kill("SIGKILL");
+    });
+  }
+  child.stdin.on("error", () => {});
+  if (reader) reader(child);
+  else child.stdin.end();
+  return new Promise((done, fail) => {
+    child.on("error", fail).on("close", (status, signal) => {
+      live.delete(child);
+      if (file) closeSync(fd);
+      const stdout = file ? readFileSync(path) : Buffer.concat(chunks.stdout);
+      rmSync(path, { force: true });
+      done({
+        status: signal ?? status,
+        bytes: stdout,
+        stdout: `${stdout}`,
+        stderr: `${Buffer.concat(chunks.stderr)}`,
+      });
+    });
+  });
+}
+
+/** Leaves once it has this much, and then ends the program's input. */
+export const leavesAfter = (bytes) => (child) => {
+  let total = 0;
+  child.stdout.on("close", () => child.stdin.end());
+  child.stdout.on("data", (chunk) => {
+    total += chunk.length;
+    if (total >= bytes) child.stdout.destroy();
+  });
+};
+
+/** Stalls after the first bytes, for long enough that the output fills, then resumes or leaves. */
+export const stallsThen = (action) => (child) =>
+  child.stdout.once("data", () => {
+    child.stdout.pause();
+    setTimeout(() => child.stdout[action](), 300);
+  });
