@@ -1,43 +1,39 @@
-// The entry of yes-ports/register: sends console and process.stdout through the library, unbatched.
+// The entry of yes-ports/register. The runtime keeps its own console and streams: only the step
+// that hands their bytes to the descriptor goes through the library, unbatched.
 import { stderr, stdout } from "./index.js";
-import { redirectBunConsole } from "./register/bun-console.js";
-import { redirectDeno } from "./register/deno.js";
-import { replaceProcessStreams } from "./register/process-streams.js";
-import { UNBATCHED } from "./streams.js";
+import { wrapBunConsole } from "./register/bun-console.js";
+import { wrapDenoConsole, wrapDenoWrite } from "./register/deno.js";
+import { createOutlet } from "./register/outlet.js";
+import { wrapBunStream, wrapNodeStream } from "./register/process-streams.js";
+
+/** @import { Outlet } from "./register/outlet.js" */
 
 const REGISTERED = Symbol.for("yes-ports/register@1");
 
-/** @typedef {(data: string | Uint8Array) => void} Print */
-/** @typedef {{ stdout: Print, stderr: Print, flush: () => void,
- *   onTerminal: { stdout: boolean, stderr: boolean } }} Printers */
-
-/** @param {Printers} print */
-function redirectNodeConsole({ onTerminal }) {
-  for (const name of /** @type {const} */ (["stdout", "stderr"])) {
-    // By default the console swallows write errors, and would go on for ever into a full disk.
-    if (!onTerminal[name])
-      Object.assign(console, { [`_${name}`]: process[name], _ignoreErrors: false });
+/** @param {() => void} wrap Where something that it needs is missing or frozen, that part stays native. */
+function tryTo(wrap) {
+  try {
+    wrap();
+  } catch {
+    // Importing must never throw.
   }
 }
 
-if (!(REGISTERED in globalThis)) {
-  Object.defineProperty(globalThis, REGISTERED, { value: true });
-  const [out, err] = [stdout, stderr].map((output) => Reflect.get(output, UNBATCHED));
-  /** @type {Printers} */
-  const print = {
-    stdout: out.print,
-    stderr: err.print,
-    flush: stdout.flush,
-    onTerminal: { stdout: out.isTerminal(), stderr: err.isTerminal() },
-  };
-  const { Deno: deno, Bun: bun } = Object(globalThis);
-  if (deno) {
-    redirectDeno(deno, console, print);
-  } else {
-    replaceProcessStreams(process, print);
-    if (bun) redirectBunConsole(bun, process, console, print);
-    else redirectNodeConsole(print);
-    // For `import { stdout } from "node:process"`, which is bound before this file runs.
-    process.getBuiltinModule("node:module").syncBuiltinESMExports();
+function register() {
+  const { Deno: deno, Bun: bun, WorkerGlobalScope } = Object(globalThis);
+  // A worker's output may be its parent's to capture. Node's has no descriptor, and is left alone for that.
+  if (deno ? WorkerGlobalScope : bun?.isMainThread === false) return;
+  const outlets = [createOutlet("stdout", stdout), createOutlet("stderr", stderr)];
+  for (const outlet of outlets) {
+    if (deno) tryTo(() => wrapDenoWrite(deno[outlet.name], outlet));
+    else tryTo(() => (bun ? wrapBunStream : wrapNodeStream)(outlet));
   }
+  const [out, err] = /** @type {[Outlet, Outlet]} */ (outlets);
+  if (deno) tryTo(() => wrapDenoConsole(deno, out, err));
+  if (bun) tryTo(() => wrapBunConsole(bun, out, err));
+}
+
+if (!(REGISTERED in globalThis)) {
+  Reflect.defineProperty(globalThis, REGISTERED, { value: true });
+  tryTo(register);
 }

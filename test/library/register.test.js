@@ -2,7 +2,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { collect, LIBRARY, program, REGISTER, RUNTIMES } from "../support/library.js";
+import { collect } from "../support/collect.js";
+import { command, LIBRARY, program, REGISTER, RUNTIMES } from "../support/library.js";
 import { openPipe } from "../support/piped.js";
 import { ROOT, scratch } from "../support/project.js";
 import { oneOf } from "../support/sampling.js";
@@ -18,9 +19,9 @@ writeFileSync(
 
 for (const [turn, { name, argv, preload }] of RUNTIMES.entries()) {
   const plain = [...argv, ...(name === "deno" ? ["--allow-all"] : [])];
-  const registered = [...plain, `${preload}=${REGISTER}`];
-  const run = (code, script, command = registered) =>
-    shell(`${script}; exit \${PIPESTATUS[0]}`, [...command, program(code, "")], { cwd });
+  const registered = command({ name, argv, preload }, [], REGISTER).flat();
+  const run = (code, script, words = registered) =>
+    shell(`${script}; exit \${PIPESTATUS[0]}`, [...words, program(code, "")], { cwd });
 
   t.test(`${name}: the very bytes that a file would get`, async (t) => {
     for (const env of [{ NO_COLOR: undefined }, { NO_COLOR: undefined, FORCE_COLOR: "1" }]) {
@@ -72,6 +73,12 @@ for (const [turn, { name, argv, preload }] of RUNTIMES.entries()) {
       await run("console.log(process.stdout.isTTY, typeof process.stdout.cursorTo)", onTerminal),
       { stdout: /^true function/ },
     );
+  });
+
+  t.test(`${name}: a listener hears of a full disk, and decides`, async (t) => {
+    // Deno's own stream throws this one, and its console has only the event.
+    const code = `process.stdout.on("error", (error) => console.error(error.code)); ${name === "deno" ? "console.log" : "process.stdout.write"}("y")`;
+    t.match(await run(code, '"$@" >/dev/full'), { status: 0, stderr: /^ENOSPC\n$/ });
   });
 
   t.test(`${name}: prettier under head`, async (t) => {

@@ -1,99 +1,133 @@
 // Bun's console is native: it delivers every byte, but ignores errors, and offers no way to get the
-// text that it would print. So calls whose text is certain go through the library, and the rest stay
-// with Bun.
+// text that it would print. So only strings and numbers, whose text is certain, go through the
+// library. Any other call stays with Bun, after a look at whether the output still works.
 
-/** How deep the console goes by default. Bun.inspect would go deeper. */
-const DEFAULT_DEPTH = 2;
-const SPECIFIER = /%./gs;
-const LEFT_TO_BUN = [
-  "assert",
-  "count",
-  "dir",
-  "dirxml",
-  "table",
-  "timeEnd",
-  "timeLog",
-  "trace",
-  "write",
-];
+/** @import { Outlet } from "./outlet.js" */
 
-/**
- * @param {string} template
- * @param {unknown[]} values
- * @returns {string | undefined} Only for %s with a string and %d with a small integer, one each.
- */
-function fillIn(template, values) {
-  const specifiers = template.match(SPECIFIER) ?? [];
-  const fits = (/** @type {unknown} */ value, /** @type {number} */ i) =>
-    typeof value === "string"
-      ? specifiers[i] === "%s"
-      : specifiers[i] === "%d" && typeof value === "number" && Object.is(value, value | 0);
-  if (specifiers.length !== values.length || !values.every(fits)) return undefined;
-  const queue = values.values();
-  return template.replace(SPECIFIER, () => `${queue.next().value}`);
+const TO_STDOUT = {
+  printers: ["log", "info", "debug"],
+  others: ["count", "dir", "dirxml", "table", "write"],
+};
+const TO_STDERR = { printers: ["warn", "error"], others: [] };
+/** They may print nothing, so they are no write to fail. */
+const MAY_PRINT = ["assert", "timeEnd", "timeLog", "trace"];
+const GROUPS = { group: 1, groupCollapsed: 1, groupEnd: -1 };
+
+const [POLLOUT, POLLERR, POLLHUP] = [4, 8, 16];
+const NOTHING = new Uint8Array(0);
+
+/** @param {unknown[]} args @param {boolean} coloured @returns {string | undefined} */
+function certainText(args, coloured) {
+  let text = "";
+  for (let i = 0; i < args.length; i++) {
+    const value = args[i];
+    const isCertain =
+      typeof value === "string"
+        ? Object(value).isWellFormed() && (i === args.length - 1 || !value.includes("%"))
+        : !coloured && Number.isSafeInteger(value) && !Object.is(value, -0);
+    if (!isCertain) return undefined;
+    text += i > 0 ? ` ${value}` : value;
+  }
+  return args.length > 0 ? text : undefined;
+}
+
+/** @returns {((fds: Int32Array, count: number, timeout: number) => number) | undefined} */
+function loadPoll() {
+  try {
+    const library = process.platform === "darwin" ? "libSystem.B.dylib" : "libc.so.6";
+    const poll = { args: ["ptr", "u32", "i32"], returns: "i32" };
+    return Object(process.getBuiltinModule("bun:ffi")).dlopen(library, { poll }).symbols.poll;
+  } catch {
+    return undefined;
+  }
 }
 
 /**
- * @param {{ inspect(value: unknown, options: { depth: number }): string }} bun
- * @param {NodeJS.Process} process
- * @param {Console} console
- * @param {import("../register.js").Printers} print
+ * @param {1 | 2} fd
+ * @returns {() => unknown} Gives the error that a write would meet, if it can tell. An empty write
+ *   fails on a socket or a device, but only poll(2) says that a pipe has no reader.
  */
-export function redirectBunConsole(bun, process, console, print) {
-  const forced = !["", "0", "false", undefined].includes(process.env.FORCE_COLOR);
-  const usualDepth = !process.execArgv.some((flag) => flag.startsWith("--console-depth"));
-  let groups = 0;
-
-  /** @param {unknown} value */
-  function show(value) {
-    if (typeof value === "string") return value;
-    // With colours, or another depth, only Bun knows what it would print.
-    if (forced || !usualDepth || value instanceof Error || value instanceof String)
-      return undefined;
-    if (typeof value === "number" && value !== 0) return `${value}`;
-    return bun.inspect(value, { depth: DEFAULT_DEPTH });
-  }
-
-  /** @param {unknown[]} args @returns {string | undefined} */
-  function format(args) {
-    if (groups > 0) return undefined;
-    let text = "";
-    for (let i = 0; i < args.length; i++) {
-      const value = args[i];
-      const isTemplate = i < args.length - 1 && typeof value === "string" && value.includes("%");
-      const shown = isTemplate ? fillIn(value, args.slice(i + 1)) : show(value);
-      if (shown === undefined) return undefined;
-      text += i > 0 ? ` ${shown}` : shown;
-      if (isTemplate) break;
+function failureProbe(fd) {
+  const fs = process.getBuiltinModule("node:fs");
+  const poll = fs.fstatSync(fd).isFIFO() ? loadPoll() : undefined;
+  const request = Int32Array.of(fd, 0);
+  const { writeSync } = fs;
+  return () => {
+    try {
+      if (!poll) return void writeSync(fd, NOTHING);
+    } catch (error) {
+      return Object(error).code === "EAGAIN" ? undefined : error;
     }
-    return text;
-  }
-
-  /** @param {string} name @param {(args: unknown[]) => boolean} handled */
-  function intercept(name, handled) {
-    const native = Reflect.get(console, name);
-    Reflect.set(console, name, (/** @type {unknown[]} */ ...args) => {
-      if (handled(args)) return undefined;
-      print.flush();
-      return Reflect.apply(native, console, args);
+    request[1] = POLLOUT;
+    if (poll(request, 1, 0) <= 0 || ((request[1] >> 16) & (POLLERR | POLLHUP)) === 0)
+      return undefined;
+    return Object.assign(new Error("EPIPE: broken pipe, write"), {
+      code: "EPIPE",
+      errno: -32,
+      syscall: "write",
     });
+  };
+}
+
+/** @param {{ enableANSIColors: boolean }} bun @param {Outlet} stdout @param {Outlet} stderr */
+export function wrapBunConsole(bun, stdout, stderr) {
+  const coloured = bun.enableANSIColors;
+  let groups = 0;
+  /** Calls of Bun's that are under way. One may hold half a line while a custom inspect prints. */
+  let open = 0;
+
+  /** @param {string} name @param {(args: unknown[]) => boolean | undefined} handled */
+  function wrap(name, handled) {
+    const native = Reflect.get(console, name);
+    // What the program has put there is the program's.
+    if (!`${native}`.includes("[native code]")) return;
+    const method = (/** @type {unknown[]} */ ...args) => {
+      if (handled(args)) return undefined;
+      stdout.output.flush();
+      // A tail call, so that a trace has no frame of ours.
+      if (name === "trace") return native.apply(console, args);
+      open++;
+      try {
+        return native.apply(console, args);
+      } finally {
+        open--;
+      }
+    };
+    Reflect.set(console, name, Object.defineProperty(method, "name", { value: name }));
   }
 
-  /** @param {import("../register.js").Print} printer @returns {(args: unknown[]) => boolean} */
-  const through = (printer) => (args) => {
-    const text = format(args);
-    if (text !== undefined) printer(`${text}\n`);
-    return text !== undefined;
-  };
-  const never = () => false;
-
-  const toStdout = print.onTerminal.stdout ? never : through(print.stdout);
-  const toStderr = forced || print.onTerminal.stderr ? never : through(print.stderr);
-  for (const name of ["log", "info", "debug"]) intercept(name, toStdout);
-  for (const name of ["warn", "error"]) intercept(name, toStderr);
-  for (const name of LEFT_TO_BUN) intercept(name, never);
-  for (const [name, step] of Object.entries({ group: 1, groupCollapsed: 1, groupEnd: -1 })) {
-    intercept(name, () => {
+  for (const [outlet, { printers, others }, fd] of /** @type {const} */ ([
+    [stdout, TO_STDOUT, 1],
+    [stderr, TO_STDERR, 2],
+  ])) {
+    if (outlet.output.isTerminal) continue;
+    /** @type {ReturnType<typeof failureProbe> | undefined} */
+    let probe;
+    function lookFirst() {
+      try {
+        probe ??= failureProbe(fd);
+      } catch {
+        return undefined;
+      }
+      const error = probe();
+      if (error) outlet.logFailed(error);
+      return undefined;
+    }
+    /** @param {unknown[]} args */
+    function print(args) {
+      // In colour, Bun paints even a string on stderr.
+      const text =
+        groups > 0 || open > 0 || (coloured && fd === 2) ? undefined : certainText(args, coloured);
+      if (text === undefined) return lookFirst();
+      outlet.log(`${text}\n`);
+      return true;
+    }
+    for (const name of printers) wrap(name, print);
+    for (const name of others) wrap(name, lookFirst);
+  }
+  for (const name of MAY_PRINT) wrap(name, () => false);
+  for (const [name, step] of Object.entries(GROUPS)) {
+    wrap(name, () => {
       groups = Math.max(groups + step, 0);
       return false;
     });

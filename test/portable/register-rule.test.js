@@ -1,0 +1,81 @@
+// A program that is sound without register prints the same bytes, and ends the same, with it.
+// PROGRAMS=500 runs it long, from the seed in FIRST_SEED.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import t from "tap";
+import { command, program, REGISTER, RUNTIMES } from "../support/library.js";
+import { run } from "../support/portable.js";
+import { ROOT } from "../support/project.js";
+import { randomProgram } from "../support/random-program.js";
+import { FULL, sample } from "../support/sampling.js";
+
+const count = Number(process.env.PROGRAMS ?? (FULL ? 20 : 2));
+const first = Number(process.env.FIRST_SEED ?? 0);
+
+t.jobs = 2;
+for (const [turn, runtime] of RUNTIMES.entries()) {
+  t.test(runtime.name, async (t) => {
+    for (let seed = first + turn * count; seed < first + (turn + 1) * count; seed++) {
+      const file = program(randomProgram(seed), "");
+      const how = {
+        file: seed % 2 === 1,
+        env: seed % 5 === 4 ? { NO_COLOR: undefined, FORCE_COLOR: "1" } : {},
+      };
+      async function outcome(module) {
+        const { status, bytes, stderr } = await run(command(runtime, file, module), how);
+        const withoutPid = (text) => text.replace(/\(node:\d+\)/g, "");
+        return { status, stdout: withoutPid(bytes.toString("latin1")), stderr: withoutPid(stderr) };
+      }
+      const plain = await outcome();
+      t.ok(plain.stdout.length > 20, "it prints");
+      t.same(await outcome(REGISTER), plain, `seed ${seed}`);
+    }
+  });
+}
+
+const FOLDER = join(ROOT, "test/fixtures/register");
+for (const runtime of RUNTIMES) {
+  t.test(`${runtime.name}: programs that a replaced stream or console would break`, async (t) => {
+    const files = readdirSync(FOLDER).filter((file) => file !== "half-done.mjs");
+    for (const file of sample(
+      files,
+      (name) => runtime.name === (name.startsWith("bun") ? "bun" : "node 26"),
+    )) {
+      const [plain, registered] = await Promise.all(
+        [undefined, REGISTER].map((module) => run(command(runtime, join(FOLDER, file), module))),
+      );
+      t.same([registered.status, registered.stdout], [plain.status, plain.stdout], file);
+    }
+    const overflow = program(
+      'const f = () => { console.log("x"); f(); f(); }; try { f(); } catch {} console.log("after");',
+      "",
+    );
+    t.match(
+      await run(command(runtime, overflow, REGISTER)),
+      { status: 0, stdout: /^(x\n)+after\n$/ },
+      "a caught stack overflow",
+    );
+  });
+}
+
+t.test("importing never throws", async (t) => {
+  const frozen = [
+    program(
+      `if (globalThis.Deno) process.stdout; Object.freeze(console); Object.freeze(globalThis.Deno?.stdout ?? globalThis);
+    if (globalThis.Deno) Deno[Deno.internal].Console = undefined;
+    await import("${REGISTER}"); console.log("ran"); process.stdout.write("too\\n");`,
+      "",
+    ),
+  ];
+  const expected = { status: 0, stdout: "ran\ntoo\n" };
+  for (const { name, argv } of RUNTIMES) {
+    t.match(
+      await run([...argv, ...(name === "deno" ? ["--allow-read"] : []), ...frozen]),
+      expected,
+      name,
+    );
+    if (!name.startsWith("node")) continue;
+    const file = program('console.log("ran"); process.stdout.write("too\\n")', "");
+    t.match(await run([...argv, "--frozen-intrinsics", `--import=${REGISTER}`, file]), expected);
+  }
+});
