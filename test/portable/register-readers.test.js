@@ -1,0 +1,93 @@
+// What register does for a reader that is late, or leaves.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import t from "tap";
+import { command, FINISH, program, REGISTER, RUNTIMES } from "../support/library.js";
+import { leavesAfter, run, stallsThen } from "../support/portable.js";
+import { ROOT, scratch } from "../support/project.js";
+import { everyNth } from "../support/sampling.js";
+
+/** Prints once, and goes on when the reader has left. */
+const LEFT = `import { once } from "node:events"; import { Readable } from "node:stream"; import { pipeline } from "node:stream/promises";
+  console.log("first"); await once(process.stdin.resume(), "end");
+  const say = (text) => process.stderr.write(text + ";");
+  const turn = () => new Promise((done) => setTimeout(done, 50));`;
+const LISTENS =
+  'process.stdout.on("error", (error) => say(/^(EPIPE|ECONNRESET|EOF|ENOTCONN)$/.test(error.code) ? "heard" : error.code));';
+const WRITE = 'process.stdout.write("y\\n");';
+
+t.jobs = 2;
+for (const [turn, runtime] of RUNTIMES.entries()) {
+  const start = (code, module, options) =>
+    run(command(runtime, program(code, ""), module), options);
+  const afterLeaving = async (code, module = REGISTER) => {
+    const { status, stderr } = await start(LEFT + code, module, { reader: leavesAfter(6) });
+    return `${status} ${stderr}`;
+  };
+
+  t.test(`${runtime.name}: a late reader gets all`, async (t) => {
+    const code =
+      'process.stdout.write("é\\n".repeat(300_000)); console.log("end"); process.exit(3)';
+    const { status, stdout } = await start(code, REGISTER, { reader: stallsThen("resume") });
+    t.same([status, stdout === `${"é\n".repeat(300_000)}end\n`], [3, true]);
+    t.match(
+      await start(`${code.replace("300", "3000")}`, REGISTER, { reader: stallsThen("destroy") }),
+      { status: 141, stderr: /^$/ },
+    );
+  });
+
+  t.test(`${runtime.name}: the reader leaves`, async (t) => {
+    const cases = [
+      ['console.log("y"); say("went on")', "141 "],
+      [
+        `${LISTENS} ${WRITE} ${WRITE} console.log("y"); await turn(); process.exitCode = 5`,
+        "5 heard;",
+      ],
+      [`${LISTENS} ${WRITE} await turn(); ${WRITE} say("went on")`, "141 heard;"],
+      [`process.stdout.on("error", () => process.exit(0)); for (;;) console.log("y")`, "0 "],
+      [
+        `await pipeline(Readable.from(["y"]), process.stdout).catch(() => say("caught"))`,
+        "0 caught;",
+      ],
+      [`await pipeline(Readable.from(["y"]), process.stdout)`, "141 "],
+      [`Readable.from(["y"]).pipe(process.stdout)`, "141 "],
+      [`${LISTENS} for (;;) ${WRITE}`, "141 heard;"],
+    ];
+    // The two Nodes share the cases.
+    for (const [code, expected] of everyNth(cases, turn < 2 ? 2 : 1, turn))
+      t.equal(await afterLeaving(code), expected, code);
+    if (runtime.name !== "deno") return;
+    const direct = "Deno.stdout.writeSync(Uint8Array.of(10));";
+    t.equal(
+      await afterLeaving(`try { ${direct} } catch (error) { say(error.name) }`),
+      "0 BrokenPipe;",
+    );
+    t.equal(await afterLeaving(direct), "141 ");
+  });
+
+  t.test(`${runtime.name}: register/finish`, async (t) => {
+    const folder = scratch();
+    const job = [
+      ...command(runtime, join(ROOT, "test/fixtures/register/half-done.mjs"), FINISH),
+      folder,
+    ];
+    t.same(
+      [(await run(job, { reader: leavesAfter(1) })).status, readdirSync(folder).length],
+      [0, 50],
+      "all files, and no lock",
+    );
+    t.equal(
+      await afterLeaving(
+        `${LISTENS} ${WRITE} await turn(); ${WRITE} console.log({}); await turn(); process.exitCode = 5`,
+        FINISH,
+      ),
+      "5 heard;",
+    );
+    const reader = (child) => child.stderr.on("close", () => child.stdin.end()).destroy();
+    t.match(
+      await start(`${LEFT} console.error("warn"); console.log("b")`, FINISH, { reader }),
+      { status: 0, stdout: "first\nb\n" },
+      "only stderr's reader leaves",
+    );
+  });
+}
