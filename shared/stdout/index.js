@@ -24,6 +24,8 @@ function nodePlatform() {
     },
     // One call that encodes too is quicker for a short text.
     writeText(fd, text, write) {
+      // First, so that a stack overflow cannot come between a write and its return.
+      const length = Buffer.byteLength(text);
       let count = 0;
       try {
         writeSync ??= loadWrite();
@@ -31,9 +33,13 @@ function nodePlatform() {
       } catch (error) {
         waitToRetry(error, 0);
       }
-      if (count !== Buffer.byteLength(text)) writeAll(write, Buffer.from(text).subarray(count));
+      if (count !== length) writeAll(write, Buffer.from(text).subarray(count));
     },
-    isTerminal,
+    isTerminal(fd) {
+      // This loads node:fs anyway, and register asks before the program can mock it.
+      writeSync ??= loadWrite();
+      return isTerminal(fd);
+    },
     now: Date.now,
     later: (callback, milliseconds) => void startTimer(callback, milliseconds).unref?.(),
     watchEndings: watchProcess,

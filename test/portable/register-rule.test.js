@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { command, program, REGISTER, RUNTIMES } from "../support/library.js";
-import { run } from "../support/portable.js";
+import { run, stallsThen } from "../support/portable.js";
 import { ROOT } from "../support/project.js";
 import { randomProgram } from "../support/random-program.js";
 import { FULL, sample } from "../support/sampling.js";
@@ -78,4 +78,13 @@ t.test("importing never throws", async (t) => {
     const file = program('console.log("ran"); process.stdout.write("too\\n")', "");
     t.match(await run([...argv, "--frozen-intrinsics", `--import=${REGISTER}`, file]), expected);
   }
+});
+
+t.test("Bun: loaded behind a queued write, or before a mock of node:fs", async (t) => {
+  const { argv } = RUNTIMES.find(({ name }) => name === "bun");
+  const code = `process.stdout.write("a".repeat(900_000)); await import("${REGISTER}");
+    process.getBuiltinModule("node:fs").writeSync = () => 1;
+    await new Promise((done) => process.stdout.write("b", done)); process.stdout.write("c");`;
+  const { stdout } = await run([...argv, program(code, "")], { reader: stallsThen("resume") });
+  t.ok(stdout === `${"a".repeat(900_000)}bc`);
 });

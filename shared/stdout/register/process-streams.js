@@ -90,8 +90,9 @@ function blockNodeStream(stream, outlet) {
   /** @param {string | Uint8Array} data @returns {unknown} */
   function send(data) {
     try {
+      const length = Buffer.byteLength(data);
       const error = outlet.write(data);
-      if (!error) bytesWritten += Buffer.byteLength(data);
+      if (!error) bytesWritten += length;
       return error;
     } catch (error) {
       // The console would swallow this, and go on for ever into a full disk.
@@ -204,6 +205,7 @@ export function wrapNodeStream(outlet) {
 
 /** @param {Outlet} outlet Bun's stream hands its bytes to a FileSink, and this stands in front of that. */
 export function wrapBunStream(outlet) {
+  if (outlet.output.isTerminal) return;
   const stream = openStream(outlet, () => /** @type {Stream} */ (process[outlet.name]));
   const key = Object.getOwnPropertySymbols(stream ?? {}).find(
     ({ description }) => description === "kWriteStreamFastPath",
@@ -211,7 +213,20 @@ export function wrapBunStream(outlet) {
   const sink = key && stream?.[key];
   if (typeof sink?.write !== "function") return;
   const native = sink.write.bind(sink);
+  /** Writes of Bun's that are still queued, from before register was loaded. Ours must not overtake them. */
+  let queued = 0;
+  /** @param {unknown} result */
+  function awaitQueue(result) {
+    if (!(result instanceof Promise)) return result;
+    queued++;
+    const settle = () => queued--;
+    result.then(settle, settle);
+    return result;
+  }
+  awaitQueue(sink.flush());
+
   define(sink, "write", (/** @type {unknown} */ data) => {
+    if (queued > 0) return awaitQueue(native(data));
     const bytes = ArrayBuffer.isView(data)
       ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
       : data instanceof ArrayBuffer
