@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { describe } from "../../shared/sys/errno.js";
 
 /** Something the user gave is wrong. The message names it. */
@@ -26,11 +27,22 @@ export const causeOf = (error) =>
 
 /** @param {string} stderr @returns {string} The line most likely to name the cause. */
 export function errorLine(stderr) {
-  const lines = stderr.split("\n").map((line) => line.trim());
+  // Cut short, so that no pattern is slow on a long line.
+  const lines = stripVTControlCharacters(stderr.slice(-65_536))
+    .split("\n")
+    .map((line) => line.trim().slice(0, 200));
   const named =
-    lines.findLast((line) => /^[\w.]*(Error|Exception)\b.*: |^failed printing/.test(line)) ??
-    lines.find((line) => /^(Uncaught )?(\w*error|E[A-Z]+)\b.*:/i.test(line));
-  return (named ?? lines.findLast(Boolean) ?? "").slice(0, 200);
+    lines.findLast((line) =>
+      /^(error: )?(Uncaught (\(in promise\) )?)?[\w.]*(Error|Exception)\b.*: |^failed printing|\(Errno::/.test(
+        line,
+      ),
+    ) ?? lines.find((line) => /^(Uncaught )?(\w*error|E[A-Z]+)\b.*:/i.test(line));
+  // A runtime's version, a frame or a link to its docs ends many reports, and names nothing.
+  const said = lines.filter(
+    (line) =>
+      /\p{L}/u.test(line) && !/^(at |(Bun|Node\.js) v\d|(docs|hint|info): |https?:)/.test(line),
+  );
+  return named ?? said.findLast((line) => /error|fail|cannot/i.test(line)) ?? said.at(-1) ?? "";
 }
 
 /** A writer that should go on for ever has ended, or was stopped for its memory. */

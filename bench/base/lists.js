@@ -1,7 +1,7 @@
 /**
  * An item that must be there. A missing one is a bug, and must not go on as NaN.
  * @template T
- * @param {readonly T[]} items
+ * @param {{ length: number, at(index: number): T | undefined }} items
  * @param {number} index From the end, if negative.
  * @returns {T}
  */

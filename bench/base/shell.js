@@ -4,12 +4,12 @@
 const quote = (word) =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
-/** @param {string[]} argv For people to copy. A word with a control character takes bash's $'...'. */
+/** @param {string[]} argv For people to copy, as one line that any POSIX shell takes. */
 export const shellLine = (argv) =>
   argv
     .map((word) =>
       /\p{Cc}/u.test(word)
-        ? `$'${word.replace(/[\p{Cc}'\\]/gu, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)}'`
+        ? `"$(printf ${quote(word.replace(/[\p{Cc}%\\]|^-/gu, (letter) => [...Buffer.from(letter)].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("")))})"`
         : quote(word),
     )
     .join(" ");

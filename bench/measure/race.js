@@ -2,9 +2,11 @@
 import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { countLines, describeDifference } from "../base/bytes.js";
+import { BadInput, causeOf } from "../base/errors.js";
 import { count, size } from "../base/numbers.js";
 import { Child, withTimeout } from "../process/child.js";
 import { sharedScratch } from "../process/cleanup.js";
+import { whyFull } from "../process/disk.js";
 import { GatedChild } from "../process/gate.js";
 import { DISK_CAP, JOB_LIMIT } from "../process/limits.js";
 import { withPipeline } from "../process/pipeline.js";
@@ -85,6 +87,17 @@ const timeThroughPipe = (argv, { stdin, env }) =>
     ),
   );
 
+/** @param {number} fd @param {Buffer} chunk A full folder is no fault of the entrant's. */
+function save(fd, chunk) {
+  try {
+    writeFileSync(fd, chunk);
+  } catch (error) {
+    throw new BadInput(
+      `cannot save the output to compare: ${whyFull(sharedScratch()) ?? causeOf(error)}`,
+    );
+  }
+}
+
 /**
  * The first entrant to pass its check sets the output that the others must match.
  * @param {Rules} rules
@@ -100,7 +113,7 @@ export function startRace(rules) {
     const against = model?.name;
     const found = await withFile(path, model ? "r" : "w", (fd) =>
       readAll(argv, rules, (chunk, offset) => {
-        if (against === undefined) return writeFileSync(/** @type {number} */ (fd), chunk);
+        if (against === undefined) return save(/** @type {number} */ (fd), chunk);
         const room = Buffer.alloc(chunk.length + 16);
         const wanted = room.subarray(
           0,

@@ -1,15 +1,16 @@
 // One run of a program, with this process as a reader that can read, stall or leave.
-import { closeSync, fstatSync, openSync, readSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { closeSync, openSync, readSync, writeSync } from "node:fs";
 import { setTimeout as delay, setImmediate } from "node:timers/promises";
 import { codeOf } from "../../shared/sys/errno.js";
 import { CHANNELS } from "../process/channels.js";
 import { Child, NEUTRAL_ENV } from "../process/child.js";
 import { interruption, sharedScratch } from "../process/cleanup.js";
+import { whyFull } from "../process/disk.js";
 import { DISK_CAP, LOOSE_CAP, MEMORY_CAP } from "../process/limits.js";
 import { system } from "../process/system/index.js";
-import { isFull } from "../process/system/libc.js";
-import { KEPT_BYTES, startCapture } from "./capture.js";
+import { isFull, isNonBlocking } from "../process/system/libc.js";
+import { startCapture } from "./capture.js";
+import { openScratchFile } from "./scratch-file.js";
 
 /** @import { Ending } from "../process/child.js" */
 /** @import { Channel } from "../process/system/index.js" */
@@ -17,38 +18,42 @@ import { KEPT_BYTES, startCapture } from "./capture.js";
 
 export const WRITE_COUNTER = "bench/probe/write-counter.js";
 
-/** Seconds between samples. Each costs over a millisecond, so only a run's start gets the fine ones. */
-const SAMPLING = { fine: 0.008, until: 0.4, coarse: 0.03 };
-const POLL_MS = { reading: 2, stalled: 10 };
+/** Seconds between samples. Each costs over a millisecond, so only a run's start gets the fine
+ * ones, and a program that sleeps through a stall gets few. */
+const SAMPLING = { fine: 0.008, until: 0.4, coarse: 0.03, idle: 0.09 };
+const POLL_MS = { reading: 2, stalled: 15 };
 /** libuv makes a child's descriptors 0 to 2 blocking, so a non-blocking stdout goes by way of 3. */
 const FROM_DESCRIPTOR_3 = ["/bin/sh", "-c", 'exec "$@" >&3 3>&-', "sh"];
 /** Most that one step reads, so that a fast writer cannot keep the probe from its other duties. */
 const MOST_PER_STEP = 4 * 2 ** 20;
-/** Seconds of silence after which what the program left running is taken for a daemon. */
-const ORPHAN_SILENCE = 1.5;
-/** Of each end of stderr. */
-const STDERR_KEPT = 32 * 1024;
+/** Seconds for which what the program left running may hold its output in silence: if it is idle, if it
+ * is busy, and if nobody is reading. */
+const ORPHAN_SILENCE = { idle: 2, busy: 6, unread: 1.2 };
+/** A page: the least that a pipe can hold. */
+export const PAGE = 4096;
 
 const buffer = Buffer.alloc(256 * 1024);
 
-/** @typedef {"pipe" | "non-blocking pipe" | "socket" | "terminal" | "file"} Destination */
+/** @typedef {"pipe" | "non-blocking pipe" | "socket" | "terminal" | "file" | "full disk"} Destination */
 
 /**
  * @typedef {object} Subject
  * @property {string[]} argv
  * @property {Destination} destination
+ * @property {"stdout" | "stderr" | "both"} [watched] What goes there. The rest goes into a file,
+ *   which never holds the program up.
  * @property {NodeJS.ProcessEnv} [env]
- * @property {string | undefined} [stdin] A file.
- * @property {boolean} [merged] As under `2>&1`.
+ * @property {string | number | undefined} [stdin] A file, or a descriptor.
+ * @property {boolean} [nearlyFull] The pipe has one page of room left when the program starts.
  * @property {boolean} [readerGone] The reader has left before the program starts.
  * @property {boolean} [counted] It has the write counter preloaded.
  * @property {number} [memoryCap] Bytes.
  */
 
 /**
- * Seconds and bytes. `offered`, `largest` (the biggest single write) and `turns` (of the event loop)
- * come from the write counter.
- * @typedef {Record<"time" | "delivered" | "memory" | "offered" | "largest" | "turns", number>
+ * Seconds and bytes. `delivered` is of the watched output, and `aside` of the other. `offered`,
+ * `largest` (the biggest single write) and `turns` (of the event loop) come from the write counter.
+ * @typedef {Record<"time" | "delivered" | "aside" | "memory" | "offered" | "largest" | "turns", number>
  *   & { running: boolean, cpu: number | undefined }} Moment
  */
 
@@ -56,26 +61,32 @@ const buffer = Buffer.alloc(256 * 1024);
  * All that a verdict may depend on.
  * @typedef {object} Recording
  * @property {Moment[]} history
- * @property {Output} output
- * @property {string} stderr
- * @property {(Ending & { time: number }) | undefined} end Undefined
- *   if it was still running.
+ * @property {Output} output Its stdout, or both outputs.
+ * @property {Output} errors Its stderr.
+ * @property {(Ending & { time: number, heldOpen: boolean }) | undefined} end Undefined if it was still
+ *   running. `heldOpen`: something that it started still had the output open.
  * @property {"memory" | "disk" | undefined} cap The bound at which it was stopped.
  * @property {number} peakBytes
  * @property {{ from: number, to: number, delivered: number }[]} stalls
  * @property {number | undefined} leftAt
+ * @property {number} filler Bytes that were in the pipe beforehand.
+ * @property {boolean | undefined} [leftNonBlocking] How it left the descriptor.
+ * @property {string | undefined} [spoilt] Why this run says nothing of the program.
  */
 
-let serial = 0;
-
-function openScratch() {
-  const path = join(sharedScratch(), `session-${serial++}`);
-  return { path, fd: openSync(path, "a+") };
+/** @param {Channel} channel @returns {number} The bytes left in it: all that it holds, less a page. */
+function fillButOnePage({ read, write }) {
+  const page = Buffer.alloc(PAGE);
+  let held = 0;
+  write.setNonBlocking();
+  try {
+    for (;;) held += writeSync(write.fd, page);
+  } catch (error) {
+    if (codeOf(error) !== "EAGAIN") throw error;
+  }
+  write.setNonBlocking(false);
+  return held - readSync(read.fd, page);
 }
-
-/** @param {number} fd @param {number} position @param {number} length At most the buffer's. */
-const readAt = (fd, position, length) =>
-  buffer.subarray(0, readSync(fd, buffer, 0, length, position));
 
 export class Session {
   /** @type {Moment[]} */
@@ -84,6 +95,7 @@ export class Session {
   now = {
     time: 0,
     delivered: 0,
+    aside: 0,
     memory: 0,
     offered: 0,
     largest: 0,
@@ -107,7 +119,13 @@ export class Session {
   #start = performance.now();
   #capture = startCapture();
   #delivered = 0;
+  #filler = 0;
+  #skipped = 0;
+  #atEnd = false;
   #lastAlive = 0;
+  /** @type {{ time: number, nonBlocking: boolean | undefined } | undefined} Of the first process. */
+  #exit;
+  #isHeldBy;
   #overDisk = false;
   #channel;
   #files;
@@ -117,24 +135,32 @@ export class Session {
    * @param {Channel | undefined} channel
    */
   constructor(subject, channel) {
-    const { argv, destination, env = NEUTRAL_ENV, merged, counted } = subject;
+    const { argv, destination, env = NEUTRAL_ENV, watched = "stdout", counted } = subject;
     this.#channel = channel;
-    // stderr is a file, so that it never holds the program up, and /dev/stderr can be opened.
-    this.#files = { stdout: openScratch(), stderr: openScratch(), counts: openScratch() };
+    this.#files = {
+      watched: openScratchFile(),
+      aside: openScratchFile(),
+      counts: openScratchFile(),
+    };
+    if (channel && subject.nearlyFull) this.#filler = fillButOnePage(channel);
     if (subject.readerGone) this.leave();
-    const stdout = channel?.write.fd ?? this.#files.stdout.fd;
-    const stdin = subject.stdin === undefined ? undefined : openSync(subject.stdin, "r");
+    const full = destination === "full disk" ? openSync("/dev/full", "w") : undefined;
+    const target = channel?.write.fd ?? full ?? this.#files.watched.fd;
+    this.#isHeldBy = system.holderTest(target);
+    const stdin = typeof subject.stdin === "string" ? openSync(subject.stdin, "r") : subject.stdin;
     const nonBlocking = destination === "non-blocking pipe";
     if (nonBlocking) channel?.write.setNonBlocking();
+    const stdout = watched === "stderr" ? this.#files.aside.fd : target;
     this.child = new Child(nonBlocking ? [...FROM_DESCRIPTOR_3, ...argv] : argv, {
       stdin,
       ...(nonBlocking ? { third: stdout } : { stdout }),
-      stderr: merged ? stdout : this.#files.stderr.fd,
+      stderr: watched === "stdout" ? this.#files.aside.fd : target,
       cap: subject.memoryCap ? { ...LOOSE_CAP, bytes: subject.memoryCap } : MEMORY_CAP,
       env: counted ? { ...env, YES_PORTS_COUNTS: this.#files.counts.path } : env,
       keepOrphans: true,
     });
-    if (stdin !== undefined) closeSync(stdin);
+    if (stdin !== undefined && stdin !== subject.stdin) closeSync(stdin);
+    if (full !== undefined) closeSync(full);
     if (!subject.readerGone) channel?.read.setNonBlocking();
   }
 
@@ -144,26 +170,62 @@ export class Session {
 
   /** Needs FFI. */
   get isFull() {
-    return this.#channel !== undefined && isFull(this.#channel.write.fd);
+    return this.#channel !== undefined && !this.#exit && isFull(this.#channel.write.fd);
   }
 
   /** @param {number} most @returns {number} The bytes read. */
   #read(most) {
-    const before = this.#delivered;
-    if (!this.#channel) this.#delivered = fstatSync(this.#files.stdout.fd).size;
+    const before = this.#delivered + this.#skipped;
+    const taken = () => this.#delivered + this.#skipped - before;
+    if (!this.#channel) this.#delivered = this.#files.watched.size();
     try {
-      while (this.#channel && this.leftAt === undefined && this.#delivered - before < most) {
-        const length = Math.min(buffer.length, most - (this.#delivered - before));
-        const count = readSync(this.#channel.read.fd, buffer, 0, length, null);
+      while (this.#channel && this.leftAt === undefined && taken() < most) {
+        const count = readSync(
+          this.#channel.read.fd,
+          buffer,
+          0,
+          Math.min(buffer.length, most - taken()),
+          null,
+        );
+        this.#atEnd ||= count === 0;
         if (count === 0) break;
-        this.#capture.add(buffer.subarray(0, count));
-        this.#delivered += count;
+        const skip = Math.min(count, this.#filler - this.#skipped);
+        this.#capture.add(buffer.subarray(skip, count));
+        this.#skipped += skip;
+        this.#delivered += count - skip;
       }
     } catch (error) {
-      if (codeOf(error) !== "EAGAIN") throw error;
+      // That is how a terminal ends.
+      if (codeOf(error) === "EIO") this.#atEnd = true;
+      else if (codeOf(error) !== "EAGAIN") throw error;
     }
-    if (this.#delivered > before) this.lastRead = this.#time;
-    return this.#delivered - before;
+    if (taken() !== 0) this.lastRead = this.#time;
+    return Math.abs(taken());
+  }
+
+  /**
+   * The program has ended once nothing that it started holds its output, or that has gone silent.
+   * @param {Ending} ended Of its first process.
+   * @param {number[]} pids Those that are left.
+   */
+  #awaitOrphans(ended, pids) {
+    const { time, running } = this.now;
+    if (!this.#exit) {
+      this.#exit = { time, nonBlocking: this.#channel && isNonBlocking(this.#channel.write.fd) };
+      this.#lastAlive = time;
+      // Our own copy would keep the reader from seeing the end.
+      this.#channel?.write.close();
+    }
+    const gone = this.leftAt !== undefined;
+    const held = pids.length > 0 && this.#isHeldBy(pids);
+    const heldOpen = this.#channel && !gone && !this.stalled ? !this.#atEnd : held;
+    // With the reader gone there is no output to go by, so any work counts.
+    const working = running || this.now.cpu !== this.history.at(-2)?.cpu;
+    if (held && gone && working) this.#lastAlive = time;
+    const last = Math.max(this.#lastAlive, gone ? 0 : this.lastRead);
+    const silent = time - last > ORPHAN_SILENCE[gone ? "unread" : running ? "busy" : "idle"];
+    if (!heldOpen || (silent && (gone || !this.stalled)))
+      this.end ??= { ...ended, time: last, heldOpen };
   }
 
   #sample() {
@@ -176,10 +238,10 @@ export class Session {
     const pids = child.pids();
     const memory = child.memory(pids);
     const time = this.#time;
-    const before = this.now;
     this.now = {
       time,
       delivered: this.#delivered,
+      aside: this.#files.aside.size(),
       memory: memory ?? this.now.memory,
       running: system.isRunning(pids),
       cpu: system.cpuOf(pids),
@@ -189,20 +251,12 @@ export class Session {
     };
     this.history.push(this.now);
 
-    const written = Math.max(
-      fstatSync(this.#files.stderr.fd).size,
-      system.diskOf(pids)?.written ?? 0,
-    );
+    const written = Math.max(this.now.aside, system.diskOf(pids)?.written ?? 0);
     if (written > DISK_CAP) {
       this.#overDisk = true;
       child.kill();
     }
-    // With the reader gone there is no output to go by, so any work counts.
-    const working = this.now.running || this.now.cpu !== before.cpu;
-    if (!ended || (this.leftAt !== undefined && working)) this.#lastAlive = time;
-    const silence = time - Math.max(this.lastRead, this.#lastAlive);
-    const onlyDaemons = (!this.stalled || this.leftAt !== undefined) && silence > ORPHAN_SILENCE;
-    if (ended && (memory === undefined || onlyDaemons)) this.end ??= { ...ended, time };
+    if (ended) this.#awaitOrphans(ended, memory === undefined ? [] : pids);
     this.onSample?.();
   }
 
@@ -219,7 +273,8 @@ export class Session {
       interruption.throwIfAborted();
       const over = this.end !== undefined;
       const count = this.#read(perStep);
-      const period = this.now.time < SAMPLING.until ? SAMPLING.fine : SAMPLING.coarse;
+      const asleep = this.stalled && this.history.slice(-4).every(({ running }) => !running);
+      const period = SAMPLING[this.now.time < SAMPLING.until ? "fine" : asleep ? "idle" : "coarse"];
       if (over && count === 0) {
         this.#sample();
         return done?.() ?? false;
@@ -261,25 +316,6 @@ export class Session {
     this.leftAt ??= this.#time;
   }
 
-  #readStderr() {
-    const { fd } = this.#files.stderr;
-    const { size } = fstatSync(fd);
-    if (size <= 2 * STDERR_KEPT) return `${readAt(fd, 0, size)}`;
-    return `${readAt(fd, 0, STDERR_KEPT)}\n${readAt(fd, size - STDERR_KEPT, STDERR_KEPT)}`;
-  }
-
-  /** @returns {Output} */
-  #readOutput() {
-    if (this.#channel) return this.#capture.result();
-    const { fd } = this.#files.stdout;
-    const { size } = fstatSync(fd);
-    const capture = startCapture();
-    // Of output that was stopped at an arbitrary point, only the start can be compared.
-    const length = this.end ? size : Math.min(size, KEPT_BYTES);
-    for (let at = 0; at < length; at += buffer.length) capture.add(readAt(fd, at, buffer.length));
-    return { ...capture.result(), bytes: size };
-  }
-
   /**
    * @param {Subject} subject
    * @param {(session: Session) => Promise<unknown>} reader
@@ -288,7 +324,7 @@ export class Session {
   static async record(subject, reader) {
     const { destination } = subject;
     const kind = destination === "non-blocking pipe" ? "pipe" : destination;
-    const channel = kind === "file" ? undefined : await CHANNELS[kind]();
+    const channel = kind === "file" || kind === "full disk" ? undefined : await CHANNELS[kind]();
     const session = new Session(subject, channel);
     const { child } = session;
     try {
@@ -297,6 +333,11 @@ export class Session {
       const { history, stalls, leftAt, end } = session;
       await child.stop();
       const cap = child.capped ? "memory" : session.#overDisk ? "disk" : undefined;
+      const watched = channel
+        ? session.#capture.result()
+        : session.#files.watched.capture(end !== undefined);
+      const aside = session.#files.aside.capture(end !== undefined);
+      const [output, errors] = subject.watched === "stderr" ? [aside, watched] : [watched, aside];
       return {
         history,
         stalls,
@@ -304,17 +345,17 @@ export class Session {
         end: cap ? undefined : end,
         cap,
         peakBytes: child.peakBytes,
-        output: session.#readOutput(),
-        stderr: session.#readStderr(),
+        output,
+        errors,
+        filler: session.#filler,
+        leftNonBlocking: session.#exit?.nonBlocking,
+        spoilt: whyFull(sharedScratch()),
       };
     } finally {
       await child.stop();
       channel?.read.close();
       channel?.write.close();
-      for (const { fd, path } of Object.values(session.#files)) {
-        closeSync(fd);
-        rmSync(path, { force: true });
-      }
+      for (const file of Object.values(session.#files)) file.remove();
     }
   }
 }

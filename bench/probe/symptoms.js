@@ -1,11 +1,14 @@
 // What can be read from a recording, for both kinds of verdict.
+
+import { stripVTControlCharacters } from "node:util";
 import { errorLine } from "../base/errors.js";
 
+/** @import { Output } from "./capture.js" */
 /** @import { Moment, Recording } from "./session.js" */
 
 /** A line that only a stack trace or an abort report has, by language. */
 const TRACES = {
-  python: /^Traceback \(most recent call last\)|^ +File ".*", line \d+/,
+  python: /^Traceback \(most recent call last\)|^ +File ".*", line \d+|^Exception ignored /,
   rust: /^thread '.*'.* panicked at/,
   go: /^goroutine \d+ \[/,
   java: /^\tat [\w$./]+\(|^Exception in thread "/,
@@ -17,23 +20,53 @@ const TRACES = {
 /** Signals by which a program aborts or faults, and what a shell between it and us makes of them. */
 const ABORTS = { SIGILL: 132, SIGTRAP: 133, SIGABRT: 134, SIGBUS: 135, SIGFPE: 136, SIGSEGV: 139 };
 
-/** @param {string} text */
-export const withoutNumbers = (text) => text.replace(/\d[\d.]*(e-?\d+)?/g, "0");
+/** Longer lines are cut before any pattern meets them. */
+const LONGEST_LINE = 400;
+
+/** @param {string} line Less all that may vary by itself: numbers, their units, padding and colour. */
+const gistOf = (line) =>
+  line
+    .replace(/\d[\d.,:]*(e-?\d+)?( ?[A-Za-zµ]{1,3}\b)?/g, "0")
+    .replace(/\s+/g, " ")
+    .trim();
+
+/** @type {WeakMap<Output, { line: string, gist: string }[]>} */
+const known = new WeakMap();
+
+/** @param {Output} errors @returns Its lines, but for blank ones and those that a progress display redraws. */
+export function messagesOf(errors) {
+  const messages =
+    known.get(errors) ??
+    `${errors.start}`
+      .split("\n")
+      .map((line) => stripVTControlCharacters(line.trimEnd().slice(0, LONGEST_LINE)))
+      .filter((line) => line.trim() !== "" && !line.includes("\r"))
+      .map((line) => ({ line, gist: gistOf(line) }));
+  known.set(errors, messages);
+  return messages;
+}
 
 /**
  * @param {Recording} recording
  * @param {Recording[]} references
- * @returns {string} The lines of its stderr that no reference run had.
+ * @returns The lines of its stderr that no reference run had.
  */
-export function newStderr({ stderr }, references) {
+export function newMessages({ errors }, references) {
+  if (references.some((reference) => reference.errors.hash === errors.hash)) return [];
   const usual = new Set(
-    references.flatMap((recording) => withoutNumbers(recording.stderr).split("\n")),
+    references.flatMap((reference) => messagesOf(reference.errors).map(({ gist }) => gist)),
   );
-  return stderr
-    .split("\n")
-    .filter((line) => !usual.has(withoutNumbers(line)))
-    .join("\n");
+  return messagesOf(errors).filter(({ gist }) => !usual.has(gist));
 }
+
+/** @param {Recording} recording @param {Recording[]} references @returns {string} The likeliest cause among them. */
+export const newError = (recording, references) =>
+  errorLine(
+    newMessages(recording, references)
+      .slice(-200)
+      .map(({ line }) => line)
+      .join("\n"),
+  );
 
 /** @param {Recording["end"]} end */
 export const describeEnd = (end) =>
@@ -53,16 +86,14 @@ export const endsAsUsual = ({ end }, references) =>
  */
 export function crashOf(recording, references) {
   const { end } = recording;
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes can start a trace's lines
-  const stderr = newStderr(recording, references).replace(/\x1b\[[\d;]*m/g, "");
-  const lines = stderr.split("\n");
+  const lines = newMessages(recording, references).map(({ line }) => line);
   const [language] =
     Object.entries(TRACES).find(([, trace]) => lines.some((line) => trace.test(line))) ?? [];
   const aborted = Object.entries(ABORTS).some(
     ([signal, status]) => end?.signal === signal || end?.status === status,
   );
   if (!language && !(aborted && !endsAsUsual(recording, references))) return undefined;
-  return { language, message: errorLine(stderr) || describeEnd(end) };
+  return { language, message: newError(recording, references) || describeEnd(end) };
 }
 
 /** Too few to tell a spin from a moment's work. */

@@ -11,6 +11,8 @@ import { endOfHandle } from "./system/shell-pipe.js";
 /** @import { Channel } from "./system/index.js" */
 /** @import { Socket } from "node:net" */
 
+const TIOCSWINSZ = 0x5414n;
+
 let sockets = 0;
 
 /** @param {Socket} socket */
@@ -53,6 +55,7 @@ async function openTerminal() {
   libc.tcgetattr(write, settings);
   libc.cfmakeraw(settings);
   libc.tcsetattr(write, 0, settings);
+  libc.ioctl(write, TIOCSWINSZ, new Uint8Array(Uint16Array.of(24, 80, 0, 0).buffer));
   return { read: endOf(read), write: endOf(write) };
 }
 

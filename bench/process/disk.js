@@ -1,12 +1,23 @@
 // A scratch folder on the disk under test.
 import { statfsSync } from "node:fs";
 import { tmpdir } from "node:os";
+import { dirname } from "node:path";
 import { BadInput, causeOf } from "../base/errors.js";
 import { size } from "../base/numbers.js";
 import { scratchFolder } from "./cleanup.js";
 
 /** The magic numbers of tmpfs and ramfs. */
 const IN_MEMORY = [0x01021994, 0x858458f6];
+
+/** Less than this is left when a write has just been refused. */
+const NEARLY_NONE = 64 * 1024;
+
+/** @param {string} folder A scratch folder. @returns {string | undefined} What to say, if it is full. */
+export function whyFull(folder) {
+  const { bavail, bsize, blocks } = statfsSync(folder);
+  if (blocks === 0 || bavail * bsize >= NEARLY_NONE) return undefined;
+  return `the temporary folder ${dirname(folder)} is full (set TMPDIR to another)`;
+}
 
 /** @param {string} folder */
 const inMemory = (folder) => IN_MEMORY.includes(statfsSync(folder).type >>> 0);

@@ -12,6 +12,7 @@ import { join } from "node:path";
 import { BadInput, causeOf } from "../base/errors.js";
 import { size } from "../base/numbers.js";
 import { interruption, sharedScratch } from "./cleanup.js";
+import { whyFull } from "./disk.js";
 
 /** @import { Readable } from "node:stream" */
 
@@ -89,6 +90,8 @@ export async function prepareInput(named, { piped }) {
     };
   } catch (error) {
     interruption.throwIfAborted();
+    const full = Object(error).code === "ENOSPC" && whyFull(sharedScratch());
+    if (full) throw new BadInput(`cannot save the input: ${full}`);
     throw new BadInput(`cannot read ${isOurs ? "the input" : named}: ${causeOf(error)}`);
   }
 }

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 
 /**
  * One end of a pipe, socket or terminal. Closing it twice is harmless.
- * @typedef {{ fd: number, setNonBlocking: () => void, close: () => void }} End
+ * @typedef {{ fd: number, setNonBlocking: (on?: boolean) => void, close: () => void }} End
  * @typedef {{ read: End, write: End }} Channel Both ends start out blocking.
  */
 
@@ -26,6 +26,7 @@ import { existsSync } from "node:fs";
  * @property {(pids: number[]) => { now: number, peak: number } | undefined} memoryOf Resident bytes.
  * @property {(pids: number[]) => number | undefined} cpuOf Seconds.
  * @property {(pids: number[]) => boolean} isRunning Some thread is on a CPU, or waiting for one.
+ * @property {(fd: number) => (pids: number[]) => boolean} holderTest Tells whether any still has this open; true if unknown.
  * @property {(pid: number) => number | undefined} waitsOf Times that its main thread went to sleep.
  * @property {(pids: number[]) => { read: number, written: number } | undefined} diskOf Bytes.
  * @property {() => { all: number, busy: number, stolen: number }} machineTicks

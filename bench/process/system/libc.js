@@ -1,5 +1,5 @@
 import { loadLibc } from "../../../node/libc.js";
-import { POLLOUT } from "../../../shared/sys/libc.js";
+import { O_NONBLOCK, POLLOUT } from "../../../shared/sys/libc.js";
 import { messageOf } from "../../base/errors.js";
 
 function bind() {
@@ -28,3 +28,8 @@ export const whyNoLibc = typeof binding === "string" ? binding : "";
 
 /** @param {number} fd A write end. */
 export const isFull = (fd) => libc?.poll(Int32Array.of(fd, POLLOUT), 1n, 0) === 0;
+
+const F_GETFL = 3;
+
+/** @param {number} fd @returns {boolean | undefined} */
+export const isNonBlocking = (fd) => libc && (libc.fcntl(fd, F_GETFL, 0) & O_NONBLOCK) !== 0;

@@ -1,6 +1,6 @@
 // The system through /proc, FFI and taskset.
 import { spawnSync } from "node:child_process";
-import { closeSync, readdirSync, readFileSync } from "node:fs";
+import { closeSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { sum } from "simple-statistics";
 import { F_GETPIPE_SZ, O_CLOEXEC, O_NONBLOCK } from "../../../shared/sys/libc.js";
 import { libc } from "./libc.js";
@@ -37,6 +37,21 @@ function threadsOf(pid) {
   }
 }
 
+/** @param {string} folder Under /proc. @param {string[]} [names] @returns {string[]} Where its links lead. */
+function linksIn(folder, names) {
+  try {
+    return (names ?? readdirSync(`/proc/${folder}`)).flatMap((name) => {
+      try {
+        return readlinkSync(`/proc/${folder}/${name}`);
+      } catch {
+        return [];
+      }
+    });
+  } catch {
+    return [];
+  }
+}
+
 const listPids = () => readdirSync("/proc").map(Number).filter(Boolean);
 
 /** @type {Map<number, ReturnType<typeof describeProcess> | undefined>} Older processes are never read. */
@@ -57,7 +72,7 @@ export function endOf(fd) {
   let open = true;
   return {
     fd,
-    setNonBlocking: () => void libc?.fcntl(fd, F_SETFL, O_NONBLOCK),
+    setNonBlocking: (on = true) => void libc?.fcntl(fd, F_SETFL, on ? O_NONBLOCK : 0),
     close() {
       if (open) closeSync(fd);
       open = false;
@@ -106,6 +121,11 @@ export const system = {
   },
 
   isRunning: (pids) => pids.flatMap(threadsOf).some((thread) => statOf(thread)[0] === "R"),
+
+  holderTest(fd) {
+    const [name] = linksIn(`self/fd`, [`${fd}`]);
+    return (pids) => pids.some((pid) => linksIn(`${pid}/fd`).some((link) => link === name));
+  },
 
   waitsOf(pid) {
     const status = read(`${pid}/status`);

@@ -51,6 +51,7 @@ export const system = {
   // POSIX ps gives whole seconds only.
   cpuOf: unknown,
   isRunning: (pids) => rowsOf(pids).some(({ running }) => running),
+  holderTest: () => () => true,
   waitsOf: unknown,
   diskOf: unknown,
 

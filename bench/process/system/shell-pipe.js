@@ -18,7 +18,7 @@ export function endOfHandle(handle) {
   handle.setBlocking(true);
   return {
     fd: handle.fd,
-    setNonBlocking: () => handle.setBlocking(false),
+    setNonBlocking: (on = true) => handle.setBlocking(!on),
     close() {
       if (open) handle.close();
       open = false;

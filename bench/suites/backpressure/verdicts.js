@@ -103,7 +103,7 @@ export function judgeStall(recording) {
 
 /** @param {Recording} recording Of `leave`. @returns {Finding} */
 export function judgeLeave(recording) {
-  const { leftAt, cap, end, stderr } = recording;
+  const { leftAt, cap, end, errors } = recording;
   if (leftAt === undefined) {
     return (
       crash(recording) ?? { verdict: cap ? "runs out of memory first" : "ends first", detail: "" }
@@ -112,8 +112,8 @@ export function judgeLeave(recording) {
   const crashed = crash(recording);
   if (crashed) return crashed;
   if (!end) return { verdict: "never notices", detail: cap ? "ate memory up to the cap" : "" };
-  return stderr
-    ? { verdict: "exits with a message", detail: errorLine(stderr) }
+  return errors.bytes > 0
+    ? { verdict: "exits with a message", detail: errorLine(`${errors.start}`) }
     : { verdict: "dies quietly", detail: "" };
 }
 
