@@ -12,6 +12,7 @@ import { print } from "./print.js";
 /** @import { Command } from "./parse.js" */
 
 const REPORT_OPTIONS = {
+  full: flag("print the whole report, and not only the answer"),
   title: option("TEXT", nonEmpty, "the title of the report and its chart"),
   json: option(
     "FILE",

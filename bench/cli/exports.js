@@ -114,5 +114,12 @@ export async function publish(options, given, results) {
     }
   }
   if (exports.some(({ toStdout }) => toStdout)) return written;
-  return print(toTerminal(document, { colour: isatty(1) && !process.env.NO_COLOR })) && written;
+  return (
+    print(
+      toTerminal(document, {
+        colour: isatty(1) && !process.env.NO_COLOR,
+        full: Boolean(options.full),
+      }),
+    ) && written
+  );
 }

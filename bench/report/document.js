@@ -38,6 +38,8 @@
  * @property {string[]} [verdict] The answer. It opens a page, and ends the terminal's output.
  * @property {string[]} [conditions] For a picture, which has no other blocks of text.
  * @property {Block[]} blocks
+ * @property {{ blocks: Block[], tight?: boolean }} [brief] All that a terminal shows without --full.
+ *   `tight` leaves no blank lines.
  * @property {Record<string, string | number | boolean | undefined>[]} records One for each case.
  */
 

@@ -97,13 +97,14 @@ function drawTable(source, paint) {
 
 /**
  * @param {Document} document
- * @param {{ colour: boolean }} style
+ * @param {{ colour: boolean, full?: boolean }} style
  */
-export function toTerminal({ title, verdict = [], blocks }, { colour }) {
+export function toTerminal({ title, verdict = [], blocks, brief }, { colour, full }) {
+  const short = full ? undefined : brief;
   /** @param {number} code @param {string} text */
   const paint = (code, text) => (colour ? `\x1b[${code}m${text}\x1b[0m` : text);
   const ending = verdict.length > 0 ? [heading("Verdict"), list(verdict)] : [];
-  const parts = [...blocks, ...ending].flatMap((block) => {
+  const parts = (short?.blocks ?? [...blocks, ...ending]).flatMap((block) => {
     switch (block.kind) {
       case "heading":
         return paint(1, wrap(`== ${block.text}`, WIDTH));
@@ -123,5 +124,5 @@ export function toTerminal({ title, verdict = [], blocks }, { colour }) {
         return [];
     }
   });
-  return `${[paint(1, wrap(title, WIDTH)), ...parts].join("\n\n")}\n`;
+  return `${[paint(1, wrap(title, WIDTH)), ...parts].join(short?.tight ? "\n" : "\n\n")}\n`;
 }
