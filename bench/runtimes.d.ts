@@ -7,6 +7,7 @@ interface FileSink {
 
 declare var Deno: {
   args: string[];
+  addSignalListener(signal: string, listener: () => void): void;
   readFile(path: string): Promise<Uint8Array>;
   stdout: {
     write(bytes: Uint8Array): Promise<number>;

@@ -12,6 +12,11 @@ const options = {
   expect: option("FILE", nonEmpty, "what it should print"),
   strict: flag("count the warnings as faults"),
   ignore: repeatable("NAME,...", someOf(FINDINGS), `drop a finding: ${FINDINGS.join(", ")}`),
+  "fail-on": repeatable(
+    "NAME,...",
+    someOf([...FINDINGS, /** @type {const} */ ("not-tested")]),
+    "count a warning or a note as a fault; not-tested gives status 3 if any experiment could not be done",
+  ),
   timeout: option(
     "SECONDS",
     between(1, 600, { whole: false }),

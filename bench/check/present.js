@@ -1,77 +1,143 @@
+import { groupBy } from "../base/lists.js";
 import { count, figure, size } from "../base/numbers.js";
-import { code, heading, list, paragraph, table } from "../report/document.js";
+import { fit } from "../base/text.js";
+import { code, heading, list, paragraph, table, warning } from "../report/document.js";
 import { frame, identity, whyNoFigure } from "../report/frame.js";
-import { cureFor } from "./cures.js";
-import { FINDINGS, WARNINGS } from "./findings.js";
+import { adviceFor } from "./advice.js";
+import { FINDINGS, levelOf } from "./findings.js";
 
 /** @import { Case } from "../measure/case.js" */
 /** @import { Block } from "../report/document.js" */
 /** @import { Results } from "../results/schema.js" */
 /** @import { Check } from "./schema.js" */
 
-/** @param {string} name */
-const isWarning = (name) => WARNINGS.some((warning) => warning === name);
+export const PIPED_IN = "Its input was piped in. Pipe the same into the commands below.";
 
-/** @param {Check} one Without the findings that --ignore names. */
+/** @param {Check} result Without the findings that --ignore names. */
 const experimentsOf = ({ samples: [report], facts }) =>
   (report?.experiments ?? []).map((experiment) => ({
     ...experiment,
     findings: experiment.findings.filter(({ name }) => !facts.ignored.includes(name)),
   }));
 
+/** @param {Check} result @returns Each finding once, with every experiment that shows it. */
+function findingsOf(result) {
+  const { strict, failOn = [] } = result.facts;
+  const all = experimentsOf(result).flatMap(({ title, findings }) =>
+    findings.map((finding) => ({ title, ...finding })),
+  );
+  return FINDINGS.flatMap((name) => {
+    const seen = all.filter((finding) => finding.name === name);
+    const level = levelOf(name);
+    const counts = level === "fault" || (strict && level === "warning") || failOn.includes(name);
+    return seen[0] ? { name, level, counts, seen, first: seen[0] } : [];
+  });
+}
+
 /** @param {Check} result @returns {{ line: string, status: number }} */
 export function conclude(result) {
   const experiments = experimentsOf(result);
-  const found = experiments.flatMap(({ findings }) => findings.map(({ name }) => name));
-  const faults = FINDINGS.filter(
-    (name) => found.includes(name) && (result.facts.strict || !isWarning(name)),
-  );
-  if (faults.length > 0) return { line: `faults: ${faults.join(", ")}`, status: 1 };
+  const faults = findingsOf(result).filter(({ counts }) => counts);
+  if (faults.length > 0)
+    return { line: `faults: ${faults.map(({ name }) => name).join(", ")}`, status: 1 };
   const untested = experiments.filter(({ notTested }) => notTested);
   if (untested.length === experiments.length) {
-    return {
-      line: `not tested: ${whyNoFigure(result) ?? result.samples[0]?.notTested ?? untested[0]?.notTested}`,
-      status: 3,
-    };
+    const [report] = result.samples;
+    const why = report
+      ? (report.notTested ?? untested[0]?.notTested)
+      : result.state === "ok"
+        ? "it was interrupted"
+        : whyNoFigure(result);
+    return { line: `not tested: ${why}`, status: 3 };
   }
-  const share = `${untested.length} of ${experiments.length} experiments`;
-  return { line: `no faults${untested.length > 0 ? ` (${share} not tested)` : ""}`, status: 0 };
+  const share =
+    untested.length > 0
+      ? ` (${untested.length} of ${experiments.length} experiments not tested)`
+      : "";
+  return {
+    line: `no faults${share}`,
+    status: share && result.facts.failOn?.includes("not-tested") ? 3 : 0,
+  };
 }
 
-/** @param {ReturnType<typeof experimentsOf>[number]} experiment */
-const outcomeIn = ({ findings, notTested }) =>
-  notTested ? `not tested: ${notTested}` : findings.map(({ name }) => name).join(", ") || "passed";
+/** @param {Check} result @returns {string} */
+function answerOf(result) {
+  const failure = result.samples[0]?.reference?.failure;
+  const faults = findingsOf(result)
+    .filter(({ counts }) => counts)
+    .map(({ name }) => name);
+  const done = experimentsOf(result).filter(({ notTested }) => !notTested).length;
+  const answer =
+    faults.length > 0
+      ? `Found ${faults.join(", ")}`
+      : done > 0
+        ? `No faults in ${done} experiments`
+        : "Not tested";
+  const subject = `${answer}: ${fit(result.name, Math.max(77 - answer.length, 20))}`;
+  return failure
+    ? `It fails even into a file, with ${failure.replace(/\.$/, "")}. ${subject}`
+    : subject;
+}
+
+/** @param {Check} result @returns {Block[]} What is to be said of its findings, from the gravest. */
+function describeFindings(result) {
+  const kind = result.samples[0]?.kind;
+  return findingsOf(result).flatMap(({ name, level, counts, seen, first }) => {
+    if (!counts && level === "note") return paragraph(`Note ${name}: ${first.evidence}.`);
+    // Most C programs have the first warning, so one that does not count is kept short.
+    if (!counts)
+      return [
+        paragraph(fit(`Warning ${name}: ${first.evidence}`, 150)),
+        code(`To see it: ${first.reproduce}`),
+      ];
+    return [
+      heading(level === "fault" ? name : `${name} (${level})`),
+      list(
+        groupBy(seen, ({ evidence }) => evidence).map(
+          ([evidence, alike]) =>
+            `With ${alike.map(({ title }) => title).join(", and with ")}: ${evidence.replace(/\.$/, "")}.`,
+        ),
+      ),
+      paragraph("To see it:"),
+      code(first.reproduce),
+      ...adviceFor(first, kind),
+    ];
+  });
+}
+
+/** @param {Check} result @returns {Block[]} */
+function describeUntested(result) {
+  const untested = experimentsOf(result).filter(({ notTested }) => notTested);
+  const reasons = groupBy(untested, ({ notTested }) => `${notTested}`).map(([reason]) => reason);
+  return reasons.length > 0 ? [paragraph(`Not tested in full: ${reasons.join("; ")}.`)] : [];
+}
+
+/** @param {ReturnType<typeof experimentsOf>[number]} experiment @param {string} between */
+const outcomeIn = ({ findings, notTested, notCompared }, between) =>
+  findings.map(({ name }) => name).join(between) ||
+  (notTested ? "not tested" : notCompared ? "not compared" : "passed");
 
 /** @param {Check} result @returns {Block[]} */
 export function describeCheck(result) {
-  const [{ reference, kind } = {}] = result.samples;
+  const { reference, kind } = result.samples[0] ?? {};
   if (!reference) return [];
-  const experiments = experimentsOf(result);
-  const findings = FINDINGS.flatMap((name) => {
-    const seen = experiments.flatMap(({ title, findings }) =>
-      findings.filter((finding) => finding.name === name).map((finding) => ({ title, ...finding })),
-    );
-    const [first] = seen;
-    if (!first) return [];
-    return [
-      heading(`${name}${isWarning(name) ? " (warning)" : ""}`),
-      list(seen.map(({ title, evidence }) => `With ${title}: ${evidence}.`)),
-      paragraph("To see it:"),
-      code(first.reproduce),
-      paragraph(`Cure: ${cureFor(first, kind)}`),
-    ];
-  });
   const { bytes, seconds, peakBytes, varies, end } = reference;
+  const rows = experimentsOf(result).map((experiment) => ({
+    cells: [experiment.title],
+    note: [outcomeIn(experiment, ", "), experiment.notTested ?? experiment.notCompared ?? []]
+      .flat()
+      .join(": "),
+  }));
   return [
+    ...describeFindings(result),
+    ...findingsOf(result)
+      .filter(({ counts }) => !counts)
+      .flatMap(({ name, first }) => [heading(`To mend ${name}`), ...adviceFor(first, kind)]),
+    heading("Experiments"),
     paragraph(
-      `It was run several times. Into a file it printed ${count(bytes)} bytes in ${figure(seconds)} s, used ${size(peakBytes)}, and ${end ? `ended with ${end}` : "was stopped"}. Its output ${varies ? "varies between runs" : "is the same each time"}.`,
+      `Into a file it printed ${count(bytes)} bytes in ${figure(seconds)} s, used ${size(peakBytes)}, and ${end ? `ended with ${end}` : "was stopped"}. Its output ${varies ? "varies between runs" : "is the same each time"}.`,
     ),
-    table(
-      ["Experiment", "Result"],
-      2,
-      experiments.map((experiment) => ({ cells: [experiment.title], note: outcomeIn(experiment) })),
-    ),
-    ...findings,
+    table(["Experiment", "Result"], 2, rows),
   ];
 }
 
@@ -80,24 +146,38 @@ export function recordsOf(result) {
   const experiments = experimentsOf(result);
   if (experiments.length === 0)
     return [{ ...identity(result), verdict: "not tested", detail: result.samples[0]?.notTested }];
-  return experiments.map(({ title, findings, notTested }) => ({
+  return experiments.map((experiment) => ({
     ...identity(result),
-    condition: title,
-    verdict: notTested ? "not tested" : findings.map(({ name }) => name).join(" ") || "passed",
-    detail: notTested ?? findings.map(({ evidence }) => evidence).join("; "),
+    condition: experiment.title,
+    verdict: outcomeIn(experiment, " "),
+    detail:
+      experiment.notTested ??
+      experiment.notCompared ??
+      experiment.findings.map(({ evidence }) => evidence).join("; "),
   }));
 }
 
 /** @param {Results<Check>} run */
 export function present(run) {
+  const { cases } = run;
+  const lastLines = cases.map((result) => code(conclude(result).line));
   const document = frame(run, {
-    title: `The stdout of: ${run.cases.map(({ name }) => name).join(", ")}`,
-    records: run.cases.flatMap(recordsOf),
-    blocks: run.cases.flatMap(describeCheck),
+    title: cases.map(answerOf).join(" "),
+    records: cases.flatMap(recordsOf),
+    blocks: cases.flatMap(describeCheck),
   });
+  const findings = cases.flatMap(describeFindings);
+  const hasFaults = cases.some((result) => conclude(result).status === 1);
+  const notes = run.notes
+    .filter((note) => note !== PIPED_IN || hasFaults)
+    .map((note) => warning(note));
   return {
     ...document,
-    blocks: [...document.blocks, ...run.cases.map((result) => code(conclude(result).line))],
+    blocks: [...document.blocks, ...lastLines],
+    brief: {
+      tight: !hasFaults,
+      blocks: [...notes, ...findings, ...cases.flatMap(describeUntested), ...lastLines],
+    },
   };
 }
 

@@ -1,100 +1,133 @@
 // What the reference runs say of a command. Every wait in a check is scaled from this.
+
 import { max } from "simple-statistics";
 import { itemAt } from "../base/lists.js";
+import { PAGE } from "../probe/session.js";
 
 /** @import { Moment, Recording } from "../probe/session.js" */
 
 /** Linux's default, and macOS's largest. */
 export const PIPE_BYTES = 65_536;
+/** More than a socket and a runtime's own buffers hold between them. */
+const ANY_BUFFER = 8 * PIPE_BYTES;
 
 /** @param {Pick<Recording, "history">} recording @param {number} bytes @returns {number | undefined} When more had been written. */
 export const timePast = ({ history }, bytes) =>
   history.find(({ delivered }) => delivered > bytes)?.time;
 
-/** @param {Recording} recording @returns {number} The share of its time that went in waiting for a CPU. */
-function starvedShare({ history }) {
-  const last = history.findLast(({ cpu }) => cpu);
-  if (!last?.cpu) return 0;
-  const wanted = history.filter(({ running }) => running).length / history.length;
-  return Math.max(wanted - max(history.map(({ cpu }) => cpu ?? 0)) / last.time, 0);
-}
+/** @param {Moment[]} history @returns {number | undefined} Seconds, where the system tells. */
+export const cpuUsed = (history) =>
+  history.reduce(
+    (most, { cpu }) => (cpu === undefined ? most : Math.max(cpu, most ?? 0)),
+    /** @type {number | undefined} */ (undefined),
+  );
+
+/** @param {Recording} recording A reference run, with its stderr in the place of its stdout. @returns {Recording} */
+export const onStderr = (recording) => ({
+  ...recording,
+  output: recording.errors,
+  errors: recording.output,
+  history: recording.history.map((moment) => ({ ...moment, delivered: moment.aside })),
+});
+
+/** @param {Recording} recording @returns {number[]} When its output grew. */
+const writeTimes = ({ history }) =>
+  history
+    .filter(({ delivered }, i) => delivered > (history[i - 1]?.delivered ?? 0))
+    .map(({ time }) => time);
+
+/** @param {Recording} recording */
+export const durationOf = ({ end, history }) => end?.time ?? itemAt(history, -1).time;
 
 /** @param {Recording[]} references */
 export function profileOf(references) {
-  const first = /** @type {Recording} */ (references[0]);
+  const first = itemAt(references, 0);
   /** @param {(recording: Recording) => number} measure */
   const most = (measure) => max(references.map(measure));
   const ends = references.every(({ end }) => end);
-  /** @param {Recording} recording */
-  const duration = (recording) => recording.end?.time ?? recording.history.at(-1)?.time ?? 0;
+  const { bytes, lines } = first.output;
   /** @param {Recording} recording */
   const start = (recording) => timePast(recording, 0) ?? 0;
-  const writes = first.history
-    .filter(({ delivered }, i) => delivered > (first.history[i - 1]?.delivered ?? 0))
-    .map(({ time }) => time - start(first));
+  const writes = writeTimes(first).map((time) => time - start(first));
+  const needsFiller = bytes > PAGE && bytes <= (ends ? PIPE_BYTES : ANY_BUFFER);
+  /** @param {Recording} recording Its end, or for a command that has none, when it could have filled its output. */
+  const filled = (recording) =>
+    (ends ? undefined : timePast(recording, needsFiller ? 2 * PAGE : ANY_BUFFER)) ??
+    durationOf(recording);
   return {
     ends,
-    bytes: first.output.bytes,
-    lines: first.output.lines,
-    fillsPipe: first.output.bytes > PIPE_BYTES,
+    bytes,
+    lines,
+    /** Of its own accord, or with only a page of room left. */
+    fillsPipe: bytes > PAGE,
+    needsFiller,
     peakBytes: most(({ peakBytes }) => peakBytes),
-    seconds: most(duration),
-    /** Seconds to its first byte. The times below count from there. */
+    seconds: most(durationOf),
+    /** Seconds to its first byte. `writing` and `writes` count from there. */
     startUp: most(start),
-    /** To its end, or for a command that has none, until it could have filled any buffer. */
-    writing: most(
-      (recording) =>
-        (ends
-          ? duration(recording)
-          : (timePast(recording, 8 * PIPE_BYTES) ?? duration(recording))) - start(recording),
-    ),
-    /** When its output grew. */
+    writing: most((recording) => filled(recording) - start(recording)),
     writes,
-    starved: starvedShare(first),
+    /** Seconds of CPU that it needs for that. */
+    cpu: most(
+      (recording) =>
+        cpuUsed(recording.history.filter(({ time }) => ends || time <= filled(recording))) ?? 0,
+    ),
+    /** The longest that it printed nothing. */
+    silence: most((recording) =>
+      max(
+        [...writeTimes(recording), durationOf(recording)].map(
+          (time, i, all) => time - (all[i - 1] ?? 0),
+        ),
+      ),
+    ),
     /** From its last write to its end. */
-    lingering: duration(first) - start(first) - (writes.at(-1) ?? 0),
+    lingering: Math.max(durationOf(first) - start(first) - (writes.at(-1) ?? 0), 0),
   };
 }
 
 /** @typedef {ReturnType<typeof profileOf>} Profile */
 
+/** More than a garbage collector's mood adds to a small heap. */
+const HEAP_SLACK = 40 * 2 ** 20;
+
 /**
- * Resident memory past this is growth, and not a garbage collector's mood.
+ * Resident memory past this is growth.
  * @param {Profile} profile
  * @param {Moment[]} history Of the experiment.
  */
 export function memoryLimit({ peakBytes }, history) {
   // A short reference run may have been sampled only before it had grown to its size.
   const usual = Math.max(peakBytes, history.find(({ delivered }) => delivered > 0)?.memory ?? 0);
-  return usual + Math.max(40 * 2 ** 20, usual / 2);
+  return usual + Math.max(HEAP_SLACK, usual / 2);
 }
 
-/** Running on for this long after its writes have started to fail is a fault. */
-const GRACE_SECONDS = 3;
-
 /**
+ * By CPU time, which a busy machine does not stretch: a command that is only starved is not spinning.
  * @param {Profile} profile
- * @param {number} leftAfter Seconds from the first byte to the reader's leaving; negative if before.
- * @returns {{ writesOn: boolean, deadline: number }} `writesOn`: it would still be writing seconds
- *   later. `deadline` is how long to wait for its end.
+ * @param {Moment[]} history Of the experiment.
+ * @returns {boolean | undefined} Whether it has had half as much again as its work needs, and half a second.
  */
-export function afterLeaving({ writes, ends, lingering, writing, starved }, leftAfter) {
-  // A program may learn of a failed write only at the one after it.
-  const [next, second = next] = writes.filter((time) => time > leftAfter);
-  const isEndless = !ends && writes.length > 1 && lingering < GRACE_SECONDS;
-  // A short command is not at fault because a busy machine stretches it over seconds.
-  const remaining = next === undefined ? 0 : (itemAt(writes, -1) - next) * (1 - starved);
-  const writesOn = isEndless || remaining >= GRACE_SECONDS - 1;
-  if (writesOn)
-    return { writesOn, deadline: 1.5 * (second ?? Math.max(leftAfter, 0)) + GRACE_SECONDS };
-  return { writesOn, deadline: 1.5 * (ends ? writing : (writes.at(-1) ?? 0)) + GRACE_SECONDS };
+export function hasHadEnoughCpu({ cpu }, history) {
+  const used = cpuUsed(history);
+  return used === undefined ? undefined : used > 1.5 * cpu + 0.5;
 }
 
-/**
- * @param {Pick<Recording, "history" | "leftAt">} recording
- * @returns {number} From the first byte to the reader's leaving; negative if it left before that.
- */
-export const secondsToLeave = (recording) => {
-  const first = timePast(recording, 0);
-  return first === undefined ? -1 : Number(recording.leftAt) - first;
-};
+/** @param {Moment[]} history @param {number} seconds @returns {Moment[]} The last of it. */
+export function recent(history, seconds) {
+  const from = itemAt(history, -1).time - seconds;
+  return history.slice(
+    Math.max(
+      history.findLastIndex(({ time }) => time < from),
+      0,
+    ),
+  );
+}
+
+/** Seconds over which being busy is judged: many samples, and longer than a timer's tick. */
+const BUSY_WINDOW = 0.3;
+
+/** @param {Moment[]} history @returns {boolean} Whether it mostly wanted a CPU at its end. */
+export function isBusy(history) {
+  const moments = recent(history, BUSY_WINDOW);
+  return moments.filter(({ running }) => running).length > moments.length / 2;
+}

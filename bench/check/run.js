@@ -1,5 +1,4 @@
 // From a command line to a check's results.
-
 import { createReadStream } from "node:fs";
 import { BadInput, causeOf } from "../base/errors.js";
 import { size } from "../base/numbers.js";
@@ -13,6 +12,7 @@ import { recorded } from "../process/commands.js";
 import { prepareInput } from "../process/input.js";
 import { judge } from "./judge.js";
 import { observe } from "./observe.js";
+import { PIPED_IN } from "./present.js";
 import { OUTPUT_CAP } from "./readers.js";
 
 /** @import { Findings } from "../results/schema.js" */
@@ -48,7 +48,7 @@ export const announce = (what) =>
  * @returns {Promise<Findings<Check>>}
  */
 export async function runCheck(
-  { stdin, expect, strict = false, ignore = [], timeout = TIMEOUT },
+  { stdin, expect, strict = false, ignore = [], "fail-on": failOn, timeout = TIMEOUT },
   argv,
 ) {
   if (argv[0] === "") throw new BadInput("the command's name is empty");
@@ -56,15 +56,16 @@ export async function runCheck(
   if (stdin === undefined) announce("The command");
   const input = await prepareInput(stdin, { piped: true });
   if (stdin !== undefined) announce("The command");
-  const shown =
-    shellLine(argv) +
-    (input.named ? ` <${shellLine([input.named])}` : input.path ? "" : " </dev/null");
+  const shown = {
+    words: shellLine(argv),
+    input: input.named ? ` <${shellLine([input.named])}` : input.path ? "" : " </dev/null",
+  };
   const name = recorded(argv);
   const result = blankCase({
     name,
     command: name,
     condition: "check",
-    facts: { strict, ignored: ignore },
+    facts: { strict, ignored: ignore, failOn },
   });
   const command = { argv, env: USER_ENV, stdin: input.path };
   const samples = await observe(command, { timeout, expected }).then(
@@ -77,11 +78,6 @@ export async function runCheck(
   return {
     cases: [{ ...result, samples }],
     settings: { rounds: 1, "seconds for a reference run": timeout },
-    notes: [
-      ...input.notes,
-      ...(input.path && !input.named
-        ? ["Its input was piped in. Pipe the same into the commands below."]
-        : []),
-    ],
+    notes: [...input.notes, ...(input.path && !input.named ? [PIPED_IN] : [])],
   };
 }

@@ -3,6 +3,15 @@ import { z } from "zod";
 import { amount, caseWith, sampleWith } from "../results/schema.js";
 import { FINDINGS } from "./findings.js";
 
+const cure = z.object({
+  state: z.enum(["cured", "not cured", "not tried"]),
+  /** The command that was tried. */
+  line: z.string().optional(),
+  why: z.string().optional(),
+  costs: z.array(z.enum(["skips-clean-up", "blocks-signals", "may-deadlock"])).optional(),
+  finishLine: z.string().optional(),
+});
+
 const report = z.object({
   /** Why no experiment could be done. */
   notTested: z.string().optional(),
@@ -14,11 +23,13 @@ const report = z.object({
       peakBytes: amount,
       varies: z.boolean(),
       end: z.string().optional(),
+      failure: z.string().optional(),
     })
     .optional(),
   experiments: z.array(
     z.object({
       title: z.string(),
+      notCompared: z.string().optional(),
       notTested: z.string().optional(),
       findings: z.array(
         z.object({
@@ -27,6 +38,9 @@ const report = z.object({
           reproduce: z.string(),
           language: z.string().optional(),
           registerCures: z.boolean().optional(),
+          reader: z.string().optional(),
+          cure: cure.optional(),
+          onStderr: z.boolean().optional(),
           inFile: z.boolean().optional(),
         }),
       ),
@@ -35,10 +49,15 @@ const report = z.object({
 });
 
 export const checked = caseWith(
-  { strict: z.boolean(), ignored: z.array(z.enum(FINDINGS)) },
+  {
+    strict: z.boolean(),
+    ignored: z.array(z.enum(FINDINGS)),
+    failOn: z.array(z.enum([...FINDINGS, "not-tested"])).optional(),
+  },
   sampleWith(report.shape),
 );
 
+/** @typedef {z.infer<typeof cure>} Cure */
 /** @typedef {z.infer<typeof report>} CheckReport */
 /** @typedef {z.infer<typeof checked>} Check */
 

@@ -111,8 +111,11 @@ function checkOnEach(runtimes, file, stall) {
   announce("The script has all permissions. It");
   return runtimes.map((runtime) => {
     const argv = authorCommand(runtime, resolve(file));
-    const shown = `${shellLine([basename(runtime.path), ...argv.slice(1)])} </dev/null`;
-    const { name, kind, missing } = runtime;
+    const shown = {
+      words: shellLine([basename(runtime.path), ...argv.slice(1)]),
+      input: " </dev/null",
+    };
+    const { name, missing } = runtime;
     const group = basename(file);
     return trial(
       {
@@ -126,7 +129,7 @@ function checkOnEach(runtimes, file, stall) {
       },
       {
         sample: async () =>
-          judge(await observe({ argv, env: USER_ENV }, { timeout: TIMEOUT, stall, kind }), shown),
+          judge(await observe({ argv, env: USER_ENV }, { timeout: TIMEOUT, stall }), shown),
       },
     );
   });

@@ -1,7 +1,7 @@
 import { Outcome } from "../../base/errors.js";
+import { judgeLateReader } from "../../check/judge-delivery.js";
 import { profileOf } from "../../check/profile.js";
 import { recordLateReader, recordReference } from "../../check/readers.js";
-import { judgeLateReader } from "../../check/verdicts.js";
 import { trial } from "../../measure/rounds.js";
 import { recorded, runtimesFor, scriptCommand, versionsOf } from "../../process/commands.js";
 import { select } from "../select.js";
@@ -18,7 +18,7 @@ const FEW = 100_000;
 const QUICK = 1 / 6;
 /** Enough to fill a socket twice over. */
 const HARD_LINES = 12_000;
-const DAMAGE = ["cut-output", "wrong-bytes", "fails-when-non-blocking"];
+const DAMAGE = ["cut-output", "wrong-bytes", "fails-when-non-blocking", "fails-in-pipe", "hangs"];
 
 /** @param {string[]} argv @returns The ways in which check's late readers spoil its output. */
 async function damageUnderHardReaders(argv) {
@@ -26,12 +26,15 @@ async function damageUnderHardReaders(argv) {
   const verdicts = await Promise.all(
     /** @type {const} */ (["pipe", "socket", "non-blocking pipe"]).map(async (destination) => {
       const recording = await recordLateReader({ argv }, profileOf(references), { destination });
-      return judgeLateReader(recording, destination, { references });
+      return judgeLateReader(
+        recording,
+        { references },
+        { nonBlocking: destination === "non-blocking pipe" },
+      );
     }),
   );
-  const names = verdicts.flatMap(({ findings }) => findings.map(({ name }) => name));
-  const damage = [...new Set(names.filter((name) => DAMAGE.includes(name)))];
-  return damage.length === 0 && verdicts.some(({ notTested }) => notTested) ? undefined : damage;
+  const names = verdicts.flat().map(({ name }) => name);
+  return [...new Set(names.filter((name) => DAMAGE.includes(name)))];
 }
 
 /**
