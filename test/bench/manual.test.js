@@ -35,7 +35,7 @@ t.test("every link leads somewhere", async (t) => {
     );
   }
   t.same(
-    FINDINGS.filter((name) => !anchorsOf(join(ROOT, "docs/check.md")).includes(name)),
+    FINDINGS.filter((name) => !files.get(join(ROOT, "docs/check.md")).includes(`| \`${name}\` |`)),
     [],
   );
 });
