@@ -7,12 +7,17 @@ import { sample } from "../support/sampling.js";
 
 const LIVE = [
   "cases/deno-count-ignored.mjs on deno",
-  "cases/resume-by-characters.mjs on bun",
+  "cases/split-characters.mjs on node",
   "cases/small-listing.mjs on bun",
   "cures.mjs ignores-close on node",
   "cures.mjs busy-wait on node",
   "cures.mjs out-of-order on node",
   "lessons/exercises/3-export.js on node20",
+  "cases/drain-never-comes.mjs on node",
+  "cases/clear-line.mjs on node",
+  "cases/held-line.pl on perl",
+  "cases/colour.mjs on node",
+  "cases/leaves-non-blocking.pl on perl",
 ];
 
 t.jobs = 4;

@@ -7,19 +7,22 @@ import t from "tap";
 import { conclude } from "../../bench/check/present.js";
 import { check } from "../support/check.js";
 import { compare, startCompare } from "../support/compare.js";
-import { DENO, NODE26, ROOT, scratch } from "../support/project.js";
+import { ROOT, scratch } from "../support/project.js";
 import { FULL } from "../support/sampling.js";
 import { shell, until } from "../support/shell.js";
 
 const fixture = (path) => join(ROOT, "test/fixtures", path);
-const node = (path, ...args) => [NODE26, fixture(path), ...args];
 t.jobs = 4;
 
 t.test("a clean command, and one whose status is not 0", async (t) => {
   const run = await check(["sh", "-c", "seq 100000; exit 3"], ["--csv=r.csv", "--html=r.html"]);
-  t.match(run, { status: 0, last: /^no faults$/ });
+  t.match(run, {
+    status: 0,
+    last: /^no faults$/,
+    stdout: /^It fails even into a file, with status 3/,
+  });
   t.match(run.stderr, /^The command will be run several times/);
-  t.equal(csvParse(run.read("r.csv")).length, 5);
+  t.equal(csvParse(run.read("r.csv")).length, 7);
   t.equal(
     (await compare(["report", "r.json"], { cwd: run.cwd, script: 'exec "$@"' })).stdout,
     run.stdout,
@@ -36,9 +39,9 @@ t.test("warnings count under --strict, unless they are ignored", async (t) => {
 
 t.test("the last line counts what was not tested", async (t) => {
   t.match(await check(["true"]), { status: 3, last: "not tested: it printed nothing" });
-  t.match(await check(["echo", "hi"]), {
-    status: 0,
-    last: /^no faults \(\d of 6 experiments not tested\)$/,
+  t.match(await check(["echo", "hi"], ["--fail-on=not-tested"]), {
+    status: 3,
+    last: /^no faults \(\d of 9 experiments not tested\)$/,
     stdout: /too.*small/s,
   });
   t.match(await check(["no-such-command"]), {
@@ -76,7 +79,7 @@ t.test("output that only seems to differ is no fault", async (t) => {
 t.test("endless commands and their children are bounded, and nothing is left", async (t) => {
   t.match(await check(["sh", "-c", "setsid sleep 90 & exec yes"]), {
     status: 0,
-    stdout: /still going/,
+    stdout: /still\s+going/,
   });
   const run = startCompare(["check", "--", "sh", "-c", "setsid sleep 90 & sleep 90"]);
   await until(
@@ -84,19 +87,23 @@ t.test("endless commands and their children are bounded, and nothing is left", a
     "the children",
   );
   run.child.kill("SIGINT");
-  t.same([(await run.ended).status, run.leftovers()], [130, []]);
+  const { status, stdout } = await run.ended;
+  t.same([status, run.leftovers()], [130, []]);
+  t.match(stdout, /\nnot tested: it was interrupted\n$/);
 });
 
-t.test("each finding's shell line shows it", async (t) => {
-  const shows = async ({ reproduce }) => Object.values(await shell(reproduce)).join("\n");
-  const cut = await check(node("cases/short-write-ignored.mjs"));
-  t.equal(cut.findings.length, 3);
-  for (const said of await Promise.all(cut.findings.map(shows)))
-    t.ok(Number(said.split("\n")[1]) < 240_000, said);
-  if (!FULL) return;
-  const crash = await check([DENO, "run", fixture("cases/short-write-ignored.mjs")]);
-  t.same(crash.found, ["crash-on-close", "fails-when-non-blocking"]);
-  for (const said of await Promise.all(crash.findings.map(shows))) t.match(said, "error: Uncaught");
+t.test("a full temporary folder is not the command's fault", async (t) => {
+  const script = `exec unshare -rm sh -c 'mount -t tmpfs -o size=256k none "$TMPDIR" && exec "$@"' sh "$@"`;
+  if ((await shell("unshare -rm true")).status !== 0)
+    return t.pass("needs user namespaces", { skip: true });
+  t.match(await check(["seq", "100000"], [], { script }), {
+    status: 3,
+    last: /^not tested: the temporary folder \S+ is full/,
+  });
+  t.match(await compare(["race", "--add=a=seq 100000"], { script }), {
+    status: 2,
+    stderr: /temporary folder \S+ is full/,
+  });
 });
 
 t.test("a crash in Python, and its cure", async (t) => {

@@ -2,6 +2,7 @@
 // each, unit/known-programs.test.js judges those, and `npm run test:full` checks them all live.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { levelOf } from "../../bench/check/findings.js";
 import { BUN, DENO, NODE20, NODE26, ROOT, scratch } from "./project.js";
 
 const RUNTIMES = {
@@ -9,11 +10,14 @@ const RUNTIMES = {
   node20: [NODE20],
   deno: [DENO, "run", "--allow-all"],
   bun: [BUN],
+  perl: ["perl"],
+  sh: ["sh"],
+  itself: [],
 };
 
 /**
  * By path and arguments. A runtime's key gives the findings on ordinary pipes there, or with `all`
- * on every kind of stdout. `cured` says whether register cures them.
+ * on every kind of stdout. `cured` says whether register cures them. Notes count only if they are listed.
  */
 const PROGRAMS = {
   "cases/json-then-exit.mjs": {
@@ -56,10 +60,41 @@ const PROGRAMS = {
   "cases/log-loop.mjs": { node: "ignores-close unbounded-memory", cured: true, timeout: 4 },
   "cases/stderr-overtakes.mjs": { node: "out-of-order", cured: true },
   "cases/deno-count-ignored.mjs": { deno: "cut-output", evidence: "5 of 300,005 bytes" },
-  "cases/ok-quiet-wait.mjs": { node: "", timeout: 2, untested: true },
+  "cases/flush-deadline.mjs": { node: "cut-output", cured: true },
+  "cases/hang-on-close.mjs": { node: "hangs", cured: false },
+  "cases/drain-never-comes.mjs": { node: "hangs", cured: true },
+  "cases/daemon-holds-pipe.mjs": { node: "hangs", evidence: "keeps the output open" },
+  "cases/fsync.mjs": { node: "fails-in-pipe", all: true, cured: false, evidence: "EINVAL" },
+  "cases/dev-stdout.mjs": { node: "fails-in-pipe", all: true, evidence: "ENXIO" },
+  "cases/clear-line.mjs": { node: "fails-in-pipe", evidence: "TypeError" },
+  "cases/slow-stdin.mjs": { node: "fails-in-pipe", input: true, evidence: "EAGAIN" },
+  "cases/small-then-exit.mjs": { node: "cut-output", cured: true, evidence: "4,096 of 22,182" },
+  "cases/stderr-cut.mjs": {
+    node: "cut-output",
+    cured: true,
+    evidence: "stderr, 65,536 of 400,046",
+  },
+  "cases/numbers-then-exit.mjs": { node: "cut-output", cured: true },
+  "cases/split-characters.mjs": { node: "wrong-bytes", input: true },
+  "cases/reopen-truncates.sh": {
+    sh: "wrong-bytes",
+    evidence: "the file is the damaged one: 380,016",
+  },
+  // Under `head` it does hang, and at times its exit cuts the console's lines.
+  "cases/pino-race.mjs": { node: /^(cut-output )?hangs$/ },
+  "cases/handler-loop.mjs": { node: /^(hangs|ignores-close)( out-of-order)?$/ },
+  "cases/full-disk.mjs": { node: "ignores-write-error" },
+  "cases/held-line.pl": { perl: "held-output", input: true },
+  "cases/held-samples.pl": { perl: "held-output" },
+  "cases/colour.mjs": { node: "ignores-write-error terminal-codes" },
+  "cases/leaves-non-blocking.pl": { perl: "leaves-non-blocking" },
+  "cases/deno-script.ts": { itself: "crash-on-close", cured: true },
+  "cases/ok-leaves-lock.mjs LOCK": { node: "", all: true },
+  "cases/ok-quiet-wait.mjs": { node: "", timeout: 2 },
   "cases/ok-slow-reports.mjs": { node: "" },
   "cases/ok-redirected-console.mjs": { node: "" },
-  "cases/ok-pino.cjs": { node: "" },
+  // Sound in any pipe, but on a full disk pino never ends.
+  "cases/ok-pino.cjs": { node: "hangs", evidence: "its writes began to fail" },
   ...Object.fromEntries(
     ["wrong-bytes", "busy-wait", "out-of-order", "ignores-close"].flatMap((fault) => {
       const how = { all: true, ...(fault === "ignores-close" && { timeout: 2 }) };
@@ -116,22 +151,26 @@ export const KNOWN = Object.entries(PROGRAMS).flatMap(([words, traits]) => {
         argv: [
           ...RUNTIMES[runtime],
           file.endsWith(".md") ? saved("recipe.mjs", sourceOf(path)) : path,
-          ...args,
+          ...args.map((arg) => (arg === "LOCK" ? join(scratch(), "lock") : arg)),
         ],
         stdin:
           traits.input &&
-          saved("input", Array.from({ length: 100_000 }, (_, i) => `${i}\n`).join("")),
+          saved("input", Array.from({ length: 40_000 }, (_, i) => `${i} €\n`).join("")),
       }),
     }));
 });
 
 /** Holds a check's report to the known answer. */
-export function assertKnown(t, { name, answer, all, cured, evidence, untested }, { experiments }) {
+export function assertKnown(t, { name, answer, all, cured, evidence }, { experiments }) {
   const findings = experiments
     .filter(({ title }) => all || !/socket|non-blocking/.test(title))
-    .flatMap((experiment) => experiment.findings);
+    .flatMap((experiment) => experiment.findings)
+    .filter((finding) => levelOf(finding.name) !== "note" || `${answer}`.includes(finding.name));
   const names = [...new Set(findings.map((finding) => finding.name))].sort().join(" ");
-  t.ok(untested || experiments.some(({ notTested }) => !notTested), `${name} was tested`);
+  t.ok(
+    experiments.some(({ notTested }) => !notTested),
+    `${name} was tested`,
+  );
   t[answer instanceof RegExp ? "match" : "equal"](names, answer, name, { findings });
   if (answer && evidence) t.match(findings[0].evidence, evidence);
   if (answer && cured !== undefined)

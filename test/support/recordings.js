@@ -3,12 +3,20 @@ import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
+import { startCapture } from "../../bench/probe/capture.js";
 import { ROOT } from "./project.js";
 
 export const RECORDED = join(ROOT, "test/fixtures/recorded");
 
 /** Of each output. The rest is known by its length and hash, as a check knows what is past its own limit. */
 const SAVED_BYTES = 2 ** 20;
+
+/** An output as a recording holds it. */
+export function outputOf(text) {
+  const capture = startCapture();
+  capture.add(Buffer.from(text));
+  return capture.result();
+}
 
 const pathOf = ({ name }) => join(RECORDED, `${name.replace(/[^\w.]+/g, "-")}.json.br`);
 

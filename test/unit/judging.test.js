@@ -1,30 +1,33 @@
 // Verdicts on recordings that are made up.
 import t from "tap";
-import { judgeLateReader, judgeLeavingReader, judgeOrder } from "../../bench/check/verdicts.js";
-import { startCapture } from "../../bench/probe/capture.js";
+import { damageOf, reordering } from "../../bench/check/compare-output.js";
+import { judgeLateReader, judgeOrder, judgeSlowInput } from "../../bench/check/judge-delivery.js";
+import { judgeLeavingReader } from "../../bench/check/judge-failure.js";
+import { isOverdue } from "../../bench/check/readers.js";
+import { cutsIn } from "../../bench/check/slow-input.js";
+import { seeded } from "../support/lines.js";
+import { outputOf } from "../support/recordings.js";
 
-function recording(text, more = {}) {
-  const capture = startCapture();
-  capture.add(Buffer.from(text));
+function recording(text, { stderr = "", ...more } = {}) {
   const history = [{ time: 0.1, delivered: text.length, memory: 1e7, running: false }];
   const end = { status: 0, signal: null, time: 0.2 };
   return {
-    output: capture.result(),
+    output: outputOf(text),
+    errors: outputOf(stderr),
     history,
     end,
     stalls: [],
-    stderr: "",
     peakBytes: 1e7,
     ...more,
   };
 }
 const lines = (count, make) => Array.from({ length: count }, (_, i) => `${make(i)}\n`).join("");
-const names = ({ findings }) => findings.map(({ name }) => name).join();
+const names = (verdict) => (verdict.findings ?? verdict).map(({ name }) => name).join();
 
 t.test("output that varies", async (t) => {
   const run = (salt) => `${lines(5000, (i) => `${i} took ${(i * salt) % 997}`)}done\n`;
   const references = [recording(run(3)), recording(run(7))];
-  const judge = (text) => names(judgeLateReader(recording(text), "pipe", { references }));
+  const judge = (text) => names(judgeLateReader(recording(text), { references }));
   const whole = run(11);
   t.same(
     [
@@ -40,25 +43,94 @@ t.test("output that varies", async (t) => {
 t.test("a command that prints for a set time rightly prints less to a slow reader", async (t) => {
   const references = [9000, 9500].map((count) => recording(lines(count, String)));
   const judge = (more) =>
-    names(judgeLateReader(recording(lines(900, String), more), "pipe", { references }));
+    names(judgeLateReader(recording(lines(900, String), more), { references }));
   t.same([judge({}), judge({ stalls: [{ from: 0.1, to: 1 }] })], ["", "cut-output"]);
 });
 
-t.test("a short command that a busy machine has stretched does not ignore the close", async (t) => {
-  const text = lines(20_000, String);
-  const judge = (share) => {
-    const history = [1, 2, 3, 4, 5].map((time) => ({
-      time,
-      delivered: 20_000 * time,
-      running: true,
-      cpu: share * time,
-    }));
-    const references = [recording(text, { history, end: { status: 0, signal: null, time: 5 } })];
-    return names(
-      judgeLeavingReader(recording("0", { end: undefined, leftAt: 0.1 }), { references }),
-    );
-  };
-  t.same([judge(0.1), judge(1)], ["", "ignores-close"]);
+t.test(
+  "a command that a busy machine starves is waited for, and one that spins is not",
+  async (t) => {
+    const overdue = (running, cpu) => {
+      const history = [4.7, 4.8, 4.9, 5].map((time) => ({ time, running, cpu }));
+      return isOverdue({ now: history.at(-1), history }, { cpu: 0.5 }, 0, 0.5);
+    };
+    t.same([overdue(true, 0.4), overdue(true, 4), overdue(false, 0.4)], [false, true, true]);
+  },
+);
+
+t.test("what a reader or a pipe rightly changes is no fault", async (t) => {
+  const differs = (usual, got, judge = judgeLateReader) =>
+    names(judge(recording(got), { references: [recording(usual), recording(usual)] }));
+  t.equal(
+    differs("[0s] a\n[0s] b\n[0s] c\ntook 9 ms\n", "[0s] a\n[2s] b\n[2s] c\ntook 2.1 s\n"),
+    "",
+  );
+  t.equal(differs("a\nelapsed: 0\n", "a\nelapsed: 2\n"), "");
+  t.equal(differs("a\ntotal: 0\n", "a\ntotal: 2\n"), "wrong-bytes");
+  t.equal(differs(" 20 40 99\n", "     20      40      99\n", judgeSlowInput), "", "wc's columns");
+  t.equal(differs(" 20 40 99\n", " 21 40 99\n", judgeSlowInput), "wrong-bytes");
+});
+
+t.test("one random line hides no damage, and a heartbeat is none", async (t) => {
+  const text = (id, word = "é") => `id ${id}\n${lines(50, () => word)}`;
+  const references = [recording(text("ab")), recording(text("cd"))];
+  const judge = (...args) => names(judgeLateReader(recording(...args), { references }));
+  t.same(
+    [judge(text("ef")), judge(text("ef", "ee")), judge(text("ef").replace("é", "\ufffd"))],
+    ["", "wrong-bytes", "wrong-bytes"],
+  );
+  t.same(
+    ["still working\n", "dropped 9 records\n"].map((stderr) => judge(text("ef"), { stderr })),
+    ["", "wrong-bytes"],
+  );
+});
+
+t.test("input is cut inside characters, lines and line ends", async (t) => {
+  const input = Buffer.from(`${"plain line\r\n".repeat(300)}€\n`);
+  const { cuts, pause } = cutsIn(input);
+  t.same(
+    [11, 3601, 3602, pause].filter((at) => !cuts.includes(at)),
+    [],
+  );
+  t.equal(input[pause - 1], 0x0a);
+});
+
+// A quadratic pattern would need hours for these, so the test would never end.
+t.test("the comparers take long lines of anything, and miss no cut", async (t) => {
+  const random = seeded(5);
+  const PIECES = [
+    "1",
+    "1,",
+    "1.",
+    "1:",
+    " ",
+    "1 ",
+    "-",
+    "1e",
+    "s",
+    "\r",
+    "Error.",
+    "at (",
+    "\x1b[1",
+    "€",
+    "\n",
+  ];
+  for (const piece of [
+    ...PIECES,
+    ...Array.from({ length: 6 }, () => random.pick(PIECES) + random.pick(PIECES)),
+  ]) {
+    const text = `${piece.repeat(200_000 / piece.length)}x`;
+    const cut = Buffer.from(text).subarray(0, random.int(1, 150_000));
+    for (const other of [text, `${text.slice(0, -1)}7x`]) {
+      const references = [recording(text), recording(other)];
+      t.equal(damageOf(recording(cut), { references })?.name, "cut-output", JSON.stringify(piece));
+      t.ok(
+        judgeLateReader(recording(`${cut}?`, { stderr: text.slice(0, 9000) }), { references })
+          .length > 0,
+      );
+    }
+    t.equal(reordering(outputOf(text), outputOf(cut)), undefined);
+  }
 });
 
 t.test("a crash is a trace or an abort that the reference did not have", async (t) => {
@@ -93,8 +165,12 @@ t.test("a crash is a trace or an abort that the reference did not have", async (
 
 t.test("under 2>&1, the same lines in another order", async (t) => {
   const judge = (text, ...references) =>
-    judgeOrder(recording(text), { references: references.map((one) => recording(one)) });
+    judgeOrder(
+      recording(text),
+      references.map((one) => recording(one)),
+      { slack: 0 },
+    );
   t.same(judge("a\nb\nend\n", "a\nb\nend\n"), { findings: [] });
   t.match(judge("a\nend\nb\n", "a\nb\nend\n").findings, [{ name: "out-of-order", line: 2 }]);
-  t.match(judge("a\nend\nb\n", "a\nb\nend\n", "end\na\nb\n"), { notTested: /varies in a file/ });
+  t.match(judge("a\nend\nb\n", "a\nb\nend\n", "end\na\nb\n"), { notCompared: /varies in a file/ });
 });

@@ -1,8 +1,15 @@
 // Verdicts on recordings of real runs.
 import t from "tap";
-import { judge } from "../../bench/check/judge.js";
+import { experimentsFor } from "../../bench/check/experiments.js";
+import { levelOf } from "../../bench/check/findings.js";
+import { judge, verdictOf } from "../../bench/check/judge.js";
+import { present } from "../../bench/check/present.js";
+import { toTerminal } from "../../bench/report/terminal.js";
 import { assertKnown, KNOWN } from "../support/known-programs.js";
-import { openRecording, versionOf } from "../support/recordings.js";
+import { seeded } from "../support/lines.js";
+import { openRecording, outputOf, versionOf } from "../support/recordings.js";
+
+const SHOWN = { words: "COMMAND", input: "" };
 
 t.test("each known program gets its true findings", async (t) => {
   for (const program of KNOWN) {
@@ -12,6 +19,140 @@ t.test("each known program gets its true findings", async (t) => {
       versionOf(program),
       `${program.name} is as recorded; if not, npm run test:record`,
     );
-    assertKnown(t, program, judge(observed, "COMMAND"));
+    assertKnown(t, program, judge(observed, SHOWN));
   }
+});
+
+const open = (name) => openRecording(KNOWN.find((program) => program.name === name)).observed;
+const ended = (change) => (run) => ({ end: { ...run.end, ...change } });
+const spliced = (removed, added) => (run, random) => {
+  const { start } = run.output;
+  const at = random.int(1, start.length - 9);
+  return {
+    output: outputOf(
+      Buffer.concat([start.subarray(0, at), Buffer.from(added), start.subarray(at + removed)]),
+    ),
+  };
+};
+
+/** Ways for a run to go wrong, whatever its reader did. */
+const FOR_ANY = {
+  "never ends": () => ({ end: undefined }),
+  "meets the memory cap": () => ({ end: undefined, cap: "memory" }),
+  "meets the disk cap": () => ({ end: undefined, cap: "disk" }),
+};
+const FOR_LEAVING = {
+  aborts: ended({ status: null, signal: "SIGSEGV" }),
+};
+const FOR_STAYING = {
+  ...FOR_LEAVING,
+  "has another status": ended({ status: 77 }),
+  "is killed": ended({ status: null, signal: "SIGTERM" }),
+  "leaves the output open": ended({ heldOpen: true }),
+  "loses its end": spliced(Infinity, ""),
+  "loses its middle": spliced(7, ""),
+  "has a wrong byte": spliced(1, "\x01"),
+  "repeats itself": spliced(0, "again"),
+  "prints nothing": () => ({ output: outputOf("") }),
+  complains: () => ({ errors: outputOf("Warning: something new\n") }),
+};
+
+t.test(
+  "a run that is spoilt in any way is a finding, and never passes or goes untested",
+  async (t) => {
+    const random = seeded(19);
+    const missed = [];
+    let tried = 0;
+    for (const name of [
+      "lessons/solutions/1-report.js on node20",
+      "lessons/17-prompt-filter.js cured on node20",
+      "cures.mjs out-of-order cured on node",
+      "lessons/solutions/2-countdown.js on node20",
+    ]) {
+      const observed = open(name);
+      for (const experiment of experimentsFor(observed)) {
+        const { title, reader } = experiment;
+        const run = observed.runs[title];
+        if (!run || reader === "terminal") continue;
+        const spoilers = {
+          ...FOR_ANY,
+          ...{ late: FOR_STAYING, input: FOR_STAYING, leaves: FOR_LEAVING }[reader],
+        };
+        for (const [how, spoil] of Object.entries(spoilers)) {
+          const runs = { ...observed.runs, [title]: { ...run, ...spoil(run, random) } };
+          const { findings } = verdictOf(experiment, { ...observed, runs });
+          tried++;
+          if (findings.every((finding) => levelOf(finding.name) === "note"))
+            missed.push(`${name}, ${title}: ${how}`);
+        }
+      }
+    }
+    t.same(missed, []);
+    t.ok(tried > 200);
+  },
+);
+
+function reportOn(name, facts) {
+  const samples = [{ round: 0, ...judge(open(name), SHOWN) }];
+  const result = {
+    name,
+    command: name,
+    state: "ok",
+    samples,
+    facts: { strict: false, ignored: [], ...facts },
+  };
+  const run = {
+    machine: {},
+    software: [],
+    settings: {},
+    load: {},
+    notes: [],
+    complete: true,
+    started: 0,
+    cases: [result],
+  };
+  return toTerminal(present(run), { colour: false }).trimEnd();
+}
+
+t.test("the report", async (t) => {
+  const notes = "cases/colour.mjs on node";
+  t.match(
+    reportOn(notes, { strict: true }),
+    /^No faults in \d+ experiments: .*\nNote terminal-codes: .*\nNote ignores-write-error: .*\nno faults$/,
+  );
+  t.match(reportOn(notes, { failOn: ["terminal-codes"] }), /\nfaults: terminal-codes$/);
+  t.ok(
+    reportOn("lessons/16-non-blocking-pipe.js on node20").split("\n").length <= 10,
+    "a warning is short",
+  );
+  t.match(
+    reportOn("cases/clear-line.mjs on node"),
+    /^It fails even into a file, with status 1: TypeError/,
+  );
+  t.match(
+    reportOn("cases/deno-script.ts on itself"),
+    /Cured by.*\ndeno run --preload=\S+register.js .*141.*register\/finish/s,
+  );
+  t.match(reportOn("cases/fsync.mjs on node"), "Not cured by yes-ports/register");
+  t.match(reportOn("cases/slow-stdin.mjs on node"), "Cure (not tried)");
+});
+
+t.test("a cure is no cure unless the command still works, and its costs are told", async (t) => {
+  const observed = open("cases/json-then-exit.mjs on node");
+  const cureWith = (change) =>
+    judge({ ...observed, trials: { ...observed.trials, ...change } }, SHOWN).experiments[0]
+      .findings[0].cure;
+  const { register } = observed.trials.tried;
+  t.match(cureWith({}), { state: "cured", line: /^NODE_OPTIONS=.*register.js/ });
+  t.match(cureWith({ handles: ["SIGTERM"] }).costs.join(), "blocks-signals");
+  t.match(
+    cureWith({
+      tried: { register: { ...register, file: { ...register.file, output: outputOf("") } } },
+    }),
+    { state: "not cured" },
+  );
+  t.match(cureWith({ kinds: [], isDeno: true, tried: {} }), {
+    state: "not tried",
+    why: /deno run/,
+  });
 });

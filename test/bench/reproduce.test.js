@@ -1,0 +1,81 @@
+// The line of shell that check prints for a finding shows it, in shells with no GNU tool.
+// Needs Linux: BusyBox
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import t from "tap";
+import { shellLine } from "../../bench/base/shell.js";
+import { judge } from "../../bench/check/judge.js";
+import { KNOWN } from "../support/known-programs.js";
+import { scratch } from "../support/project.js";
+import { openRecording } from "../support/recordings.js";
+import { oneOf } from "../support/sampling.js";
+import { must, shell } from "../support/shell.js";
+
+const PATH = scratch();
+for (const name of [
+  "sh",
+  "cat",
+  "cksum",
+  "cmp",
+  "dd",
+  "grep",
+  "head",
+  "mktemp",
+  "ps",
+  "rm",
+  "sed",
+  "seq",
+  "sleep",
+  "sort",
+  "tail",
+  "true",
+  "wc",
+]) {
+  symlinkSync(await must("command -v busybox"), join(PATH, name));
+}
+symlinkSync(await must("command -v perl"), join(PATH, "perl"));
+const SHELLS = [await must("command -v dash"), join(PATH, "sh")];
+
+const LINES = [
+  ["cases/small-then-exit.mjs on node", "cut-output", /^4096$/m],
+  ["cases/stderr-cut.mjs on node", "cut-output", /^65536$/m],
+  ["cases/dev-stdout.mjs on node", "fails-in-pipe", /ENXIO.*status 1/s],
+  ["cases/slow-stdin.mjs on node", "fails-in-pipe", /EAGAIN.*status 1/s],
+  ["cases/hang-on-close.mjs on node", "hangs", /status 142/],
+  ["cases/small-listing.mjs on node", "crash-on-close", /EPIPE/],
+  ["cases/leaves-non-blocking.pl on perl", "leaves-non-blocking", /temporarily unavailable/],
+  ["cases/reopen-truncates.sh on sh", "wrong-bytes", /^380016$/m],
+  ["cures.mjs busy-wait on node", "busy-wait", /\n0m(?!0\.0)[\d.]+s /],
+  ["lessons/16-non-blocking-pipe.js on node20", "fails-when-non-blocking", /EAGAIN/],
+];
+
+t.jobs = LINES.length;
+for (const [turn, [name, finding, shows]] of LINES.entries()) {
+  t.test(`${finding}: ${name}`, async (t) => {
+    const program = KNOWN.find((known) => known.name === name);
+    const { argv, stdin = "/dev/null" } = program.command();
+    const { experiments } = judge(openRecording(program).observed, {
+      words: shellLine(argv),
+      input: ` <${stdin}`,
+    });
+    const { reproduce } = experiments
+      .flatMap(({ findings }) => findings)
+      .find((found) => found.name === finding);
+    // A late reader waits a fixed time, which a busy host can overrun.
+    for (const sh of oneOf(SHELLS, turn)) {
+      let said = "";
+      for (let tries = 0; tries < 3 && !shows.test(said); tries++)
+        said = (await shell(`PATH=${PATH} "$1" -c "$2" 2>&1`, [sh, reproduce])).stdout;
+      t.match(said, shows, reproduce);
+    }
+  });
+}
+
+t.test("any word survives quoting", async (t) => {
+  const words = ["it's", "a\nb", "-\t%s\\n", "é $HOME", ""];
+  for (const sh of SHELLS)
+    t.equal(
+      (await shell('"$@"', [sh, "-c", `printf '<%s>' ${shellLine(words)}`])).stdout,
+      words.map((word) => `<${word}>`).join(""),
+    );
+});
