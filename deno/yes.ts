@@ -8,6 +8,7 @@ const encoder = new TextEncoder();
 await main(
   {
     runtime: `Deno ${Deno.version.deno}`,
+    isWindows: Deno.build.os === "windows",
     args: Deno.args,
     drops: { finalCarriageReturn: true },
     readCommandLine,

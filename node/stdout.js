@@ -1,4 +1,4 @@
-import { writeAll } from "../shared/stdout/write-all.js";
+import { consoleWrite, writeAll } from "../shared/stdout/write-all.js";
 import { fsStdout } from "../shared/yes/node-api.js";
 
 // Importing a built-in module runs all its lazy getters: `node:fs` would load the streams, and
@@ -7,6 +7,12 @@ process.getBuiltinModule ??= (await import("node:module")).createRequire(import.
 
 const fs = process.getBuiltinModule("node:fs");
 const plain = fsStdout(fs, () => process.getBuiltinModule("node:tty").isatty(1));
+if (process.platform === "win32" && plain.destination === "terminal") {
+  Object.assign(plain, {
+    writeName: "process.stdout.write",
+    write: consoleWrite(process.stdout, new TextDecoder()),
+  });
+}
 
 function stdoutBlocks() {
   try {

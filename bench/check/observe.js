@@ -143,8 +143,8 @@ export async function observe(given, { timeout, expected, stall, cures = true })
     runs: {},
   };
   const { references, merged, runs } = observed;
-  if (system.whyNoProcesses)
-    return { ...observed, refusal: `its memory cannot be bounded: ${system.whyNoProcesses}` };
+  const unbounded = system.whyNoProcesses();
+  if (unbounded) return { ...observed, refusal: `its memory cannot be bounded: ${unbounded}` };
   const first = await recordReference(
     { ...given, memoryCap: REFERENCE_MEMORY },
     { seconds: timeout },

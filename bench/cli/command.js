@@ -1,5 +1,6 @@
 // The commands of compare.sh. Nothing here needs a package, so --help works in a fresh clone.
 import { VERSION } from "../../shared/yes/help.js";
+import { BadInput } from "../base/errors.js";
 import { between, flag, nonEmpty, option } from "../base/options.js";
 import { check } from "../check/command.js";
 import { baseline, only } from "../suites/common-options.js";
@@ -37,7 +38,13 @@ export const NARROWING = {
   ),
 };
 
-const fresh = () => import("./fresh-runs.js");
+function fresh() {
+  if (process.platform === "win32")
+    throw new BadInput(
+      "measuring needs a POSIX system: run this in WSL. report and diff work here",
+    );
+  return import("./fresh-runs.js");
+}
 const saved = () => import("./saved-runs.js");
 
 /** @type {Map<string, Command>} The first is the default. */

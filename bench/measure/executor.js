@@ -13,7 +13,7 @@ import { askPort, sampleThroughput } from "./throughput.js";
 
 export const executor = {
   now: () => performance.now(),
-  whyNoMemoryCap: system.whyNoProcesses && `its memory cannot be capped: ${system.whyNoProcesses}`,
+  whyNoProcesses: system.whyNoProcesses,
   notify: (/** @type {string[]} */ lines) => console.error(lines.map(cleanText).join("\n")),
   interruption,
   catchSignals,

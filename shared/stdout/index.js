@@ -1,9 +1,10 @@
 // The entry of yes-ports/stdout: what differs between the runtimes. stdout.d.ts describes the exports.
 // The library is in few files because each one adds most of a millisecond to a command's start-up.
 import { createStreams } from "./streams.js";
-import { exactWriteThroughLineWriter, waitToRetry, writeAll } from "./write-all.js";
+import { consoleWrite, exactWriteThroughLineWriter, waitToRetry, writeAll } from "./write-all.js";
 
 /** @import { Endings, Platform } from "./streams.js" */
+/** @import { Write } from "./write-all.js" */
 
 /**
  * For Node and Bun. It never touches process.stdout, which would make a pipe non-blocking for
@@ -17,13 +18,26 @@ function nodePlatform() {
   /** Bun takes 3 ms to load node:fs. */
   let writeSync = process.versions.bun ? undefined : loadWrite();
 
+  /** @type {(Write | undefined)[]} */
+  const consoles = [];
+  for (const fd of process.platform === "win32" ? [1, 2] : []) {
+    if (isTerminal(fd))
+      consoles[fd] = consoleWrite(
+        new (process.getBuiltinModule("node:tty").WriteStream)(fd),
+        new TextDecoder(),
+      );
+  }
+
   return {
-    writerFor: (fd) => (bytes) => {
-      writeSync ??= loadWrite();
-      return writeSync(fd, bytes);
-    },
+    writerFor: (fd) =>
+      consoles[fd] ??
+      ((bytes) => {
+        writeSync ??= loadWrite();
+        return writeSync(fd, bytes);
+      }),
     // One call that encodes too is quicker for a short text.
     writeText(fd, text, write) {
+      if (consoles[fd]) return writeAll(write, Buffer.from(text));
       // First, so that a stack overflow cannot come between a write and its return.
       const length = Buffer.byteLength(text);
       let count = 0;

@@ -1,6 +1,6 @@
 // stdout and stderr: when they are flushed, and what a failed write does.
 import { createBatch } from "./batch.js";
-import { readerHasLeft, writeAll, writeSome } from "./write-all.js";
+import { BROKEN_PIPE_STATUS, readerHasLeft, writeAll, writeSome } from "./write-all.js";
 
 /** @import { Output } from "./stdout.d.ts" */
 /** @import { Write } from "./write-all.js" */
@@ -39,8 +39,6 @@ import { readerHasLeft, writeAll, writeSome } from "./write-all.js";
 
 export const UNBATCHED = Symbol.for("yes-ports/stdout@1 unbatched");
 
-/** What a shell shows for death by SIGPIPE. */
-export const BROKEN_PIPE_STATUS = 141;
 /** Long enough to batch a loop that awaits, and well inside HOLD_MS. */
 const IDLE_MS = 4;
 /** Output waits no longer while calls keep coming. A longer pause between two ends a burst. */

@@ -31,8 +31,31 @@ export function waitToRetry(error, attempt) {
   backOff(attempt);
 }
 
-/** @param {unknown} error From a write. */
-export const readerHasLeft = (error) => ["EPIPE", "ECONNRESET"].includes(Object(error).code);
+/** What a shell shows for death by SIGPIPE. */
+export const BROKEN_PIPE_STATUS = 141;
+/** Node 20 on Windows says EOF if the write was blocked, and a socket on macOS says ENOTCONN. */
+const READER_LEFT = ["EPIPE", "ECONNRESET", "EOF", "ENOTCONN"];
+
+/** @param {unknown} error From a write. Deno on Windows gives it a name, and no code. */
+export const readerHasLeft = (error) =>
+  READER_LEFT.includes(Object(error).code) || Object(error).name === "BrokenPipe";
+
+/**
+ * For a Windows console, where fs.writeSync shows each byte as a character of the code page, or at
+ * best garbles a character that is split between two writes.
+ * @param {{ write(text: string): unknown, errored: unknown, on(event: "error", listener: () => void): unknown }} terminal
+ *   A tty.WriteStream, which converts, and has written when it returns.
+ * @param {{ decode(bytes: Uint8Array, options: { stream: boolean }): string }} decoder A TextDecoder.
+ * @returns {Write}
+ */
+export function consoleWrite(terminal, decoder) {
+  terminal.on("error", () => {});
+  return (bytes) => {
+    terminal.write(decoder.decode(bytes, { stream: true }));
+    if (terminal.errored) throw terminal.errored;
+    return bytes.length;
+  };
+}
 
 /** @param {number} attempt */
 function backOff(attempt) {

@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Host
  * @property {string} runtime Name and version.
+ * @property {boolean} isWindows Arguments are text there, and there is no SIGPIPE.
  * @property {string[]} args As the runtime decoded them.
  * @property {{ leadingDashes?: true, finalCarriageReturn?: true }} [drops] What the runtime takes
  *   out of `args`: a first argument of `--`, or a CR at the end of any argument.

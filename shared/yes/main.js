@@ -1,6 +1,6 @@
 import { makeLine } from "../repeat/block.js";
 import { EngineUnavailable, runEngine } from "../repeat/engines.js";
-import { writeAll } from "../stdout/write-all.js";
+import { BROKEN_PIPE_STATUS, readerHasLeft, writeAll } from "../stdout/write-all.js";
 import { codeOf, describe } from "../sys/errno.js";
 import { inheritSignals } from "./signals.js";
 
@@ -84,6 +84,7 @@ export async function main(host, output) {
       host.exit(0);
     }
   } catch (error) {
+    if (host.isWindows && readerHasLeft(error)) host.exit(BROKEN_PIPE_STATUS);
     const signal = { EPIPE: "SIGPIPE", EFBIG: "SIGXFSZ" }[codeOf(error) ?? ""];
     if (signal && !ignored.includes(signal)) await host.settleSignals();
     warn(host, `${failure}: ${describe(error)}`);

@@ -4,6 +4,7 @@ import { destinationOf } from "../sys/destination.js";
 /**
  * @typedef {object} Process
  * @property {string[]} argv
+ * @property {string} platform
  * @property {Record<string, string | undefined>} env
  * @property {(event: string, listener: () => void) => unknown} on
  * @property {(event: string, listener: () => void) => unknown} off
@@ -23,11 +24,12 @@ const nothing = () => {};
 /**
  * @param {Process} process
  * @param {() => Fs} fs Called late: Bun takes 3 ms to load it.
- * @returns {Pick<import("./host.js").Host, "args" | "readCommandLine" | "env" | "restoreSignal"
+ * @returns {Pick<import("./host.js").Host, "isWindows" | "args" | "readCommandLine" | "env" | "restoreSignal"
  *   | "ignoreSignal" | "settleSignals" | "writeStderr" | "exit">}
  */
 export function processHost(process, fs) {
   return {
+    isWindows: process.platform === "win32",
     args: process.argv.slice(2),
     readCommandLine: () => fs().readFileSync("/proc/self/cmdline"),
     env: (name) => process.env[name],

@@ -20,13 +20,13 @@ const intact = (word) => word.filter((byte) => byte < 128 && byte !== CARRIAGE_R
 /**
  * The arguments as the caller passed them, from the kernel's copy of the command line. All the
  * runtimes turn bytes that are not UTF-8 into U+FFFD, which shows; other losses leave no trace.
- * @param {Pick<import("./host.js").Host, "args" | "drops" | "readCommandLine" | "encode">} host
+ * @param {Pick<import("./host.js").Host, "isWindows" | "args" | "drops" | "readCommandLine" | "encode">} host
  * @returns {Uint8Array[]} Throws, with the reason, if bytes are known to be lost.
  */
 export function rawArguments(host) {
   const decoded = host.args.map(host.encode);
   const damaged = host.args.some((arg) => arg.includes("\ufffd"));
-  if (!damaged && (!host.drops || decoded.length === 0)) return decoded;
+  if (host.isWindows || (!damaged && (!host.drops || decoded.length === 0))) return decoded;
 
   try {
     const words = splitWords(host.readCommandLine());

@@ -111,7 +111,7 @@ function denoWrite(random, atomic, output) {
 
 t.test("the write through Deno's buffer is exact, and a plain one is not", async (t) => {
   const expected = bytesOf(1, 600);
-  for (const atomic of [1, 2048, 4096]) {
+  for (const atomic of [1, 512, 2048, 4096]) {
     const through = (wrap) => {
       const output = [];
       writeAll(wrap(denoWrite(seeded(atomic), atomic, output)), expected);

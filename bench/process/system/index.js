@@ -22,7 +22,7 @@ import { existsSync } from "node:fs";
  * @property {() => Promise<Channel>} openPipe An anonymous pipe, as a shell's `|` makes.
  * @property {(fd: number) => number | null} capacityOf Of a pipe.
  * @property {() => Process[]} processes At least those started since this one. Empty if unknown.
- * @property {string | undefined} whyNoProcesses
+ * @property {() => string | undefined} whyNoProcesses
  * @property {(pids: number[]) => { now: number, peak: number } | undefined} memoryOf Resident bytes.
  * @property {(pids: number[]) => number | undefined} cpuOf Seconds.
  * @property {(pids: number[]) => boolean} isRunning Some thread is on a CPU, or waiting for one.

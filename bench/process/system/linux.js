@@ -83,7 +83,7 @@ export function endOf(fd) {
 /** @type {System} */
 export const system = {
   name: "linux",
-  whyNoProcesses: undefined,
+  whyNoProcesses: () => undefined,
 
   async openPipe() {
     const fds = new Int32Array(2);

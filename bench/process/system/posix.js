@@ -23,7 +23,8 @@ function runPs() {
   );
 }
 
-let last = { rows: runPs(), time: performance.now() };
+/** @type {{ rows: ReturnType<typeof runPs>, time: number }} */
+let last = { rows: [], time: -Infinity };
 
 function processes() {
   if (performance.now() - last.time > REUSE_MS) last = { rows: runPs(), time: performance.now() };
@@ -41,7 +42,7 @@ export const system = {
   openPipe: openShellPipe,
   capacityOf: () => null,
   processes,
-  whyNoProcesses: last.rows.length > 0 ? undefined : "neither /proc nor ps works here",
+  whyNoProcesses: () => (processes().length > 0 ? undefined : "neither /proc nor ps works here"),
 
   memoryOf(pids) {
     const now = sum(rowsOf(pids).map(({ bytes }) => bytes));

@@ -41,6 +41,7 @@ export async function plan(options, executor) {
   const { quick, pin, duration = quick ? 0.2 : 0.4 } = options;
   const { reader, software, notes } = await findReader(options, executor);
   const runtimes = await executor.findRuntimes(options.runtime);
+  const noCap = executor.whyNoProcesses();
   const gnu = await executor.findGnu("yes");
 
   /**
@@ -56,7 +57,9 @@ export async function plan(options, executor) {
         command: recorded(argv),
         facts: { eatsMemory, reader: recorded(reader.argv) },
         missing:
-          label.missing ?? reader.missing ?? (eatsMemory ? executor.whyNoMemoryCap : undefined),
+          label.missing ??
+          reader.missing ??
+          (eatsMemory ? noCap && `its memory cannot be capped: ${noCap}` : undefined),
       },
       {
         check: async () => ({

@@ -1,7 +1,7 @@
 // Where register's writes go, and who hears of it when one fails: the program, if it is listening,
 // and otherwise the library.
-import { BROKEN_PIPE_STATUS, UNBATCHED } from "../streams.js";
-import { readerHasLeft } from "../write-all.js";
+import { UNBATCHED } from "../streams.js";
+import { BROKEN_PIPE_STATUS, readerHasLeft } from "../write-all.js";
 
 /** @import { Output } from "../stdout.d.ts" */
 /** @import { Unbatched } from "../streams.js" */

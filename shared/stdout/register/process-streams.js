@@ -82,6 +82,8 @@ const isConsoles = (callback) =>
 function blockNodeStream(stream, outlet) {
   const base = Object.getPrototypeOf(stream);
   const { write } = base;
+  /** On Windows, Node gives the stream a `_write` of its own, which would hide the layer's. */
+  const ownWrite = process.platform === "win32" && Object.hasOwn(stream, "_write") && stream._write;
   const state = stream._writableState;
   /** A socket that has been ended refuses writes in its own way. */
   let ended = false;
@@ -147,9 +149,9 @@ function blockNodeStream(stream, outlet) {
   function _write(chunk, encoding, done) {
     const data =
       typeof chunk === "string" && encoding !== "utf8" ? Buffer.from(chunk, encoding) : chunk;
-    deliver(data, done, () => base._write.call(stream, chunk, encoding, done));
+    deliver(data, done, () => (ownWrite || base._write).call(stream, chunk, encoding, done));
   }
-  define(layer, "_write", _write);
+  define(ownWrite ? stream : layer, "_write", _write);
   if (!base._writev) return;
 
   define(

@@ -135,7 +135,9 @@ export function openSource(libc, block, lineBytes) {
     }
     const bytes = wholeLines(copied, lineBytes);
     fd = bytes > 0 ? source : seed;
-    return { fd, bytes: bytes || seedBytes || wide + narrow, wide: wide > narrow };
+    const held = bytes || seedBytes || wide + narrow;
+    // A sandbox may splice and still keep pages. Only wide slots let a pipe hold more than its size.
+    return { fd, bytes: held, wide: wide > narrow && held > libc.fcntl(fd, F_GETPIPE_SZ, 0) };
   } finally {
     for (const other of opened) if (other !== fd) libc.close(other);
   }
