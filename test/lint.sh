@@ -6,7 +6,7 @@ test/set-up.sh lint
 PATH=$PWD/node_modules/.bin:$PWD/.runtimes/deno/bin:$PATH
 
 biome ci --error-on-warnings .
-shellcheck -x .ci/run compare.sh bin/* scripts/*.sh docs/runs/*.sh test/*.sh
+shellcheck -x .ci/run compare.sh bin/* scripts/*.sh scripts/*/*.sh docs/runs/*.sh test/*.sh test/fixtures/cases/*.sh
 for project in . shared/stdout node bun bench lessons; do
   echo "tsc $project"
   tsc -p "$project"
@@ -14,7 +14,7 @@ done
 deno check deno/yes.ts lessons/07-* lessons/08-*
 
 # Deno's std is on JSR, which some networks cannot reach.
-if timeout 30 deno cache --quiet lessons/09-* 2>/dev/null; then
+if perl -e 'alarm 30; exec @ARGV' deno cache --quiet lessons/09-* 2>/dev/null; then
   deno check lessons/09-*
 else
   echo "Not type-checked: lessons/09-deno-write-all.ts, because JSR cannot be reached"

@@ -1,9 +1,10 @@
-// run.js [WORD]...: runs the tap files whose names hold a WORD, or all, several at once. The tap
+// run.js [--full] [WORD]...: runs the tap files whose names hold a WORD, or all, several at once. The tap
 // CLI is not used because it would inject NODE_OPTIONS into the programs under test.
 import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
 
 /** The tests spend much of their time waiting on a stalled reader, so there are more than cores. */
 const AT_ONCE = Math.min(availableParallelism() + 2, 8);
@@ -11,7 +12,12 @@ const AT_ONCE = Math.min(availableParallelism() + 2, 8);
 const SLOW = /install|check|shootout|backpressure|faults/;
 
 const folder = fileURLToPath(new URL(".", import.meta.url));
-const words = process.argv.slice(2);
+const { values, positionals } = parseArgs({
+  options: { full: { type: "boolean" } },
+  allowPositionals: true,
+});
+// Only the portable tests can do without a POSIX shell.
+const words = positionals.length === 0 && process.platform === "win32" ? ["portable"] : positionals;
 const files = readdirSync(folder, { recursive: true })
   .filter((file) => file === "unit/all.js" || /^(?!unit).*\.test\.js$/.test(file))
   .filter((file) => words.length === 0 || words.some((word) => file.includes(word)))
@@ -26,7 +32,10 @@ async function run(file) {
     return console.log(`skip   ${file} (needs Linux: ${needs})`);
   }
   const start = Date.now();
-  const options = { env: { ...process.env, TAP_TIMEOUT: "900" }, maxBuffer: 2 ** 28 };
+  const options = {
+    env: { ...process.env, TAP_TIMEOUT: "3000", ...(values.full && { FULL_TESTS: "1" }) },
+    maxBuffer: 2 ** 28,
+  };
   const { error, stdout, stderr } = await new Promise((done) =>
     execFile(process.execPath, [folder + file], options, (error, stdout, stderr) =>
       done({ error, stdout, stderr }),

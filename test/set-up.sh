@@ -1,18 +1,21 @@
 #!/bin/sh
-# set-up.sh tests|lint: installs what that needs. A tool that cannot be had is a failure, not a skip.
+# set-up.sh tests|lint|runtimes|packages: installs what that needs. A tool that cannot be had is a
+# failure, not a skip.
 set -eu
 cd "$(dirname "$0")/.."
 
-if [ "$1" = lint ]; then
-  programs=shellcheck:shellcheck
-  runtimes=deno
-else
-  programs="pv:pv git:git bash:bash ps:procps"
-  # The tests that use these are skipped on other systems.
-  [ "$(uname)" != Linux ] ||
-    programs="$programs strace:strace chromium:chromium python3:python3 perl:perl script:bsdutils taskset:util-linux"
-  runtimes="bun deno node20 node26"
-fi
+programs=
+runtimes="bun deno node20 node26"
+case $1-$(uname) in
+  lint-*) programs=shellcheck:shellcheck runtimes=deno ;;
+  packages-*) runtimes= ;;
+  *-MINGW* | *-MSYS*) runtimes=windows ;;
+  tests-Linux)
+    programs="pv:pv git:git bash:bash ps:procps strace:strace chromium:chromium python3:python3 perl:perl"
+    programs="$programs script:bsdutils taskset:util-linux busybox:busybox dash:dash"
+    ;;
+  tests-*) programs="pv:pv git:git bash:bash ps:procps" ;;
+esac
 
 missing=
 for need in $programs; do
@@ -35,5 +38,9 @@ if [ -z "$(find node_modules/.package-lock.json -newer package-lock.json 2>/dev/
   [ ! -d node_modules/tap ]; then
   npm ci --include=dev --no-audit --no-fund --loglevel=error
 fi
-# shellcheck disable=SC2086 # a list of names
-scripts/install-runtime.sh $runtimes
+if [ "$runtimes" = windows ]; then
+  scripts/fetch-runtimes.sh windows .runtimes
+else
+  # shellcheck disable=SC2086 # a list of names
+  scripts/install-runtime.sh $runtimes
+fi

@@ -16,7 +16,7 @@ t.jobs = 2;
 for (const [turn, runtime] of RUNTIMES.entries()) {
   t.test(runtime.name, async (t) => {
     for (let seed = first + turn * count; seed < first + (turn + 1) * count; seed++) {
-      const file = program(randomProgram(seed), "");
+      const file = program(randomProgram(seed, runtime.argv[0]), "");
       const how = {
         file: seed % 2 === 1,
         env: seed % 5 === 4 ? { NO_COLOR: undefined, FORCE_COLOR: "1" } : {},

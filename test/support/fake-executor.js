@@ -31,6 +31,7 @@ export async function simulate(args, { speedOf = () => 1, ...overrides } = {}) {
     findRuntimes: () =>
       ["node", "deno", "bun"].map((name) => ({ name, kind: name, path: name, version: "1.0.0" })),
     versionOfYes() {},
+    whyNoProcesses() {},
     notify: (lines) => notices.push(...lines),
     findGnu: () => ({ name: "GNU yes", path: "yes", version: "9.11" }),
     findReaders: (names) => ({

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { closeSync, openSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { ENV, scratch } from "./project.js";
+import { ENV, scratch, WINDOWS } from "./project.js";
 
 const folder = scratch();
 const live = new Set();
@@ -13,6 +13,15 @@ process.on("exit", () => {
 
 /** Bounds an endless writer. Emulation is slow. */
 const LIMITS = { milliseconds: 240_000, bytes: 2 ** 27 };
+
+/** Bun says this on stderr under Wine, beside any package.json. */
+const withoutNoise = (bytes) =>
+  WINDOWS
+    ? Buffer.from(
+        bytes.toString("latin1").replace(/Internal error: directory mismatch.*\n/g, ""),
+        "latin1",
+      )
+    : bytes;
 
 /**
  * `reader(child)` may pause, resume or destroy its stdout; by default all is read at once. With
@@ -45,14 +54,12 @@ export function run([program, ...args], { reader, file, env, cwd } = {}) {
     child.on("error", fail).on("close", (status, signal) => {
       live.delete(child);
       if (file) closeSync(fd);
-      const stdout = file ? readFileSync(path) : Buffer.concat(chunks.stdout);
+      const [stdout, stderr] = [
+        file ? readFileSync(path) : Buffer.concat(chunks.stdout),
+        Buffer.concat(chunks.stderr),
+      ].map(withoutNoise);
       rmSync(path, { force: true });
-      done({
-        status: signal ?? status,
-        bytes: stdout,
-        stdout: `${stdout}`,
-        stderr: `${Buffer.concat(chunks.stderr)}`,
-      });
+      done({ status: signal ?? status, bytes: stdout, stdout: `${stdout}`, stderr: `${stderr}` });
     });
   });
 }

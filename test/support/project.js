@@ -1,11 +1,19 @@
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
-const pinned = (name, program) => join(ROOT, ".runtimes", name, "bin", program);
+export const WINDOWS = process.platform === "win32";
+
+const pinned = (name, program) =>
+  join(
+    process.env.TEST_RUNTIMES ?? join(ROOT, ".runtimes"),
+    name,
+    "bin",
+    WINDOWS ? `${program}.exe` : program,
+  );
 export const NODE20 = pinned("node20", "node");
 export const NODE26 = pinned("node26", "node");
 export const DENO = pinned("deno", "deno");
@@ -17,12 +25,12 @@ export const ENV = {
   ...inherited,
   LC_ALL: "C",
   NO_COLOR: "1",
-  PATH: [dirname(BUN), dirname(DENO), process.env.PATH].join(":"),
+  PATH: [dirname(BUN), dirname(DENO), process.env.PATH].join(delimiter),
 };
 
 const folders = [];
 process.on("exit", () => {
-  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 });
 // So that Ctrl-C runs the clean-up too.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(130));

@@ -45,10 +45,10 @@ let inspections = 0;
 const counted = { [Symbol.for("nodejs.util.inspect.custom")]: () => "call " + ++inspections };
 const loud = { [Symbol.for("nodejs.util.inspect.custom")]() { console.log("inside"); return "loud"; } };
 const turn = () => new Promise((done) => setTimeout(done, 1));
-const child = (text) => [process.execPath, [globalThis.Deno ? "eval" : "-e", "console.log('" + text + "')"]];
+const child = (text) => [RUNTIME, [globalThis.Deno ? "eval" : "-e", "console.log('" + text + "')"]];
 `;
 
-export function randomProgram(seed, steps = 40) {
+export function randomProgram(seed, runtime, steps = 40) {
   const random = seeded(seed);
   const { pick, int } = random;
   let serial = 0;
@@ -143,7 +143,7 @@ export function randomProgram(seed, steps = 40) {
     if (i % 20 === 10) return `await turn(); ${pick(COSTLY)()} await turn();`;
     return int(0, 5) ? pick(NOW)() : `await turn(); ${pick(AWAITED)()}`;
   });
-  return `${PRELUDE}
+  return `${PRELUDE}const RUNTIME = ${JSON.stringify(runtime)};
 if (isMainThread) {
 ${body.join("\n")}
 await turn();

@@ -1,0 +1,32 @@
+// The library's bytes, on any system.
+import t from "tap";
+import { bytesOf } from "../fixtures/library/script.mjs";
+import { program, RUNTIMES } from "../support/library.js";
+import { run, stallsThen } from "../support/portable.js";
+
+const SCRIPT = new URL("../fixtures/library/script.mjs", import.meta.url).href;
+
+t.jobs = 2;
+for (const [seed, { name, argv }] of RUNTIMES.entries()) {
+  t.test(name, async (t) => {
+    const playing = program(
+      `import { play } from "${SCRIPT}"; play(stdout, ${seed}, 3000); process.exit(3);`,
+    );
+    const expected = bytesOf(seed, 3000);
+    for (const [what, how] of Object.entries({
+      "a late reader": { reader: stallsThen("resume") },
+      "a file": { file: true },
+    })) {
+      const { status, bytes } = await run([...argv, playing], how);
+      t.same([status, bytes.equals(expected)], [3, true], what);
+    }
+    const endless = program(
+      `onBrokenPipe(({ code }) => { stderr.line(code); process.exit(5); }); for (;;) stdout.line("y".repeat(99));`,
+    );
+    t.match(
+      await run([...argv, endless], { reader: stallsThen("destroy") }),
+      { status: 5, stderr: /^(EPIPE|ECONNRESET)\n$/ },
+      "it leaves a writer that is blocked",
+    );
+  });
+}
