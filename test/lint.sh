@@ -13,6 +13,11 @@ for project in . shared/stdout node bun bench lessons; do
 done
 deno check deno/yes.ts lessons/07-* lessons/08-*
 
+for package in . shared/stdout; do
+  publint --strict "$package"
+  attw --pack "$package" --quiet
+done
+
 # Deno's std is on JSR, which some networks cannot reach.
 if perl -e 'alarm 30; exec @ARGV' deno cache --quiet lessons/09-* 2>/dev/null; then
   deno check lessons/09-*

@@ -92,7 +92,7 @@ t.test(
     // An adapter has `process` as a parameter.
     t.same(
       naming(/\b(process|Buffer)\b/).filter(
-        (file) => !/(index|register|node-api)\.js$|\/register\//.test(file),
+        (file) => !/(index|register|node-api)\.js$|\/(register|cjs)\//.test(file),
       ),
       [],
     );

@@ -1,0 +1,2 @@
+// register and register/finish are imported for their effect.
+export {};
