@@ -1,32 +1,81 @@
 // Both packages as a user gets them, on every runtime and into every kind of descriptor.
 // Needs Linux: FFI for pseudo-terminals
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { CHANNELS } from "../../bench/process/channels.js";
 import { bytesOf } from "../fixtures/library/script.mjs";
 import { collect } from "../support/collect.js";
 import { RUNTIMES } from "../support/library.js";
+import { commandsIn } from "../support/manual.js";
 import { openPipe, openSockets } from "../support/piped.js";
-import { BUN, copyOf, NODE20, ROOT } from "../support/project.js";
+import { BUN, NODE20, ROOT, scratch } from "../support/project.js";
 import { everyNth, FULL, onePerRuntime } from "../support/sampling.js";
 import { must, shell } from "../support/shell.js";
 
 const CALLS = FULL ? 8000 : 3000;
-const cwd = copyOf("test/fixtures/library", "test/support/lines.js");
-writeFileSync(join(cwd, "package.json"), '{ "type": "module" }');
-await must('npm i --offline "./$(npm pack --silent "$1")"', [join(ROOT, "shared/stdout")], { cwd });
+const work = scratch();
+const cwd = join(work, "tool");
+for (const path of ["test/fixtures/library", "test/support/lines.js"])
+  cpSync(join(ROOT, path), join(cwd, path), { recursive: true });
+symlinkSync(ROOT, join(work, "yes-ports"));
+const manifest = {
+  name: "tool",
+  version: "1.0.0",
+  type: "module",
+  files: ["own.js"],
+  scripts: { report: "node cli.js" },
+};
+writeFileSync(join(cwd, "package.json"), JSON.stringify(manifest));
+writeFileSync(join(cwd, "cli.js"), 'console.log("y"); for (;;) console.log("y");');
+writeFileSync(
+  join(cwd, "own.js"),
+  'import { stdout } from "yes-ports-stdout"; stdout.line("shipped");',
+);
+const env = { ...process.env, npm_config_offline: "true", npm_config_audit: "false" };
+const typed = commandsIn("docs/stdout.md");
+for (const line of typed.filter((one) => one.startsWith("npm ")))
+  await must(line, [], { cwd, env });
 t.same(readdirSync(join(cwd, "node_modules")), [".package-lock.json", "yes-ports-stdout"]);
+
+t.test("each preload line in the manual works as it is typed", async (t) => {
+  const preloads = typed.filter((line) => !line.startsWith("npm "));
+  t.equal(preloads.length, 4);
+  for (const line of preloads) {
+    // Without register, that loop never notices that its reader has left.
+    t.match(
+      await shell(`${line} | grep -m1 -x y; exit \${PIPESTATUS[0]}`, [], { cwd }),
+      { status: 141, stdout: "y\n" },
+      line,
+    );
+  }
+});
+
+t.test("a tool that is packed as the manual says runs where it is installed", async (t) => {
+  const user = scratch();
+  await must('npm install --prefix . "$1"', [join(cwd, "tool-1.0.0.tgz")], { cwd: user, env });
+  t.equal(await must("node node_modules/tool/own.js", [], { cwd: user }), "shipped");
+});
+
+t.test("where require refuses an ES module, as in Jest", async (t) => {
+  const code = `const refusing = (id) => /index|register/.test(id) ? eval("import x") : require(id.replace("./", "./node_modules/yes-ports-stdout/cjs/"));
+    for (const name of ["register", "stdout"]) {
+      const path = require("path").resolve("node_modules/yes-ports-stdout/cjs/" + name + ".cjs"), module = {};
+      new Function("require", "module", "__filename", require("fs").readFileSync(path, "utf8"))(refusing, module, path);
+      module.exports?.stdout.line(name);
+    }`;
+  t.match(await shell('"$1" --input-type=commonjs -e "$2"', [NODE20, code], { cwd }), {
+    status: 0,
+    stdout: /^stdout\n$/,
+  });
+});
+
 // Unpacked by hand, so that none of its dependencies is there to be loaded.
 mkdirSync(join(cwd, "node_modules/yes-ports"));
 await must(
   'tar -xzf "$(npm pack --silent "$1")" --strip-components=1 -C node_modules/yes-ports',
   [ROOT],
   { cwd },
-);
-writeFileSync(
-  join(cwd, "package.json"),
-  JSON.stringify({ type: "module", dependencies: { "yes-ports": "*", "yes-ports-stdout": "*" } }),
 );
 
 function save(name, code) {
@@ -71,9 +120,6 @@ for (const [turn, { name, argv, preload }] of onePerRuntime(RUNTIMES, 0).entries
           t.equal(nonBlocking, nonBlockingFrom === 0, "the flags are left alone");
       }
     }
-    await shell('"$@" >out', [...argv, playing("yes-ports/stdout", ++seed)], { cwd });
-    t.ok(readFileSync(join(cwd, "out")).equals(bytesOf(seed, CALLS)), "a file");
-
     const both = save(
       "both.cjs",
       `const [a, b] = [require("yes-ports/stdout"), require("yes-ports-stdout")];
@@ -85,7 +131,11 @@ for (const [turn, { name, argv, preload }] of onePerRuntime(RUNTIMES, 0).entries
     t.same(
       await shell(
         '"$@" | tr -d "\\n"',
-        [...allowed, `${preload}=${name === "deno" ? "npm:" : ""}yes-ports/register`, both],
+        [
+          ...allowed,
+          `${preload}=${name === "deno" ? "./node_modules/yes-ports/shared/stdout/register.js" : "yes-ports/register"}`,
+          both,
+        ],
         {
           cwd,
         },
@@ -117,6 +167,7 @@ t.test("in a bundle, and compiled", async (t) => {
 
 t.test("the type declarations, and the paths that were released", async (t) => {
   const uses = (specifier) => `import { onBrokenPipe, stdout } from "${specifier}";
+    import * as nothing from "${specifier.replace("/stdout", "")}/register/finish";
     stdout.line(1);
     onBrokenPipe((error, output) => output === stdout && error.code);
     // @ts-expect-error

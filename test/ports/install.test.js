@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { ENGINE_NAMES } from "../../shared/repeat/engines.js";
+import { commandsIn } from "../support/manual.js";
 import { BROKEN_PIPE, MiB, QUIET_DEATH, reading } from "../support/piped.js";
 import { BUN, NODE20, ROOT, scratch } from "../support/project.js";
 import { everyNth, FULL, oneOf } from "../support/sampling.js";
@@ -102,7 +103,7 @@ const tarball = join(
 t.test("the tarball holds only what runs", async (t) => {
   const files = (await must('tar -tzf "$1"', [tarball])).split("\n");
   const wanted =
-    /^package\/((bin\/.*|(node|deno|bun|shared|bench|lessons)\/.*(?<!\.d)\.[jt]s)|shared\/stdout\/(stdout.d.ts|package.json|README.md|LICENSE)|package.json|deno.json|README.md|LICENSE)$/;
+    /^package\/((bin\/.*|(node|deno|bun|shared|bench|lessons)\/.*(?<!\.d)\.[jt]s)|shared\/stdout\/([\w-]+.d.ts|cjs\/.*)|package.json|deno.json|README.md|LICENSE)$/;
   t.same(
     files.filter((file) => !wanted.test(file)),
     [],
@@ -110,7 +111,9 @@ t.test("the tarball holds only what runs", async (t) => {
 });
 
 // A repository of the work tree as it is, so that uncommitted changes are tested too.
-const repository = join(work, "repository");
+const repository = join(work, "yes-ports");
+const beside = join(work, "beside");
+mkdirSync(beside);
 await must(
   `mkdir "$1" && git ls-files -coz --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -xC "$1" && cd "$1" &&
   git init -q && git add -A && git -c user.name=test -c user.email=test@example.com commit -qm test`,
@@ -118,10 +121,29 @@ await must(
   { cwd: ROOT },
 );
 
-for (const [source, spec] of Object.entries({ tarball, git: `git+file://${repository}` })) {
-  t.test(`npm i -g from ${source}`, async (t) => {
+const [fromFolder, fromGit] = commandsIn("docs/compatibility.md").filter((line) =>
+  line.startsWith("npm install"),
+);
+t.ok(
+  commandsIn("README.md").every(
+    (line) =>
+      !line.startsWith("npm install") ||
+      line.split(" #")[0].trim() === fromFolder.split(" #")[0].trim(),
+  ),
+);
+
+for (const [source, line] of Object.entries({ folder: fromFolder, git: fromGit })) {
+  t.test(line, async (t) => {
     const prefix = join(work, `${source} prefix`);
-    await must('npm i -g --prefer-offline --prefix "$1" "$2"', [prefix, spec], { cwd: work });
+    await must(line, [], {
+      cwd: beside,
+      env: {
+        ...process.env,
+        npm_config_prefix: prefix,
+        npm_config_prefer_offline: "true",
+        npm_config_audit: "false",
+      },
+    });
     const bin = join(prefix, "bin");
     t.same(readdirSync(bin).sort(), ["yes-bun", "yes-compare", "yes-deno", "yes-node"]);
     const listing = () => must('find "$1" -printf "%p %T@\\n" | sort | cksum', [prefix]);
@@ -130,13 +152,17 @@ for (const [source, spec] of Object.entries({ tarball, git: `git+file://${reposi
     for (const [turn, runtime] of ["node", "deno", "bun"].entries()) {
       const yes = join(bin, `yes-${runtime}`);
       await t.test(runtime, async (t) => {
-        if (source === "tarball" || FULL) await behavesAsYes(t, yes, { cwd });
-        if (source === "tarball") await seesWhatRuntimesHide(t, yes, turn);
+        if (source === "folder" || FULL) await behavesAsYes(t, yes, { cwd });
+        if (source === "folder") await seesWhatRuntimesHide(t, yes, turn);
         const missing = await shell('PATH=/nowhere "$1"', [yes]);
         t.match(missing, {
           status: 127,
           stderr: new RegExp(`^yes-${runtime}: ${runtime} is not on PATH. Get it`),
         });
+
+        for (const sh of oneOf(["dash", "busybox sh"], turn)) {
+          t.equal((await shell(`${sh} "$1" a | head -1`, [yes])).stdout, "a\n", `under ${sh}`);
+        }
 
         const link = join(scratch(), "yes");
         symlinkSync(yes, link);
