@@ -48,6 +48,9 @@ export function wrapDenoConsole(deno, stdout, stderr) {
     ([name, method]) => typeof method === "function" && !INSPECTOR_ONLY.includes(name),
   );
   // A program's own method may call Deno's, and those share their indentation: so all, or none.
-  if (!methods.every(([name]) => `${Reflect.get(console, name)}`.includes("[native code]"))) return;
+  /** @param {[string, unknown]} entry Older versions show the source of their own methods. */
+  const isDenos = ([name, method]) =>
+    [`${method}`, "[native code]"].some((text) => `${Reflect.get(console, name)}`.includes(text));
+  if (!methods.every(isDenos)) return;
   for (const [name, method] of methods) Reflect.set(console, name, method);
 }
