@@ -81,7 +81,7 @@ const EIO = numberOf("EIO");
 export const EBADF = numberOf("EBADF");
 export const EAGAIN = numberOf("EAGAIN");
 const ENOSPC = numberOf("ENOSPC");
-const EPIPE = numberOf("EPIPE");
+export const EPIPE = numberOf("EPIPE");
 const ETIMEDOUT = numberOf("ETIMEDOUT");
 /** ENOTSOCK, on x86-64 and arm64. */
 const FIRST_NETWORK_ERROR = 88;

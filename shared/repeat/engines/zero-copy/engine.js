@@ -1,5 +1,5 @@
 import { writeAll } from "../../../stdout/write-all.js";
-import { callError, isOutputError, systemError } from "../../../sys/errno.js";
+import { callError, EPIPE, isOutputError, systemError } from "../../../sys/errno.js";
 import { blockSize, makeBlock } from "../../block.js";
 import { fastReaderDetector, GROW_BUFFER } from "../../fast-reader.js";
 import { openPipeSender } from "./pipe.js";
@@ -28,6 +28,8 @@ import { openSource, requirePipeBudget } from "./source.js";
 function stream(sender, { line, stdout }, deservesBuffer) {
   for (let started = false, grown = false, inLine = 0; ; started = true) {
     const count = sender.send();
+    // gVisor's tee and splice raise no SIGPIPE, but its write does.
+    if (count === -EPIPE) stdout.write(line.subarray(inLine));
     if (isOutputError(-count)) throw systemError(-count);
     if (count > 0) inLine = (inLine + count) % line.length;
     if (inLine > 0 && (count <= 0 || sender.restarts())) {
