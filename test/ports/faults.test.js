@@ -89,7 +89,7 @@ for (const [turn, { name, argv: plain }] of onePerRuntime(FFI_PORTS, 1).entries(
   t.test(`${name}: an EPIPE that came with no signal is followed by a plain write`, async (t) => {
     const traced = [...strace("tee,write", "-einject=tee:error=EPIPE:when=12+"), ...argv];
     await shell('"$@" --engine=zero-copy | cat >/dev/null', traced);
-    t.match(readFileSync(log, "utf8"), /INJECTED[^]*write\(1, "y\\n", 2/);
+    t.match(readFileSync(log, "utf8"), /INJECTED.*write\(1, "y\\n", 2/s);
   });
 
   t.test(`${name}: zero-copy by name is never silent`, async (t) => {
