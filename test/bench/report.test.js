@@ -112,7 +112,8 @@ for (const [turn, file] of readdirSync(SAVED).entries()) {
     };
     const none = (await RESULT_KINDS.get(saved.benchmark).loadPresenter()).present(empty);
     const shown = toTerminal(none, { colour: false });
-    t.match(shown, "not run", "interrupted before any sample");
+    const said = saved.benchmark === "check" ? /^not tested: it was interrupted$/m : "not run";
+    t.match(shown, said, "interrupted before any sample");
     t.notMatch(shown + toHtml(none), /NaN|undefined|Infinity/);
   });
 }
