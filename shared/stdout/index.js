@@ -123,10 +123,12 @@ function isTerminal(fd) {
 const WRITES_BEFORE_ASKING = 2000;
 /** Characters that are encoded without allocating, which costs a tenth of a short write. */
 const SHORT_TEXT = 1024;
-/** PIPE_BUF. */
+/** Linux's PIPE_BUF. */
 const ATOMIC_IN_PIPE = 4096;
-/** A Unix socket splits a write that is over half its send buffer, which is at least 4,608 bytes. */
+/** Linux splits a write that is over half a Unix socket's send buffer, which is at least 4,608 bytes. */
 const ATOMIC_IN_UNIX_SOCKET = 2048;
+/** Its PIPE_BUF. A Unix socket takes nothing, or at least its low-water mark of 2,048 bytes. */
+const ATOMIC_ON_MACOS = 512;
 
 /**
  * @param {string} os
@@ -139,6 +141,7 @@ function atomicBytes(os) {
     // No public call tells a Unix socket from TCP without a permission.
     const kind = Object(process).binding("util").guessHandleType(1);
     if (kind === "FILE") return Infinity;
+    if (kind === "PIPE" && os === "darwin") return ATOMIC_ON_MACOS;
     if (kind !== "PIPE" || os !== "linux") return 1;
     return status.isSocket() ? ATOMIC_IN_UNIX_SOCKET : ATOMIC_IN_PIPE;
   } catch {
@@ -183,9 +186,10 @@ function denoPlatform(deno) {
   const encoder = new TextEncoder();
   const scratch = new Uint8Array(3 * SHORT_TEXT);
   let writes = 0;
-  let atomic = 1;
+  // A write on Windows blocks, so there is no EAGAIN to hide its count.
+  let atomic = deno.build.os === "windows" ? Infinity : 1;
   const exactStdout = exactWriteThroughLineWriter(deno.stdout.writeSync.bind(deno.stdout), () => {
-    if (++writes === WRITES_BEFORE_ASKING) atomic = atomicBytes(deno.build.os);
+    if (++writes === WRITES_BEFORE_ASKING && atomic === 1) atomic = atomicBytes(deno.build.os);
     return atomic;
   });
   const rawStderr = deno.stderr.writeSync.bind(deno.stderr);

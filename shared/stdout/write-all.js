@@ -96,6 +96,8 @@ export function writeAll(write, bytes) {
 
 /** The capacity of Deno's LineWriter. */
 export const LINE_BUFFER = 1024;
+/** A default pipe. Each call searches all that it is offered for a newline, however little is taken. */
+const LARGEST_PIECE = 64 * 1024;
 const NEWLINE = 0x0a;
 const NOTHING = new Uint8Array(0);
 
@@ -120,9 +122,10 @@ export function exactWriteThroughLineWriter(writeSync, atomicBytes) {
     }
   }
 
-  return (bytes) => {
+  return (all) => {
     const atomic = atomicBytes();
-    if (atomic === Infinity) return writeSync(bytes);
+    if (atomic === Infinity) return writeSync(all);
+    const bytes = all.length > LARGEST_PIECE ? all.subarray(0, LARGEST_PIECE) : all;
     // Whole lines go straight to the descriptor, and leave nothing in the buffer.
     const lines = bytes.lastIndexOf(NEWLINE, atomic - 1) + 1;
     if (lines > 0) return writeSync(lines === bytes.length ? bytes : bytes.subarray(0, lines));
