@@ -1,10 +1,12 @@
 // The library's bytes, on any system.
+import { fileURLToPath } from "node:url";
 import t from "tap";
 import { bytesOf } from "../fixtures/library/script.mjs";
 import { program, RUNTIMES } from "../support/library.js";
 import { run, stallsThen } from "../support/portable.js";
 
 const SCRIPT = new URL("../fixtures/library/script.mjs", import.meta.url).href;
+const TEMPLATES = fileURLToPath(new URL("../fixtures/library/templates.mjs", import.meta.url));
 
 t.jobs = 2;
 for (const [seed, { name, argv }] of RUNTIMES.entries()) {
@@ -20,6 +22,14 @@ for (const [seed, { name, argv }] of RUNTIMES.entries()) {
       const { status, bytes } = await run([...argv, playing], how);
       t.same([status, bytes.equals(expected)], [3, true], what);
     }
+    const [tag, call] = await Promise.all(
+      ["tag", "call"].map((way) => run([...argv, TEMPLATES, way, `${seed}`], { file: true })),
+    );
+    t.same(
+      [tag.status, tag.bytes.length > 1e6, tag.bytes.equals(call.bytes)],
+      [0, true, true],
+      "a template gives the bytes of the same call with parentheses",
+    );
     const endless = program(
       `onBrokenPipe(({ code }) => { stderr.line(code); process.exit(5); }); for (;;) stdout.line("y".repeat(99));`,
     );
@@ -30,3 +40,13 @@ for (const [seed, { name, argv }] of RUNTIMES.entries()) {
     );
   });
 }
+
+t.test("templates work where new code is forbidden", async (t) => {
+  const playing = program(`import { play } from "${SCRIPT}"; play(stdout, 1, 3000);`);
+  const { bytes } = await run([
+    process.execPath,
+    "--disallow-code-generation-from-strings",
+    playing,
+  ]);
+  t.ok(bytes.equals(bytesOf(1, 3000)));
+});

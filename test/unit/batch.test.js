@@ -1,4 +1,5 @@
 // The library on a fake platform, and its write through a model of Deno's buffer.
+import assert from "node:assert";
 import t from "tap";
 import { createStreams } from "../../shared/stdout/streams.js";
 import { exactWriteThroughLineWriter, writeAll } from "../../shared/stdout/write-all.js";
@@ -10,6 +11,7 @@ function fake({ terminal = false } = {}) {
   const timers = [];
   const clock = { time: 0 };
   const streams = createStreams({
+    writeText: (_, text, write) => write(Buffer.from(text)),
     writerFor: () => (bytes) => writes.push(Buffer.from(bytes)) && bytes.length,
     now: () => clock.time,
     isTerminal: () => terminal,
@@ -30,7 +32,7 @@ t.test("any mix of calls gives the bytes of each call, in order", async (t) => {
 
 t.test("lines are batched until the program is idle, but not on a terminal", async (t) => {
   const [piped, terminal] = [fake(), fake({ terminal: true })];
-  for (let i = 0; i < 20_000; i++) for (const { stdout } of [piped, terminal]) stdout.line(i);
+  for (const { stdout } of [terminal, piped]) for (let i = 0; i < 20_000; i++) stdout.line(i);
   t.same([piped.writes.length, piped.timers.length, terminal.writes.length], [128 + 3, 1, 20_000]);
   t.ok(piped.timers[0].milliseconds < 20);
   piped.timers[0].callback();
@@ -51,12 +53,14 @@ t.test("lines are batched only while they come fast", async (t) => {
       if (written()) return count;
     }
   }
-  for (const lines of [0, 5, 1000, 30_000]) {
+  for (const lines of [0, 5, 1000]) {
     burst(lines);
     t.equal(slowLines(), 1, `after a burst of ${lines}`);
   }
-  burst(100_000);
-  t.ok(slowLines() <= 32, "and soon after a long one");
+  for (const lines of [5000, 30_000, 100_000]) {
+    burst(lines);
+    t.ok(slowLines() <= Math.min(32, 1 + lines / 1000), `and soon after one of ${lines}`);
+  }
 
   let longest = 0;
   for (let held = 0, i = 0; i < 1000; i++, clock.time += 2) {
@@ -76,6 +80,10 @@ t.test("a value of the wrong type is a TypeError, and writes nothing", async (t)
       t.throws(() => output.write(value), TypeError);
     }
     t.throws(() => output.write(1), TypeError);
+    for (let i = 0; i < 300; i += 1) {
+      // Past the call that compiles it.
+      assert.throws(() => output.line`C:\users`, SyntaxError);
+    }
     t.throws(() => output.line(Uint8Array.of(1)), TypeError);
     output.flush();
   }

@@ -2,8 +2,12 @@
 export interface Output {
   /** Writes the text or number, and a newline. */
   line(value: string | number): void;
+  /** As a tag, writes the same bytes as with parentheses, and faster: no string is made. */
+  line(template: TemplateStringsArray, ...values: unknown[]): void;
   /** Writes text as UTF-8, or bytes. The bytes may be reused as soon as the call returns. */
   write(data: string | Uint8Array): void;
+  /** As a tag, like `line` without the newline. */
+  write(template: TemplateStringsArray, ...values: unknown[]): void;
   /** Returns when all that was written has reached the descriptor. */
   flush(): void;
   /** Unlike `process.stdout.isTTY`, asking leaves the descriptor as it is. */
