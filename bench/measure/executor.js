@@ -2,7 +2,7 @@
 import { cleanText } from "../base/text.js";
 import { catchSignals, cleanUp, interruption } from "../process/cleanup.js";
 import { openFolder } from "../process/disk.js";
-import { findGnu, findRuntimes, versionOfYes } from "../process/programs.js";
+import { compileC, findGnu, findRuntimes, versionOfYes } from "../process/programs.js";
 import { system } from "../process/system/index.js";
 import { checkBytes, sampleStartUp } from "./first-bytes.js";
 import { sampleEmpty, sampleFile, sampleHead } from "./jobs.js";
@@ -22,6 +22,7 @@ export const executor = {
   watchLoad,
   findRuntimes,
   findGnu,
+  compileC,
   versionOfYes,
   startRace,
   findReaders,

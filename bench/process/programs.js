@@ -1,8 +1,8 @@
 // Finds the programs that the benchmarks start.
 import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
+import { basename, delimiter, join, resolve } from "node:path";
 import { Child, firstLineOf } from "./child.js";
-import { interruption } from "./cleanup.js";
+import { interruption, sharedScratch } from "./cleanup.js";
 import { KIND_NAMES, ROOT, RUNTIME_TRAITS, refuseDuplicates } from "./commands.js";
 
 /** @import { Kind, Runtime } from "./commands.js" */
@@ -120,4 +120,20 @@ export async function versionOfYes(command) {
   if (!/^([\w.+/-]*\/)?g?yes$/.test(command)) return undefined;
   const { maker, version } = await coreutilsVersion(command);
   return version && (maker === "GNU coreutils" ? `(GNU ${version})` : version);
+}
+
+/**
+ * @param {string} name
+ * @param {string} source From the project's root.
+ * @returns {Promise<{ name: string, path: string, version: string, missing?: string }>}
+ */
+export async function compileC(name, source) {
+  const path = join(sharedScratch(), basename(source, ".c"));
+  const [cc] = onPath("cc");
+  if (!cc) return { name, path, version: "", missing: "no cc on PATH" };
+  const compiler = new Child([cc, "-O2", "-o", path, join(ROOT, source)], { env: process.env });
+  await compiler.exited;
+  if (!isProgram(path))
+    return { name, path, version: "", missing: `cc ${compiler.exitDescription}` };
+  return { name, path, version: `(cc ${await firstLineOf([cc, "-dumpversion"])}, -O2)` };
 }

@@ -1,4 +1,6 @@
 // Needs Linux: /proc, to see what is left behind
+
+import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { csvParse } from "d3-dsv";
@@ -68,7 +70,7 @@ t.test("a script on every runtime, with input, saved and compared", async (t) =>
 });
 
 t.test("lines", async (t) => {
-  const only = `--only=numbers seq,numbers Utf8Stream node26,numbers yes-ports${FULL ? ",JSON yes-ports,numbers console.log deno" : " bun"}`;
+  const only = `--only=numbers seq,numbers printf,numbers Utf8Stream node26,numbers yes-ports${FULL ? ",JSON yes-ports,numbers console.log deno" : " bun"}`;
   const run = await compare([
     "lines",
     "--quick",
@@ -78,6 +80,8 @@ t.test("lines", async (t) => {
   ]);
   t.equal(run.status, 0);
   t.match(rowsOf(run), {
+    "C printf": { state: spawnSync("cc", ["--version"]).error ? "skipped" : "ok" },
+    "yes-ports/stdout template on bun": { state: "ok", hard_readers: "exact" },
     "GNU seq": { lines_per_second: /^\d/ },
     "fs.Utf8Stream on node26": { hard_readers: "garbled" },
     ...(FULL && {

@@ -46,6 +46,7 @@ export async function plan(options, executor) {
   const { quick } = options;
   const runtimes = await executor.findRuntimes(options.runtime);
   const seq = await executor.findGnu("seq");
+  const printf = await executor.compileC("C printf", "bench/suites/lines/printf.c");
 
   /** @type {Map<string, ReturnType<typeof executor.startRace>>} */
   const races = new Map();
@@ -74,7 +75,7 @@ export async function plan(options, executor) {
           ? new Outcome("skipped", `${label.runtime} has no ${label.group}`)
           : error;
       });
-      // Text with multi-byte characters shows the most faults, so it stands for all three kinds.
+      // Text with multi-byte characters shows the most faults, so it stands for all kinds.
       if (!hard.has(label.name))
         hard.set(label.name, damageUnderHardReaders(commandFor("non-ASCII text", HARD_LINES)));
       return { ...facts, damage: await hard.get(label.name) };
@@ -94,6 +95,12 @@ export async function plan(options, executor) {
           ]),
         ]
       : []),
+    row(
+      { name: printf.name, group: printf.name, missing: printf.missing },
+      kind,
+      many,
+      (what, lines) => [printf.path, what, `${lines}`],
+    ),
     ...Object.entries(WAYS).flatMap(([way, traits]) =>
       runtimesFor(traits, runtimes).map((runtime) =>
         row(
@@ -120,7 +127,7 @@ export async function plan(options, executor) {
       (planned) => `${planned.case.name} ${planned.case.condition}`,
     ),
     rounds: options.rounds ?? (quick ? 1 : 5),
-    software: versionsOf([seq, ...runtimes]),
+    software: versionsOf([seq, printf, ...runtimes]),
     settings: { "share of the lines": quick ? "a sixth" : "all" },
   };
 }

@@ -6,7 +6,7 @@ const loadFs = () => process.getBuiltinModule("node:fs");
 /**
  * `open` gives nothing if this runtime lacks the way. Those that batch get more lines, so that
  * start-up does not hide their speed.
- * @type {Record<string, { kind?: string, batches?: boolean, open: () => Promise<undefined
+ * @type {Record<string, { kind?: string, batches?: boolean, tagged?: boolean, open: () => Promise<undefined
  *   | { line: (value: string | number) => unknown, end?: () => unknown }> }>}
  */
 export const WAYS = {
@@ -54,21 +54,39 @@ export const WAYS = {
     batches: true,
     open: async () => (await import("../../../shared/stdout/index.js")).stdout,
   },
+  "yes-ports/stdout template": {
+    batches: true,
+    tagged: true,
+    open: async () => (await import("../../../shared/stdout/index.js")).stdout,
+  },
 };
 
 /** Of several lengths, so that a short write ends at every place in a character. */
 const HERDS = Array.from({ length: 7 }, (_, i) => "🐢".repeat(i + 2));
 
-/** `many` lines take the fastest way several times as long as its start-up. */
+const PARTS = ["bolt", "washer", "hinge", "bracket", "nut", "spring", "gasket"];
+
+/**
+ * `many` lines take the fastest way several times as long as its start-up. `tag` prints what `make` gives.
+ * @type {Record<string, { many: number, make: (n: number) => string | number,
+ *   tag: (output: import("../../../shared/stdout/stdout.d.ts").Output, n: number) => void }>}
+ */
 export const WORKLOADS = {
-  numbers: { many: 6e6, make: (/** @type {number} */ n) => n },
+  CSV: {
+    many: 6e6,
+    make: (n) => `${n},item ${n % 1000},${PARTS[n % 7]}`,
+    tag: (output, n) => output.line`${n},item ${n % 1000},${PARTS[n % 7]}`,
+  },
+  numbers: { many: 6e6, make: (n) => n, tag: (output, n) => output.line`${n}` },
   JSON: {
-    many: 2e6,
-    make: (/** @type {number} */ n) => `{"id":${n},"name":"crate","shelf":"upper left","ok":true}`,
+    many: 4e6,
+    make: (n) => `{"id":${n},"name":"crate","shelf":"upper left","ok":true}`,
+    tag: (output, n) => output.line`{"id":${n},"name":"crate","shelf":"upper left","ok":true}`,
   },
   "non-ASCII text": {
-    many: 2e6,
-    make: (/** @type {number} */ n) => `Größe ${n}: 日本語 ${HERDS[n % HERDS.length]}`,
+    many: 4e6,
+    make: (n) => `Größe ${n}: 日本語 ${HERDS[n % HERDS.length]}`,
+    tag: (output, n) => output.line`Größe ${n}: 日本語 ${HERDS[n % HERDS.length]}`,
   },
 };
 
