@@ -20,15 +20,17 @@ save() {
 
 # The ports as they come, beside GNU yes and uutils.
 ports() {
-  save "$@" --add uutils=uu/bin/yes --only 'auto,uutils,GNU yes'
+  save "$@" --add uutils=uu/bin/yes --only 'auto,uutils,GNU yes,binary'
 }
+
+"$root/scripts/make-binary.sh" "$PWD/yes-bun" >&2
 
 save engines --reader pv --rounds 16 --add uutils=uu/bin/yes --add 'GNU 9.1=/usr/bin/yes'
 ports readers --reader pv-C,drain --rounds 8 --baseline uutils
 (PATH=$PWD/pv-1.12:$PATH && ports new-pv --reader pv --rounds 8 --baseline uutils)
 ports sockets --to socket,tcp --rounds 12
-ports jobs --bytes 2,100M --rounds 41
-ports long-job --bytes 1G --rounds 9
+ports jobs --bytes 2,100M --rounds 41 --add 'Bun binary=./yes-bun'
+ports long-job --bytes 1G --rounds 9 --add 'Bun binary=./yes-bun'
 ports disk --to file --dir /var/tmp --rounds 16 --baseline uutils
 ports tmpfs --to file --dir /dev/shm --rounds 16 --baseline uutils
 ports odd-line --reader pv --line abcdef --baseline uutils

@@ -6,7 +6,8 @@ import t from "tap";
 import { ENGINE_NAMES } from "../../shared/repeat/engines.js";
 import { commandsIn } from "../support/manual.js";
 import { BROKEN_PIPE, MiB, QUIET_DEATH, reading } from "../support/piped.js";
-import { BUN, NODE20, ROOT, scratch } from "../support/project.js";
+import { makeBinary } from "../support/ports.js";
+import { NODE20, ROOT, scratch } from "../support/project.js";
 import { everyNth, FULL, oneOf } from "../support/sampling.js";
 import { must, shell } from "../support/shell.js";
 
@@ -197,11 +198,8 @@ for (const [source, line] of Object.entries({ folder: fromFolder, git: fromGit }
   });
 }
 
-t.test("bun build --compile", async (t) => {
-  const binary = join(work, "standalone");
-  await must('"$1" build --compile "$2" --outfile "$3"', [BUN, join(ROOT, "bun/yes.ts"), binary], {
-    cwd: work,
-  });
+t.test("npm run binary", async (t) => {
+  const binary = makeBinary();
   await behavesAsYes(t, binary, { cwd: work });
   for (const engine of ENGINE_NAMES) {
     const writer = reading(t, [binary, `--engine=${engine}`], "abcdef", { nonBlocking: true });

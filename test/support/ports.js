@@ -1,8 +1,16 @@
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { ENGINE_NAMES, ENGINES } from "../../shared/repeat/engines.js";
-import { BUN, copyOf, DENO, NODE20, NODE26, ROOT } from "./project.js";
+import { BUN, copyOf, DENO, ENV, NODE20, NODE26, ROOT, scratch } from "./project.js";
+import { FULL } from "./sampling.js";
 
 const bare = copyOf("node", "deno", "bun", "shared");
+
+export function makeBinary() {
+  const cwd = scratch();
+  execFileSync("npm", ["--prefix", ROOT, "run", "binary"], { cwd, env: ENV, stdio: "pipe" });
+  return join(cwd, "yes-bun");
+}
 
 /** Every way that a port runs. All but koffi's run from a copy with no package installed. */
 export const PORTS = [
@@ -16,6 +24,7 @@ export const PORTS = [
   },
   { name: "deno without FFI", argv: [DENO, "run", join(bare, "deno/yes.ts")] },
   { name: "bun", ffi: "bun:ffi", argv: [BUN, "run", join(bare, "bun/yes.ts")] },
+  ...(FULL ? [{ name: "bun binary", ffi: "bun:ffi", argv: [makeBinary()] }] : []),
 ];
 
 export const FFI_PORTS = PORTS.filter(({ ffi }) => ffi);
@@ -25,6 +34,7 @@ export const enginesOf = (port) =>
 
 /** The same command, with a clock by which every reader is fast. */
 export function withCountingClock(argv, clock = join(ROOT, "test/fixtures/counting-clock.js")) {
+  if (argv[0].endsWith("yes-bun")) return ["env", `BUN_OPTIONS=--preload=${clock}`, ...argv];
   const at = argv[1] === "run" ? 2 : 1;
   return argv.toSpliced(at, 0, `${at === 2 ? "--preload" : "--import"}=${clock}`);
 }
