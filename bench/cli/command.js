@@ -22,7 +22,12 @@ const REPORT_OPTIONS = {
   ),
   markdown: option("FILE", nonEmpty, "write the report as Markdown"),
   csv: option("FILE", nonEmpty, "write one row for each case"),
-  svg: option("FILE", nonEmpty, "write the charts, as one picture that can stand alone"),
+  png: option("FILE", nonEmpty, "write one landscape card: the answer and its chart"),
+  svg: option(
+    "FILE",
+    nonEmpty,
+    "write the answer and its chart as a picture; with --full, every chart",
+  ),
   html: option("FILE", nonEmpty, "write one self-contained page"),
 };
 
@@ -82,7 +87,7 @@ declare(
       "fail-below": option(
         "RATIO",
         between(0.001, 1000, { whole: false }),
-        "fail if a case's whole interval of new speed over old is below this, or a case no longer runs",
+        "fail if a case's whole interval of new speed over old, or the ratio itself if it has no interval, is below this, or a case no longer runs",
       ),
     },
   },
