@@ -221,6 +221,8 @@ const isTemplate = (value) => Array.isArray(value) && "raw" in value;
 
 /** @param {TemplateStringsArray} parts @param {unknown[]} values The same as without a tag. */
 function joinTemplate(parts, values) {
+  if (values.length !== parts.length - 1)
+    throw new TypeError(`expected ${parts.length - 1} values for a template, not ${values.length}`);
   let text = "";
   for (let i = 0; i < parts.length; i++) {
     if (parts[i] === undefined) throw new SyntaxError(`invalid escape in \`${parts.raw[i]}\``);
@@ -233,14 +235,14 @@ function joinTemplate(parts, values) {
 function textOfLine(value, ...values) {
   if (typeof value === "string" || typeof value === "number") return `${value}\n`;
   if (isTemplate(value)) return `${joinTemplate(value, values)}\n`;
-  throw wrongType(value, "a string or a number");
+  throw wrongType(value, "a string, a number or a template");
 }
 
 /** @param {unknown} data @param {unknown[]} values @returns {string | Uint8Array} The same for `write`. */
 function dataOfWrite(data, ...values) {
   if (typeof data === "string" || isBytes(data)) return data;
   if (isTemplate(data)) return joinTemplate(data, values);
-  throw wrongType(data, "a string or a Uint8Array");
+  throw wrongType(data, "a string, a Uint8Array or a template");
 }
 
 // The batch. There is one, for stdout.

@@ -80,6 +80,8 @@ t.test("a value of the wrong type is a TypeError, and writes nothing", async (t)
       t.throws(() => output.write(value), TypeError);
     }
     t.throws(() => output.write(1), TypeError);
+    const forgetsToSpread = (parts, ...values) => output.line(parts, values);
+    t.throws(() => forgetsToSpread`${1} and ${2}`, TypeError);
     for (let i = 0; i < 300; i += 1) {
       // Past the call that compiles it.
       assert.throws(() => output.line`C:\users`, SyntaxError);
