@@ -18,7 +18,7 @@ function forecast({ trials, rounds, atOnce = 1, notes = [] }, busy) {
   const checks = new Set(live.filter(({ check }) => check).map((trial) => trial.contender ?? trial))
     .size;
   const seconds = live.reduce(
-    (sum, trial) => sum + (rounds * (trial.seconds ?? Number.NaN)) / atOnce,
+    (sum, trial) => sum + ((trial.rounds ?? rounds) * (trial.seconds ?? Number.NaN)) / atOnce,
     checks * CHECK_SECONDS,
   );
   const rough =

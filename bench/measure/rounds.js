@@ -16,6 +16,7 @@ import { blankCase } from "./case.js";
  *   timed. What it gives is added to the facts.
  * @property {number | undefined} seconds About how long a sample takes, if that is known.
  * @property {object | undefined} contender Trials that share one are checked once, and fail together.
+ * @property {number} [rounds] Fewer than the plan's. They are spread evenly among those.
  */
 
 /**
@@ -69,7 +70,10 @@ export async function runRounds({ trials, rounds, atOnce = 1 }, { signal, now, o
     .filter((planned) => planned.check && sameContender(planned).find(isOk) === planned)
     .map((planned) => ({ trial: planned }));
   for (let round = 0; round < rounds; round++) {
-    queue.push(...shuffle(trials).map((planned) => ({ trial: planned, round })));
+    const due = trials.filter(
+      (planned) => (round * (planned.rounds ?? rounds)) % rounds < (planned.rounds ?? rounds),
+    );
+    queue.push(...shuffle(due).map((planned) => ({ trial: planned, round })));
   }
 
   /** @param {Trial} planned @param {number | undefined} round */
