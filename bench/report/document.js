@@ -37,6 +37,9 @@
  * @property {string} title
  * @property {string[]} [verdict] The answer. It opens a page, and ends the terminal's output.
  * @property {string[]} [conditions] For a picture, which has no other blocks of text.
+ * @property {string} [footnote] The conditions in one line.
+ * @property {string[]} [warnings] Those that change what the answer means.
+ * @property {Bars | undefined} [lead] The chart of the answer.
  * @property {Block[]} blocks
  * @property {{ blocks: Block[], tight?: boolean }} [brief] All that a terminal shows without --full.
  *   `tight` leaves no blank lines.

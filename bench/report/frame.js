@@ -1,11 +1,11 @@
 // What every report has around its own findings: warnings above, and the conditions below.
 import { groupBy } from "../base/lists.js";
 import { size } from "../base/numbers.js";
-import { heading, list, warning } from "./document.js";
+import { heading, list, paragraph, warning } from "./document.js";
 
 /** @import { Case } from "../measure/case.js" */
 /** @import { Results } from "../results/schema.js" */
-/** @import { Document } from "./document.js" */
+/** @import { Block, Document } from "./document.js" */
 
 /** Shares of the machine's CPU time past which ratios start to wander. */
 const BUSY = 0.15;
@@ -65,18 +65,30 @@ export function labelOf({ software, cases }, name) {
   return (named && name?.includes(named) ? name : `${name ?? ""} ${version}`).trim();
 }
 
+/** @param {Case[]} cases @returns {string[]} A short report may leave out a row, but never that it failed. */
+const failuresOf = (cases) =>
+  groupBy(
+    cases.filter(({ state }) => state === "failed"),
+    ({ reason }) => reason,
+  ).map(
+    ([reason, own]) => `${[...new Set(own.map(({ name }) => name))].join(", ")} failed: ${reason}`,
+  );
+
 /**
  * @param {Results} run
- * @param {Document & { noisy?: number, readers?: string[] }} findings
+ * @param {Document & { noisy?: number, readers?: string[], cautions?: string[], summary?: Block[] }} findings
+ *   With a `summary`, a terminal shows only that and the answer.
  * @returns {Document}
  */
-export function frame(run, { noisy = 0, readers = [], blocks, ...document }) {
+export function frame(
+  run,
+  { noisy = 0, readers = [], cautions = [], summary, blocks, ...document },
+) {
   const { machine, cases } = run;
-  const warnings = warningsOf(run).map((text) => warning(text));
-  if (noisy > 0) {
-    const varied = `${noisy} of the results varied a lot between rounds`;
-    warnings.push(warning(`${varied}, and are marked ~. More --rounds may help.`, `${varied}.`));
-  }
+  const serious = [...warningsOf(run), ...cautions];
+  const warnings = serious.map((text) => warning(text));
+  const varied = `${noisy} of the results varied a lot between rounds`;
+  const noise = warning(`${varied} (marked ~). More --rounds may help.`, `${varied}.`);
   const tried = cases.filter(({ state }) => state !== "skipped");
   const used = new Set([
     ...tried.flatMap(({ name, runtime }) => [name, runtime]),
@@ -86,9 +98,15 @@ export function frame(run, { noisy = 0, readers = [], blocks, ...document }) {
     ([command, [first]]) => `${first?.name}: ${command}`,
   );
   const pipe = machine.pipeBytes ? `, ${size(machine.pipeBytes)} default pipes` : "";
+  const software = run.software.flatMap(({ name }) => (used.has(name) ? labelOf(run, name) : []));
+  const footnote = [
+    `${machine.cpu.replace(/\((R|TM)\)/g, "")}, ${machine.cores} cores, ${machine.system.split(" ")[0]}`,
+    ...software.filter((label) => !document.verdict?.join().includes(label)),
+    dateOf(run).slice(0, 10),
+  ].join(", ");
   const conditions = [
     `${machine.cpu}, ${machine.cores} cores, ${machine.system}${pipe}`,
-    run.software.flatMap(({ name }) => (used.has(name) ? labelOf(run, name) : [])).join(", "),
+    software.join(", "),
     Object.entries(run.settings)
       .map(([name, value]) => `${name}: ${value}`)
       .join("; "),
@@ -97,8 +115,22 @@ export function frame(run, { noisy = 0, readers = [], blocks, ...document }) {
   return {
     ...document,
     conditions,
+    footnote,
+    warnings: [...serious, ...(summary ? failuresOf(cases) : [])],
+    ...(summary && {
+      brief: {
+        blocks: [
+          ...summary,
+          ...failuresOf(cases).map((text) => warning(text)),
+          ...warnings,
+          paragraph(`${footnote}. --full shows every case and the method.`),
+          ...(document.verdict?.length ? [paragraph(document.verdict.join(" "))] : []),
+        ],
+      },
+    }),
     blocks: [
       ...warnings,
+      ...(noisy > 0 ? [noise] : []),
       ...blocks,
       heading("Conditions"),
       list(conditions),

@@ -107,7 +107,7 @@ function drawBlock(block) {
 }
 
 /** @param {Document} document */
-export const toHtml = ({ title, verdict = [], blocks }) => `<!doctype html>
+export const toHtml = ({ title, verdict = [], lead, brief, blocks }) => `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -115,6 +115,6 @@ ${element("title", title)}
 <style>${STYLE}</style>
 ${element("h1", title)}
 ${verdict.length > 0 ? `<div class="verdict">${bullets(verdict)}</div>` : ""}
-${blocks.map(drawBlock).join("\n")}
+${[...(lead && brief ? [lead] : []), ...blocks.filter((block) => block !== lead)].map(drawBlock).join("\n")}
 </html>
 `;

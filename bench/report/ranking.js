@@ -1,7 +1,7 @@
 // Cases that ran under one condition, as a table and charts. Every timed benchmark uses this.
 import { groupBy } from "../base/lists.js";
 import { byteRate, duration, figure } from "../base/numbers.js";
-import { callOf, geometricMean, isNoisy, ratioOf } from "../results/statistics.js";
+import { callOf, geometricMean, holdsOne, isNoisy, ratioOf } from "../results/statistics.js";
 import { table } from "./document.js";
 import { identity, whyNoFigure } from "./frame.js";
 import { interval, times } from "./ratios.js";
@@ -16,6 +16,7 @@ import { interval, times } from "./ratios.js";
  * @property {string} title
  * @property {(rate: number) => string} show
  * @property {(rate: number) => number} length Of a bar.
+ * @property {boolean} [isTime] It is said to be 87 times slower, and not 0.0115 times as fast.
  * @property {(longest: number) => { label: string, unit?: number }} axis `unit` is the length of one step.
  */
 
@@ -33,6 +34,7 @@ export const SPEED = {
 /** @param {string} title @returns {Measure} Of runs a second. */
 export const timeTaken = (title) => ({
   title,
+  isTime: true,
   show: (rate) => duration(1 / rate),
   length: (rate) => 1000 / rate,
   axis: () => ({ label: `${title} in ms; shorter is faster` }),
@@ -73,7 +75,7 @@ export const pairedRatio = (entry, other) =>
 export function versus(entry, other) {
   const paired = pairedRatio(entry, other);
   if (!paired || !entry.rate || !other.rate) return undefined;
-  // The two differ only after an interruption, when one case has a round that the other lacks.
+  // The two differ when one case has rounds that the other lacks.
   const scale = entry.rate / other.rate / paired.value;
   const [low, high] = paired.interval ?? [];
   return {
@@ -88,6 +90,18 @@ export const fastestFirst = (entries) =>
     (a, b) => b.rate - a.rate,
   );
 
+/** @param {Ratio | undefined} ratio @param {Measure} measure */
+function asSaid(ratio, { isTime }) {
+  if (!ratio || !isTime || ratio.value >= 1 || holdsOne(ratio)) return { ratio, suffix: "" };
+  const [low, high] = ratio.interval ?? [];
+  /** @type {Ratio} */
+  const inverse = {
+    value: 1 / ratio.value,
+    interval: low && high ? [1 / high, 1 / low] : undefined,
+  };
+  return { ratio: inverse, suffix: " slower" };
+}
+
 /**
  * @template {Case} C
  * @param {Entry<C>[]} entries
@@ -99,10 +113,12 @@ export const fastestFirst = (entries) =>
  * @param {(result: C) => string} [layout.nameOf]
  * @param {(entry: Entry<C>) => string} [layout.markOf]
  * @param {boolean} [layout.log]
+ * @param {string} [layout.title] Above the names.
+ * @param {boolean} [layout.brief] No marks and no intervals, which would need a key.
  */
 export function rankingTable(
   entries,
-  { measure, baseline, columns = {}, groupOf, nameOf, markOf, log },
+  { measure, baseline, columns = {}, groupOf, nameOf, markOf, log, title = "", brief },
 ) {
   const lengths = fastestFirst(entries).map(({ rate }) => measure.length(rate));
   const [least, most] = [Math.min(...lengths) / 2, Math.max(...lengths)];
@@ -112,12 +128,14 @@ export function rankingTable(
     const name = nameOf?.(result) ?? result.name;
     if (!rate) return { cells: [name], note: whyNoFigure(result) ?? "" };
     const length = measure.length(rate);
+    const shown = asSaid(ratio, measure);
+    const marks = brief ? "" : `${entry.noisy ? "~" : ""}${markOf?.(entry) ?? ""}`;
     return {
       cells: [
         name,
-        `${entry.noisy ? "~" : ""}${markOf?.(entry) ?? ""}${measure.show(rate)}`,
-        entry.isBaseline ? "baseline" : times(ratio),
-        interval(ratio),
+        marks + measure.show(rate),
+        entry.isBaseline ? "baseline" : times(shown.ratio) + shown.suffix,
+        ...(brief ? [] : [interval(shown.ratio)]),
         ...Object.values(columns).map((cell) => cell(entry)),
       ],
       bar: log ? Math.log(length / least) / Math.log(most / least) : length / most,
@@ -127,10 +145,57 @@ export function rankingTable(
     ([group, members]) => [...(group ? [{ group }] : []), ...members.map(row)],
   );
   return table(
-    ["", measure.title, `speed over ${baseline}`, "95% interval", ...Object.keys(columns)],
+    [
+      title,
+      measure.title,
+      `speed over ${baseline}`,
+      ...(brief ? [] : ["95% interval"]),
+      ...Object.keys(columns),
+    ],
     1,
     rows,
   );
+}
+
+/**
+ * @template {Case} C
+ * @param {Entry<C>[]} entries
+ * @param {{ title: string, measure: Measure, baseline?: string, nameOf?: (result: C) => string }} layout
+ *   Without a `baseline`, no ratios are shown.
+ * @returns {Bars}
+ */
+export function rankingChart(entries, { title, measure, baseline, nameOf }) {
+  const longest = Math.max(0, ...fastestFirst(entries).map(({ rate }) => measure.length(rate)));
+  const { label, unit = 1 } = measure.axis(longest);
+  /** @param {number} rate */
+  const length = (rate) => measure.length(rate) / unit;
+  /** @param {Entry<C>} entry */
+  function against({ ratio, isBaseline }) {
+    if (!baseline || !ratio) return baseline && isBaseline ? " (1x)" : "";
+    const doubt = { tie: ", a tie", unclear: ", unclear" }[callOf(ratio).toString()];
+    const said = asSaid(ratio, measure);
+    return ` (${figure(said.ratio?.value)}x${doubt ?? said.suffix})`;
+  }
+  const bars = entries.map((entry) => {
+    const { case: result, rate, rates } = entry;
+    const lengths = rates.map(length);
+    /** @type {[number, number]} */
+    const range = [Math.min(...lengths), Math.max(...lengths)];
+    return {
+      label: nameOf?.(result) ?? result.name,
+      series: result.runtime,
+      value: rate && length(rate),
+      range: rates.length > 1 ? range : undefined,
+      text: rate ? measure.show(rate) + against(entry) : identity(result).state,
+    };
+  });
+  return {
+    kind: "bars",
+    title,
+    ...(baseline && { subtitle: `In brackets: speed over ${baseline}` }),
+    axis: label,
+    bars,
+  };
 }
 
 /** A bar under this share of the longest is too short to compare with its neighbours. */
@@ -158,34 +223,7 @@ export function rankingCharts(entries, { title, measure, baseline }) {
   const enlarged =
     ports.length > 1 ? slivers.filter((entry) => longest([entry]) <= 1.5 * longest(ports)) : [];
   /** @param {Entry[]} members @param {string} heading */
-  function chart(members, heading) {
-    const { label, unit = 1 } = measure.axis(longest(members));
-    /** @param {number} rate */
-    const length = (rate) => measure.length(rate) / unit;
-    const bars = members.map(({ case: result, rate, rates, ratio, isBaseline }) => {
-      const lengths = rates.map(length);
-      const call = ratio && callOf(ratio);
-      const doubt = call === "tie" ? ", a tie" : call === "unclear" ? ", unclear" : "";
-      const against = isBaseline ? " (1x)" : ratio ? ` (${figure(ratio.value)}x${doubt})` : "";
-      return {
-        label: result.name,
-        series: result.runtime,
-        value: rate && length(rate),
-        range:
-          rates.length > 1
-            ? /** @type {[number, number]} */ ([Math.min(...lengths), Math.max(...lengths)])
-            : undefined,
-        text: rate ? measure.show(rate) + against : identity(result).state,
-      };
-    });
-    return /** @type {const} */ ({
-      kind: "bars",
-      title: heading,
-      subtitle: `In brackets: speed over ${baseline}`,
-      axis: label,
-      bars,
-    });
-  }
+  const chart = (members, heading) => rankingChart(members, { title: heading, measure, baseline });
   if (shown.length === 0) return [];
   if (enlarged.length === 0) return [chart(shown, title)];
   // The baseline stays in the first chart, so that the ratios there can be seen.
@@ -196,33 +234,6 @@ export function rankingCharts(entries, { title, measure, baseline }) {
     ),
     chart(enlarged, `${title}: the short bars, enlarged`),
   ];
-}
-
-/**
- * "A is fastest, at X: 1.5x B, and a tie with C (1.01x)."
- * @param {Entry[]} entries
- * @param {Measure} measure
- * @param {(result: Case) => string} nameOf
- * @returns {string | undefined}
- */
-export function describeLead(entries, measure, nameOf) {
-  const [best, ...rest] = fastestFirst(entries);
-  if (!best) return undefined;
-  const speed = measure.show(best.rate);
-  if (rest.length === 0) return `${nameOf(best.case)} alone ran, at ${speed}.`;
-  const ratios = rest.map((other) => ({ name: nameOf(other.case), ratio: versus(best, other) }));
-  const calls = ratios.map(({ ratio }) => (ratio ? callOf(ratio) : "unclear"));
-  const parts = ratios.map(({ name, ratio }, i) => {
-    const factor = `${figure(ratio?.value)}x`;
-    if (calls[i] === "tie") return `a tie with ${name} (${factor})`;
-    return `${factor} ${name}${calls[i] === "unclear" ? " (unclear)" : ""}`;
-  });
-  const name = nameOf(best.case);
-  let lead = `${name} is fastest, at`;
-  if (calls.includes("one round")) lead = `${name} was fastest in a single round, at`;
-  else if (calls.some((call) => call !== "faster"))
-    lead = `the lead is shared or unclear. ${name} measured`;
-  return `${lead} ${speed}: ${parts.join(", ")}.`;
 }
 
 export const METHOD =

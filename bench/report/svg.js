@@ -12,8 +12,12 @@ const ZOOM = 1.5;
 const STYLE = `svg{color:#1c2128;font-family:system-ui,sans-serif}.page{fill:#fff}
 @media(prefers-color-scheme:dark){svg{color:#e6e9ed}.page{fill:#14181d}}`;
 
-/** @param {Document} document */
-export function toSvg({ title, verdict = [], conditions = [], blocks }) {
+/** @param {Document} document @param {{ full?: boolean }} [style] */
+export function toSvg(
+  { title, verdict = [], conditions = [], lead, brief, blocks: all },
+  { full } = {},
+) {
+  const blocks = lead && brief && !full ? [...brief.blocks, lead] : all;
   /** @type {string[]} */
   const parts = [];
   let y = MARGIN;
@@ -34,9 +38,7 @@ export function toSvg({ title, verdict = [], conditions = [], blocks }) {
   /** @param {Chart} chart @param {number} x */
   function place(chart, x) {
     const { svg, height } = drawChart(chart);
-    parts.push(
-      `<g transform="translate(${x},${y.toFixed(1)})">${svg.replaceAll("&nbsp;", "&#160;")}</g>`,
-    );
+    parts.push(`<g transform="translate(${x},${y.toFixed(1)})">${svg}</g>`);
     return height;
   }
 
@@ -62,7 +64,7 @@ export function toSvg({ title, verdict = [], conditions = [], blocks }) {
   }
 
   write(title, 19, ' font-weight="bold"');
-  for (const sentence of verdict) write(sentence, 12);
+  write(verdict.join(" "), 12);
   for (const block of blocks) {
     if (block.kind === "warning") write(`Warning: ${block.inChart}`, 11, ' font-style="italic"');
   }

@@ -261,7 +261,7 @@ for (const signal of ["SIGINT", "SIGKILL"]) {
     await t.resolves(until(() => run.leftovers().length === 0, "the clean-up", 5));
     if (signal === "SIGKILL") return;
     t.same([status, run.json("r.json").complete], [130, false]);
-    t.match(stdout, /interrupted.*tree +[~*]*\d/s, "and keeps the finished samples");
+    t.match(stdout, /tree +\d.*interrupted/s, "and keeps the finished samples");
   });
 }
 

@@ -26,12 +26,17 @@ t.test(
       findGnu,
     });
     t.same(document.verdict, [
-      "Through pv, the best port is bun sync, at 8.00 GiB/s: 8.00x GNU yes 9.1 (8.00-8.00).",
-      "With sync, bun is fastest, at 8.00 GiB/s: 2.00x deno, 4.00x node. node spent 4.00x the CPU time on each byte.",
-      "bun starts first: 12.5 ms to its first byte, against 25.0 ms for deno and 50.0 ms for node. GNU yes 9.1 takes 100 ms.",
-      "GNU yes 9.1 predates zero-copy, which came in 9.11, so ratios to it flatter the ports.",
+      "Through pv, Bun leads, at 8 GiB/s: 8 times as fast as GNU yes 9.1.",
+      "Bun starts first, in 13 ms.",
     ]);
-    t.match(text, /flatter\s+the\s+ports.\n$/);
+    t.match(text, /flatter\s+the\s+ports/);
+    t.ok(
+      document.blocks.some(({ items }) =>
+        items?.includes(
+          "With sync, Bun leads, at 8 GiB/s: 2 times as fast as Deno and 4 times Node. Node spent 4.00x the CPU time on each byte.",
+        ),
+      ),
+    );
     t.match(notices, [/^This will take about \d+ seconds/]);
   },
 );
@@ -42,7 +47,7 @@ t.test("a shown ratio is the quotient of the shown speeds", async (t) => {
     speedOf: (command) => speedOf(command) * (2 + (++calls % 5) ** 2),
   });
   const [, base, speed, ratio] =
-    /^GNU yes +~?([\d.]+) GiB.*?^bun auto +~?([\d.]+) GiB\/s +\D*([\d.]+)x/ms.exec(text);
+    /^GNU yes 9.11 +([\d.]+) GiB.*?^Bun +([\d.]+) GiB\/s +\D*([\d.]+)x/ms.exec(text);
   t.ok(Math.abs(speed / base / ratio - 1) < 0.015, `${speed} / ${base} is ${ratio}`);
 });
 

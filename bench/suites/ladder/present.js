@@ -1,7 +1,8 @@
 import { figure } from "../../base/numbers.js";
 import { list, paragraph } from "../../report/document.js";
 import { frame, identity, labelOf } from "../../report/frame.js";
-import { METHOD, rank, rankingTable, SPEED } from "../../report/ranking.js";
+import { factor, properName, rounded } from "../../report/lead.js";
+import { fastestFirst, METHOD, rank, rankingTable, SPEED } from "../../report/ranking.js";
 import {
   COLUMNS,
   costsOf,
@@ -11,6 +12,7 @@ import {
   speedOf,
   streamRecord,
 } from "../../report/streams.js";
+import { oldGnuNote } from "../shootout/verdict.js";
 
 /** @import { Results } from "../../results/schema.js" */
 /** @import { Rung } from "./schema.js" */
@@ -33,6 +35,29 @@ const groupOf = ({ group }) =>
 const absent = (result) =>
   result.state === "stopped" ? "stopped: it only queues" : identity(result).state;
 
+/** @typedef {import("../../report/ranking.js").Entry<Rung>} Step */
+
+/** @param {string} lesson Such as "05-readable". */
+const lessonName = (lesson) => lesson.replace(/^0?(\d+)-/, "$1. ").replaceAll("-", " ");
+
+/** @param {Step[]} entries @param {string} baseline @returns {string[]} */
+function verdictOf(entries, baseline) {
+  const lessons = entries.filter(({ case: result, rate }) => result.runtime && rate);
+  const [top] = fastestFirst(lessons);
+  const foot = lessons.find((entry) => entry.case.runtime === top?.case.runtime);
+  if (!top || !foot?.rate) return [];
+  /** @param {Step} step */
+  const number = (step) => Number.parseInt(step.case.group, 10);
+  const climb =
+    foot === top ? "" : `: ${factor(top.rate / foot.rate)} times lesson ${number(foot)}`;
+  const peer = top.ratio
+    ? `${climb ? ", and" : ":"} ${factor(top.ratio.value)} times ${baseline}`
+    : "";
+  return [
+    `The fastest is lesson ${number(top)} on ${properName(top.case.runtime)}${climb}${peer}.`,
+  ];
+}
+
 /** @param {Results<Rung>} run */
 export function present(run) {
   const entries = rank(run.cases, speedOf, run.baseline);
@@ -42,6 +67,20 @@ export function present(run) {
 
   return frame(run, {
     title: "The ladder: from console.log to zero-copy",
+    verdict: verdictOf(entries, baseline),
+    cautions: oldGnuNote(run),
+    lead: {
+      kind: "bars",
+      title: `Through ${run.settings.reader}`,
+      axis: "speed, on a log scale",
+      log: true,
+      bars: entries.map(({ case: result, rate }) => ({
+        label: result.runtime ? lessonName(result.group) : baseline,
+        series: result.runtime,
+        value: rate && rate / 2 ** 30,
+        text: rate ? rounded(SPEED.show(rate)) : absent(result),
+      })),
+    },
     readers: run.cases.map(({ facts }) => facts.reader),
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map((entry) =>

@@ -82,7 +82,7 @@ export async function plan(options, executor) {
     }
     return trial(
       { ...label, condition: kind, command: recorded(argv), facts: {} },
-      { check: checkAll, sample, seconds: quick ? 0.45 : 0.6 },
+      { check: checkAll, sample, seconds: quick ? 0.45 : 0.8 },
     );
   }
 

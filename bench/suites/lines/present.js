@@ -1,16 +1,23 @@
 import { groupBy } from "../../base/lists.js";
 import { perSecond } from "../../base/numbers.js";
-import { heading, list } from "../../report/document.js";
-import { frame, labelOf } from "../../report/frame.js";
+import { heading, list, table } from "../../report/document.js";
+import { frame, labelOf, whyNoFigure } from "../../report/frame.js";
+import {
+  describeLead,
+  leadOf,
+  listed,
+  properName,
+  sayLead,
+  sayMargins,
+} from "../../report/lead.js";
 import {
   fastestFirst,
   METHOD,
   rank,
+  rankingChart,
   rankingCharts,
   rankingTable,
-  versus,
 } from "../../report/ranking.js";
-import { times } from "../../report/ratios.js";
 import { raceRecord } from "../race/present.js";
 
 /** @import { Entry, Measure } from "../../report/ranking.js" */
@@ -18,7 +25,10 @@ import { raceRecord } from "../race/present.js";
 /** @import { Raced } from "../race/schema.js" */
 
 const LIBRARY = "yes-ports/stdout";
+const TEMPLATE = "yes-ports/stdout template";
 const BASELINE = "console.log";
+/** Rows that fit in a small table. */
+const FEW = 10;
 
 /** @type {Measure} */
 const LINES = {
@@ -44,21 +54,64 @@ const rankByRuntime = (cases) =>
     rank(own, linesPerSecond, `${BASELINE} on ${runtime}`),
   );
 
-/** @param {string} kind @param {Entry<Raced>[]} entries @param {Results} run */
-function verdictOf(kind, entries, run) {
-  const [best] = fastestFirst(entries.filter((entry) => entry.case.runtime));
-  if (!best) return [];
-  const leads = groupBy(entries, (entry) => entry.case.runtime).flatMap(([runtime, own]) => {
-    const ours = own.find((entry) => entry.case.group === LIBRARY);
-    const [other] = fastestFirst(own.filter((entry) => entry !== ours));
-    const ratio = ours && other && versus(ours, other);
-    return ratio ? `${times(ratio)} ${other.case.group} on ${runtime}` : [];
-  });
-  const seq = entries.find((entry) => !entry.case.runtime);
-  const gap = seq && versus(best, seq);
-  return [
-    `For ${kind}, the fastest is ${best.case.name}, at ${perSecond(best.rate)} lines a second${gap ? `: ${times(gap)} ${labelOf(run, seq.case.name)}` : ""}.${leads.length > 0 ? ` Against the best other way, the library is ${leads.join(", ")}.` : ""}`,
-  ];
+/** @param {Entry<Raced>} entry */
+const runtimeOf = (entry) => properName(entry.case.runtime);
+
+/** @param {Entry<Raced>[]} entries Of one kind of line. @returns The rows that answer, by what they show. */
+function featuredOf(entries) {
+  /** @param {string} way */
+  const using = (way) => entries.filter((entry) => entry.case.group === way);
+  const builtIn = entries.filter(
+    ({ case: { runtime, group }, case: result }) =>
+      runtime && !/yes-ports|register/.test(group) && exactness(result) === "exact",
+  );
+  return {
+    usual: using(BASELINE),
+    own: groupBy(builtIn, runtimeOf).flatMap(([, own]) => fastestFirst(own).slice(0, 1)),
+    library: using(TEMPLATE).length > 0 ? using(TEMPLATE) : using(LIBRARY),
+    peers: fastestFirst(entries.filter((entry) => !entry.case.runtime)).slice(0, 1),
+  };
+}
+
+/** @param {string} kind @param {ReturnType<typeof featuredOf>} featured @returns {string[]} */
+function verdictOf(kind, { usual, own, library, peers }) {
+  /** @type {Measure} */
+  const inWords = { ...LINES, show: (rate) => `${perSecond(rate)} lines a second` };
+  const plain = describeLead(usual, inWords, runtimeOf);
+  const [best, ours] = [leadOf(own), leadOf(library)];
+  const sentences = plain ? [`Printing ${kind} with console.log, ${plain}.`] : [];
+  if (best && !best.front.every((entry) => usual.includes(entry))) {
+    const who = listed(best.front.map((entry) => `${runtimeOf(entry)}'s ${entry.case.group}`));
+    sentences.push(`Of the built-in ways that stay exact, ${sayLead(best, LINES, who)}.`);
+  }
+  if (ours) {
+    const said = sayLead(ours, plain ? LINES : inWords, listed(ours.front.map(runtimeOf)));
+    const margins = sayMargins(ours.rate, peers, (entry) => entry.case.name);
+    sentences.push(`With this project's library, ${said}${margins && `: ${margins}`}.`);
+  }
+  return sentences;
+}
+
+/** @param {{ kind: string, entries: Entry<Raced>[] }} panel */
+function summarise({ kind, entries }) {
+  const featured = featuredOf(entries);
+  const chosen = Object.values(featured).flat();
+  // After --only, what is left was asked for.
+  const shown =
+    chosen.length > featured.peers.length && entries.length > FEW ? [...new Set(chosen)] : entries;
+  /** @param {Raced} result */
+  const nameOf = ({ runtime, group }) => (runtime ? `${properName(runtime)}, ${group}` : group);
+  const most = fastestFirst(shown)[0]?.rate ?? 1;
+  const rows = shown.map(({ case: result, rate }) =>
+    rate
+      ? { cells: [nameOf(result), perSecond(rate), exactness(result)], bar: rate / most }
+      : { cells: [nameOf(result)], note: whyNoFigure(result) ?? "" },
+  );
+  return {
+    verdict: verdictOf(kind, featured),
+    summary: [table([`Printing ${kind}`, LINES.title, "hard readers"], 1, rows)],
+    lead: rankingChart(shown, { title: `Printing ${kind}`, measure: LINES, nameOf }),
+  };
 }
 
 /** @param {Results<Raced>} run */
@@ -70,8 +123,8 @@ export function present(run) {
   const entries = panels.flatMap((panel) => panel.entries);
   const layout = { measure: LINES, baseline: BASELINE };
   return frame(run, {
-    title: "Ways to print a line",
-    verdict: panels.flatMap((panel) => verdictOf(panel.kind, panel.entries, run)),
+    title: "Which runtime prints fastest?",
+    ...(panels[0] && summarise(panels[0])),
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map((entry) => ({
       ...raceRecord(entry),
@@ -87,6 +140,7 @@ export function present(run) {
           nameOf: ({ group }) => group,
           columns: { "hard readers": (entry) => exactness(entry.case) },
         }),
+        list(verdictOf(panel.kind, featuredOf(panel.entries))),
       ]),
       heading("How to read this"),
       list([

@@ -1,14 +1,9 @@
 import { byteRate, duration, perSecond, size } from "../../base/numbers.js";
+import { fit } from "../../base/text.js";
 import { heading, list, table } from "../../report/document.js";
 import { frame, identity, labelOf, whyNoFigure } from "../../report/frame.js";
-import {
-  describeLead,
-  METHOD,
-  rank,
-  rankingCharts,
-  rankingTable,
-  timeTaken,
-} from "../../report/ranking.js";
+import { describeLead, properName } from "../../report/lead.js";
+import { METHOD, rank, rankingChart, rankingTable, timeTaken } from "../../report/ranking.js";
 import { ratioColumns } from "../../report/ratios.js";
 import { callOf, geometricMean, medianOf } from "../../results/statistics.js";
 
@@ -59,6 +54,9 @@ function costs(result) {
   };
 }
 
+/** @param {string} name A command's own words must not run into the sentence's. */
+const inSentence = (name) => (name.includes(" ") ? `'${fit(name, 50)}'` : properName(name));
+
 /** @param {Results<Raced>} run */
 export function present(run) {
   const entries = rank(run.cases, ({ seconds }) => 1 / seconds, run.baseline);
@@ -68,27 +66,29 @@ export function present(run) {
     baseline: labelOf(run, run.baseline),
   };
   const ran = run.cases.filter((result) => !whyNoFigure(result));
-  const failed = run.cases.filter(({ state }) => state === "failed");
   const compared = run.settings.outputs === "compared";
-  const lead = describeLead(entries, layout.measure, ({ name }) => labelOf(run, name));
+  const lead = describeLead(entries, layout.measure, (entry) => inSentence(entry.case.name));
   const rows = run.cases.flatMap(costs);
+  const chart = rankingChart(entries, layout);
+  const tables = [
+    rankingTable(entries, layout),
+    ...(rows.length > 0
+      ? [table(["", "output", "lines a second", "CPU time", "peak memory"], 1, rows)]
+      : []),
+  ];
+  const bytes = compared
+    ? "In a run before the timed ones, they printed the same bytes."
+    : "Their outputs were not compared.";
   return frame(run, {
-    title: "Race",
-    verdict: [
-      ...(lead ? [`To finish, ${lead}`] : []),
-      ...(ran.length > 1
-        ? [compared ? "Those printed the very same bytes." : "Their outputs were not compared."]
-        : []),
-      ...failed.map(({ name, reason }) => `${name} failed: ${reason}.`),
-    ],
+    title: run.settings.script ? `Race: ${run.settings.script}` : "Race",
+    verdict: [...(lead ? [`${lead}.`] : []), ...(ran.length > 1 ? [bytes] : [])],
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map(raceRecord),
+    lead: chart,
+    summary: [rankingTable(entries, { ...layout, brief: true }), ...tables.slice(1)],
     blocks: [
-      ...rankingCharts(entries, layout),
-      rankingTable(entries, layout),
-      ...(rows.length > 0
-        ? [table(["", "output", "lines a second", "CPU time", "peak memory"], 1, rows)]
-        : []),
+      chart,
+      ...tables,
       heading("How to read this"),
       list([
         METHOD,

@@ -5,7 +5,9 @@ import { trial } from "../../measure/rounds.js";
 import { recorded, scriptCommand, versionsOf } from "../../process/commands.js";
 import { selectContenders } from "../select.js";
 import { settingsOf, streamSeconds } from "../streaming.js";
+import { isStream } from "./cases.js";
 import { listContenders } from "./contenders.js";
+import { featuredConditions, featuredContenders, shareRounds } from "./featured.js";
 
 /** @import { Destination } from "../../../shared/repeat/job.js" */
 /** @import { Executor } from "../../measure/executor.js" */
@@ -104,6 +106,28 @@ function channelTarget(to, readers, { bytes: sizes, duration, pin, line = "y" },
   };
 }
 
+/** @param {Plan<Shot>["trials"]} trials @param {Contender[]} contenders */
+function favourFeatured(trials, contenders) {
+  const streams = trials.map((planned) => planned.case).filter(isStream);
+  const conditions = featuredConditions([...new Set(streams.map(({ condition }) => condition))]);
+  const names = featuredContenders(contenders, ({ label }) => label.group).map(
+    ({ label }) => label.name,
+  );
+  /** @param {Shot} result */
+  const isFeatured = ({ name, condition }) =>
+    names.includes(name) && (condition === "start-up" || conditions.includes(condition));
+  const live = streams.filter(({ state }) => state === "ok");
+  const count = live.filter(isFeatured).length;
+  const { featured, others } = shareRounds(count, live.length - count);
+  return {
+    trials: trials.map((planned) =>
+      isFeatured(planned.case) ? planned : { ...planned, rounds: others },
+    ),
+    rounds: featured,
+    otherRounds: count < live.length ? others : undefined,
+  };
+}
+
 /**
  * @param {Options} given
  * @param {Executor} executor
@@ -196,9 +220,14 @@ export async function plan(given, executor) {
     if (version) added.push({ name, version });
   }
 
+  const even = options.rounds ?? (quick ? 3 : undefined);
+  const schedule = even
+    ? { trials, rounds: even, otherRounds: undefined }
+    : favourFeatured(trials, kept);
+
   return {
-    trials: [...trials, ...empties],
-    rounds: options.rounds ?? (quick ? 3 : 5),
+    trials: [...schedule.trials, ...empties],
+    rounds: schedule.rounds,
     baseline,
     software: [
       ...versionsOf([...(kept.some(({ name }) => name === gnu.name) ? [gnu] : []), ...used]),
@@ -206,6 +235,9 @@ export async function plan(given, executor) {
       ...found.software,
     ],
     settings: {
+      ...(schedule.otherRounds && {
+        "rounds of the cases outside the answer": schedule.otherRounds,
+      }),
       ...settingsOf({ duration, pin }),
       "bytes a line": Buffer.byteLength(line ?? "y") + 1,
     },

@@ -3,10 +3,12 @@ import { groupBy } from "../../base/lists.js";
 import { duration, figure, size } from "../../base/numbers.js";
 import { heading, list, paragraph } from "../../report/document.js";
 import { frame, labelOf } from "../../report/frame.js";
+import { properName } from "../../report/lead.js";
 import {
   fastestFirst,
   METHOD,
   rank,
+  rankingChart,
   rankingCharts,
   rankingTable,
   SPEED,
@@ -22,7 +24,8 @@ import {
 } from "../../report/streams.js";
 import { medianOf } from "../../results/statistics.js";
 import { isEmptyScript, isStartUp, isStream } from "./cases.js";
-import { verdictOf } from "./verdict.js";
+import { featuredConditions, featuredContenders } from "./featured.js";
+import { byEngine, oldGnuNote, verdictOf, whoIsFastest } from "./verdict.js";
 
 /** @import { Block } from "../../report/document.js" */
 /** @import { Entry, Measure } from "../../report/ranking.js" */
@@ -74,7 +77,8 @@ export function overheadOf({ case: { runtime, facts }, rate }, entries, empties)
  * @param {Entry[]} empties
  * @returns {Block[]}
  */
-function drawPanel({ condition, title, measure, entries }, run, empties) {
+function drawPanel(panel, run, empties) {
+  const { condition, title, measure, entries } = panel;
   const baseline = labelOf(run, run.baseline);
   const bytes = entries[0]?.case.facts.jobBytes;
   /** @param {Entry<Stream>} entry */
@@ -93,7 +97,34 @@ function drawPanel({ condition, title, measure, entries }, run, empties) {
       markOf,
       columns: bytes ? { "ms over both": overhead } : COLUMNS,
     }),
+    list([...whoIsFastest(panel, run), ...byEngine(panel)]),
   ];
+}
+
+/** @type {Record<string, string>} */
+const OWN_APIS = { node: "Node Readable", deno: "Deno.stdout.write", bun: "Bun.write" };
+
+/** @param {Stream} result For a reader who has not heard of the engines. */
+function plainName({ name, group, runtime }, /** @type {Results} */ run) {
+  if (!runtime) return labelOf(run, name);
+  if (name !== `${runtime} ${group}`) return name;
+  if (group === "auto") return properName(runtime);
+  const api = group === "native" && Object.hasOwn(OWN_APIS, runtime) && OWN_APIS[runtime];
+  return api || `${properName(runtime)} ${group}`;
+}
+
+/** @param {Panel[]} featured @param {Results} run @returns The short report's tables, and its chart. */
+function summarise(featured, run) {
+  /** @param {Stream} result */
+  const nameOf = (result) => plainName(result, run);
+  const baseline = labelOf(run, run.baseline);
+  const [main] = featured;
+  return {
+    summary: featured.map(({ title, measure, entries }) =>
+      rankingTable(entries, { measure, baseline, nameOf, title, brief: true }),
+    ),
+    lead: main && rankingChart(main.entries, { ...main, nameOf }),
+  };
 }
 
 /** @param {Stream[]} streams @returns {string} */
@@ -125,6 +156,13 @@ export function present(run) {
   const empties = emptiesOf(run);
   const streams = run.cases.filter(isStream);
   const panels = panelsOf(run);
+  const conditions = featuredConditions(panels.map(({ condition }) => condition));
+  const featured = panels
+    .filter(({ condition }) => conditions.includes(condition))
+    .map((panel) => ({
+      ...panel,
+      entries: featuredContenders(panel.entries, (entry) => entry.case.group),
+    }));
   const start = {
     title: "Start-up",
     measure: timeTaken("first byte"),
@@ -138,8 +176,10 @@ export function present(run) {
   );
 
   return frame(run, {
-    title: "yes shootout",
-    verdict: verdictOf(panels, starts, run),
+    title: "How fast is yes in Node, Deno and Bun?",
+    verdict: verdictOf(featured, starts, run),
+    cautions: oldGnuNote(run),
+    ...(featured.length > 0 && summarise(featured, run)),
     readers: streams.map(({ facts }) => facts.reader),
     noisy: [...panels.flatMap(({ entries }) => entries), ...starts].filter(({ noisy }) => noisy)
       .length,

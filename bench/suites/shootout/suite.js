@@ -38,7 +38,7 @@ const options = {
 /** @typedef {Values<typeof options>} Options */
 /** @type {Suite<typeof options, Shot>} */
 export const suite = {
-  summary: "race every runtime and engine against GNU yes (the default; about 2 minutes)",
+  summary: "how fast is each runtime, beside GNU yes? (the default; about 2 minutes)",
   options,
   loadPlanner: () => import("./plan.js"),
   loadPresenter: () => import("./present.js"),

@@ -2,8 +2,16 @@
 import { groupBy } from "../../base/lists.js";
 import { duration, figure, size } from "../../base/numbers.js";
 import { labelOf } from "../../report/frame.js";
-import { describeLead, fastestFirst, versus } from "../../report/ranking.js";
-import { interval, times } from "../../report/ratios.js";
+import {
+  describeLead,
+  leadOf,
+  listed,
+  properName,
+  rounded,
+  sayLead,
+  sayMargins,
+} from "../../report/lead.js";
+import { fastestFirst, versus } from "../../report/ranking.js";
 import { costsOf } from "../../report/streams.js";
 import { callOf } from "../../results/statistics.js";
 
@@ -17,6 +25,11 @@ const GNU_ZERO_COPY = "9.11";
 /** A difference in CPU time for each byte that is large enough to explain one in speed. */
 const NOTABLE = 1.3;
 
+/** @param {Entry} entry */
+const isPort = (entry) => entry.case.runtime !== "";
+/** @param {Entry} entry */
+const runtimeOf = (entry) => properName(entry.case.runtime);
+
 /** @param {Entry<Stream>[]} entries Of one engine. @returns {string} Empty if no measurement explains them. */
 function reasonFor(entries) {
   const ranked = fastestFirst(entries);
@@ -27,7 +40,7 @@ function reasonFor(entries) {
   const gap = versus(best, worst);
   if (!gap || callOf(gap) !== "faster") return "";
   const [fast, slow] = [costsOf(best.case), costsOf(worst.case)];
-  const [first, last] = [best.case.runtime, worst.case.runtime];
+  const [first, last] = [runtimeOf(best), runtimeOf(worst)];
   if (fast.pipeBytes && slow.pipeBytes && fast.pipeBytes > slow.pipeBytes) {
     return ` ${first} had a ${size(fast.pipeBytes)} pipe, and ${last} ${size(slow.pipeBytes)}.`;
   }
@@ -35,24 +48,67 @@ function reasonFor(entries) {
   return cpu > NOTABLE ? ` ${last} spent ${figure(cpu)}x the CPU time on each byte.` : "";
 }
 
-/** @param {Panel} panel @param {Results} run @returns {string[]} */
-function againstPeers({ entries, title, measure }, run) {
-  const [best] = fastestFirst(entries.filter((entry) => entry.case.runtime));
-  const peers = entries.filter(
-    (entry) => entry !== best && (entry.isBaseline || entry.case.name === "GNU yes"),
-  );
-  const ratios = peers.flatMap((peer) => {
-    const ratio = best && versus(best, peer);
-    if (!ratio) return [];
-    const spread = ratio.interval ? interval(ratio) : "one round";
-    const call = callOf(ratio);
-    const doubt = call === "tie" ? "a tie; " : call === "unclear" ? "unclear; " : "";
-    return `${times({ ...ratio, interval: undefined })} ${labelOf(run, peer.case.name)} (${doubt}${spread})`;
+/** @param {Panel} panel @returns {string[]} Like beside like: who leads with each engine, and why. */
+export const byEngine = ({ entries, measure }) =>
+  groupBy(entries.filter(isPort), (entry) => entry.case.group).flatMap(([engine, own]) => {
+    const lead = describeLead(own, measure, runtimeOf);
+    return lead ? `With ${engine}, ${lead}.${reasonFor(own)}` : [];
   });
-  if (!best || ratios.length === 0) return [];
-  return [
-    `${title}, the best port is ${best.case.name}, at ${measure.show(best.rate)}: ${ratios.join(" and ")}.`,
-  ];
+
+/**
+ * One for each runtime: its first engine, unless another is clearly faster. Simply taking the
+ * fastest would pick the luckiest.
+ * @template {Entry} E
+ * @param {E[]} entries
+ */
+const atTheirBest = (entries) =>
+  groupBy(entries.filter(isPort), runtimeOf).flatMap(([, own]) => leadOf(own)?.front[0] ?? []);
+
+/** @param {Panel} panel @param {Results} run @returns {string[]} */
+export function whoIsFastest({ entries, title, condition, measure }, run) {
+  /** @param {Entry} entry */
+  const nameOf = (entry) => (isPort(entry) ? runtimeOf(entry) : labelOf(run, entry.case.name));
+  const ports = atTheirBest(entries);
+  const lead = leadOf([...ports, ...entries.filter((entry) => !isPort(entry))]);
+  if (!lead) return [];
+  const { front, behind } = lead;
+  const allTie = ports.length === 3 && front.length === 3 && front.every(isPort);
+  const who = allTie ? "all three runtimes" : listed(front.map(nameOf));
+
+  const peers = behind.filter((entry) => !isPort(entry));
+  const bestPort = front.some(isPort) ? undefined : behind.find(isPort);
+  const beaten = behind.filter(
+    (entry) =>
+      entry === bestPort ||
+      entry === peers[0] ||
+      (!isPort(entry) && (entry.isBaseline || entry.case.name === "GNU yes")),
+  );
+  const margins = sayMargins(lead.rate, beaten, nameOf);
+  const limit = front.every((entry) => costsOf(entry.case).readerBound)
+    ? `, which is ${condition.startsWith("pv") ? "pv" : "the reader"}'s limit`
+    : "";
+  return [`${title}, ${sayLead(lead, measure, who)}${limit}${margins && `: ${margins}`}.`];
+}
+
+/** @param {Panel} panel @returns {string[]} */
+function withOwnApis({ entries, measure }) {
+  const own = entries.filter((entry) => entry.case.group === "native" && entry.rate);
+  const lead = leadOf(own);
+  const isAllThereIs = atTheirBest(entries).every((entry) => own.includes(entry));
+  if (!lead || own.length < 2 || isAllThereIs) return [];
+  return [`With their own APIs, ${sayLead(lead, measure, listed(lead.front.map(runtimeOf)))}.`];
+}
+
+/** @param {Entry[]} starts @returns {string[]} */
+function whoStartsFirst(starts) {
+  const measured = starts.filter((entry) => isPort(entry) && entry.rate);
+  // The first engine listed, which is auto unless it was left out.
+  const lead = leadOf(measured.filter((entry) => entry.case.group === measured[0]?.case.group));
+  if (!lead) return [];
+  const verb = lead.front.length > 1 ? "start" : "starts";
+  const first = lead.behind.length > 0 ? " first," : "";
+  const time = rounded(duration(1 / lead.rate));
+  return [`${listed(lead.front.map(runtimeOf))} ${verb}${first} in ${time}.`];
 }
 
 /** @param {Results} run @returns {string[]} */
@@ -70,48 +126,15 @@ export function oldGnuNote(run) {
   });
 }
 
-/** @param {Entry[]} starts @param {Results} run @returns {string[]} */
-function whoStartsFirst(starts, run) {
-  const ranked = fastestFirst(starts);
-  // Like beside like: the first engine listed, which is auto unless it was left out.
-  const [[, ports = []] = []] = groupBy(
-    starts.filter((entry) => entry.case.runtime && entry.rate),
-    (entry) => entry.case.group,
-  );
-  const [first, ...rest] = fastestFirst(ports);
-  if (!first) return [];
-  const lead = rest[0] && versus(first, rest[0]);
-  const doubt = lead && ["tie", "unclear"].includes(callOf(lead)) ? ", but not clearly" : "";
-  const others = rest.map(
-    ({ case: result, rate }) => `${duration(1 / rate)} for ${result.runtime}`,
-  );
-  const peer = ranked.find((entry) => entry.isBaseline && !entry.case.runtime);
-  return [
-    `${first.case.runtime} starts ${rest.length > 0 ? `first${doubt}: ` : "in "}${duration(1 / first.rate)} to its first byte${others.length > 0 ? `, against ${others.join(" and ")}` : ""}.${peer ? ` ${labelOf(run, peer.case.name)} takes ${duration(1 / peer.rate)}.` : ""}`,
-  ];
-}
-
 /**
- * The runtimes are compared under the first condition, and the best port with its peers under each.
- * @param {Panel[]} panels
+ * Three sentences at most. Conditions that were asked for come before the rest.
+ * @param {Panel[]} panels The featured ones.
  * @param {Entry[]} starts
  * @param {Results} run
  */
-export function verdictOf(panels, starts, run) {
-  const [main, ...others] = panels;
-  const engines = groupBy(
-    main?.entries.filter((entry) => entry.case.runtime) ?? [],
-    (entry) => entry.case.group,
-  );
-  const leads = engines.flatMap(([engine, entries]) => {
-    const lead = main && describeLead(entries, main.measure, ({ runtime }) => runtime);
-    return lead ? `With ${engine}, ${lead}${reasonFor(entries)}` : [];
-  });
-  return [
-    ...(main ? againstPeers(main, run) : []),
-    ...leads,
-    ...others.flatMap((panel) => againstPeers(panel, run)),
-    ...whoStartsFirst(starts, run),
-    ...oldGnuNote(run),
-  ];
-}
+export const verdictOf = (panels, starts, run) =>
+  [
+    ...panels.flatMap((panel) => whoIsFastest(panel, run)),
+    ...(panels.length === 1 ? panels.flatMap(withOwnApis) : []),
+    ...whoStartsFirst(starts),
+  ].slice(0, 3);
