@@ -7,6 +7,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { isatty } from "node:tty";
 import { BadInput, causeOf } from "../base/errors.js";
@@ -19,13 +20,14 @@ import { print } from "./print.js";
 /**
  * The raw samples come first: whatever goes wrong later, they are saved. The plotting library
  * loads late, so that it is not in memory during a run.
- * @type {Record<string, (results: Results | undefined, document: Document) => Promise<string>>}
+ * @type {Record<string, (results: Results | undefined, document: Document, style?: { full: boolean }) => Promise<string | Uint8Array>>}
  */
 export const FORMATS = {
   json: async (results) => `${JSON.stringify(results)}\n`,
   markdown: async (_, document) => (await import("../report/markdown.js")).toMarkdown(document),
   csv: async (_, document) => (await import("../report/csv.js")).toCsv(document),
-  svg: async (_, document) => (await import("../report/svg.js")).toSvg(document),
+  svg: async (_, document, style) => (await import("../report/svg.js")).toSvg(document, style),
+  png: async (_, document) => (await import("../report/card.js")).toPng(document),
   html: async (_, document) => (await import("../report/html.js")).toHtml(document),
 };
 
@@ -65,11 +67,25 @@ function identityIfWritable(path) {
   return created;
 }
 
+/** The two are optional dependencies, and a run should not end in finding that out. */
+function requireRenderer() {
+  for (const name of ["@resvg/resvg-js", "@expo-google-fonts/pt-sans/package.json"]) {
+    try {
+      createRequire(import.meta.url)(name);
+    } catch {
+      throw new BadInput(
+        "--png needs the optional packages @resvg/resvg-js and @expo-google-fonts/pt-sans: install again with --include=optional, or use --svg",
+      );
+    }
+  }
+}
+
 /**
  * @param {Record<string, unknown>} options
  * @param {unknown[]} inputs Paths that no export may replace.
  */
 export function checkExports(options, inputs) {
+  if (options.png) requireRenderer();
   const taken = new Map();
   for (const input of inputs.filter((path) => typeof path === "string")) {
     try {
@@ -102,10 +118,11 @@ export function checkExports(options, inputs) {
 export async function publish(options, given, results) {
   const document = { ...given, title: `${options.title ?? given.title}` };
   const exports = requested(options);
+  const full = Boolean(options.full);
   let written = true;
   for (const { format, path, render, toStdout } of exports) {
     try {
-      const text = await render(results, document);
+      const text = await render(results, document, { full });
       if (toStdout) written = print(text) && written;
       else writeFileSync(path, text);
     } catch (error) {
@@ -118,7 +135,7 @@ export async function publish(options, given, results) {
     print(
       toTerminal(document, {
         colour: isatty(1) && !process.env.NO_COLOR,
-        full: Boolean(options.full),
+        full,
       }),
     ) && written
   );

@@ -185,6 +185,19 @@ function sparkline({ x, y, log, shade, points }) {
   };
 }
 
+/** @param {number} fontSize @param {Plot.PlotOptions} options */
+export function toMarkup(fontSize, options, description = "") {
+  const plot = Plot.plot({ document: parseHTML("<html></html>").document, ...options });
+  plot.querySelector("style")?.remove();
+  plot.setAttribute("font-size", `${fontSize}`);
+  plot.setAttribute("role", "img");
+  const label = plot.ownerDocument.createElement("desc");
+  label.textContent = cleanText(description);
+  plot.prepend(label);
+  // XML has no such entity.
+  return plot.outerHTML.replaceAll("&nbsp;", "&#160;");
+}
+
 /**
  * @param {Chart} chart
  * @returns {{ svg: string, height: number }} Drawn in currentColor, to suit any background.
@@ -192,19 +205,16 @@ function sparkline({ x, y, log, shade, points }) {
 export function drawChart(chart) {
   const options =
     chart.kind === "bars" ? bars(chart) : chart.kind === "lines" ? lines(chart) : sparkline(chart);
-  const plot = Plot.plot({
-    document: parseHTML("<html></html>").document,
-    width: CHART_WIDTH,
-    marginTop: TOP,
-    marginBottom: 44,
-    ...options,
-    x: { labelAnchor: "center", labelArrow: "none", labelOffset: 38, ...options.x },
-  });
-  plot.querySelector("style")?.remove();
-  plot.setAttribute("font-size", `${FONT}`);
-  plot.setAttribute("role", "img");
-  const label = plot.ownerDocument.createElement("desc");
-  label.textContent = cleanText(chart.title);
-  plot.prepend(label);
-  return { svg: plot.outerHTML, height: Number(options.height) };
+  const svg = toMarkup(
+    FONT,
+    {
+      width: CHART_WIDTH,
+      marginTop: TOP,
+      marginBottom: 44,
+      ...options,
+      x: { labelAnchor: "center", labelArrow: "none", labelOffset: 38, ...options.x },
+    },
+    chart.title,
+  );
+  return { svg, height: Number(options.height) };
 }

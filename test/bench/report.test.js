@@ -41,8 +41,11 @@ function report(content, args = []) {
 async function exported(path) {
   const cwd = scratch();
   const { results, presenter } = await openResults(path);
-  for (const [format, render] of Object.entries(FORMATS))
-    writeFileSync(join(cwd, `out.${format}`), await render(results, presenter.present(results)));
+  const document = presenter.present(results);
+  for (const [format, render] of Object.entries(FORMATS)) {
+    if (format !== "png" || document.lead)
+      writeFileSync(join(cwd, `out.${format}`), await render(results, document));
+  }
   return { cwd, read: (file) => readFileSync(join(cwd, file), "utf8") };
 }
 
@@ -67,6 +70,25 @@ function inspect() {
     lightLabels: brightness(getComputedStyle(document.querySelector("svg, pre")).color) > 200,
     legible: labels.every((label) => label.getBoundingClientRect().height >= 9),
     clipped: clipped.map((label) => label.textContent),
+  };
+}
+
+/** Runs in the page. Text that does not fit would reach a margin. */
+async function inspectCard(base64) {
+  const image = Object.assign(new Image(), { src: `data:image/png;base64,${base64}` });
+  await image.decode();
+  const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
+  canvas.drawImage(image, 0, 0);
+  const isInked = (...box) => canvas.getImageData(...box).data.some((value) => value < 250);
+  return {
+    size: [image.width, image.height],
+    inked: {
+      title: isInked(50, 40, 200, 60),
+      chart: isInked(600, 500, 900, 300),
+      conditions: isInked(50, 1020, 300, 40),
+      left: isInked(0, 0, 12, 1080),
+      right: isInked(1908, 0, 12, 1080),
+    },
   };
 }
 
@@ -104,6 +126,15 @@ for (const [turn, file] of readdirSync(SAVED).entries()) {
         .map((text) => text.textContent);
     t.same(await page.evaluate(overflowing), []);
     t.equal((await page.locator("svg svg").count()) > 0, saved.benchmark !== "check", "charts");
+
+    if (["shootout", "race", "lines", "ladder"].includes(saved.benchmark)) {
+      const png = readFileSync(join(run.cwd, "out.png")).toString("base64");
+      await page.goto("about:blank");
+      t.same(await page.evaluate(inspectCard, png), {
+        size: [1920, 1080],
+        inked: { title: true, chart: true, conditions: true, left: false, right: false },
+      });
+    }
 
     const empty = {
       ...saved,
@@ -172,7 +203,7 @@ t.test("a chart stands alone, and an export can have stdout to itself", async (t
     { status, svg },
     {
       status: 0,
-      svg: /^<svg.*A &#38; B.*the best port.*Warning.*enlarged.*other programs.*AMD EPYC.*node 26.10.0.*2026-12-25.*<\/svg>\n$/s,
+      svg: /^<svg.*A &#38; B.*all three runtimes.*other programs.*AMD EPYC.*node 26.10.0.*2026-12-25.*<\/svg>\n$/s,
     },
   );
   t.notMatch(svg, /[~*]\d|drain|pv -C/);
