@@ -1,13 +1,14 @@
 // What changed between two saved runs.
 import { groupBy } from "../base/lists.js";
-import { figure } from "../base/numbers.js";
+import { byteRate, duration, figure, perSecond } from "../base/numbers.js";
+import { plural } from "../base/plural.js";
 import { differences } from "../results/diff.js";
 import { callOf } from "../results/statistics.js";
 import { heading, paragraph, table, warning } from "./document.js";
 import { dateOf, warningsOf, whyNoFigure } from "./frame.js";
 import { interval, ratioColumns, times } from "./ratios.js";
 
-/** @import { diffRuns } from "../results/diff.js" */
+/** @import { diffRuns, Unit } from "../results/diff.js" */
 /** @import { Results } from "../results/schema.js" */
 /** @import { Bars, Document } from "./document.js" */
 
@@ -17,33 +18,73 @@ import { interval, ratioColumns, times } from "./ratios.js";
 const nameOf = ({ case: { name, runtime } }) =>
   name.includes(runtime) ? name : `${runtime} ${name}`;
 
+/** @type {Record<Unit, (value: number) => string>} */
+const SHOW = {
+  seconds: duration,
+  "bytes a second": byteRate,
+  "lines a second": (rate) => `${perSecond(rate)} lines/s`,
+  "reads a second": (rate) => `${perSecond(rate)} reads/s`,
+};
+
+/** @param {Change} change @returns {string[]} The old and the new. */
+const speedsOf = ({ oldValue, newValue, unit }) =>
+  [oldValue, newValue].map((value) => (value === undefined ? "-" : SHOW[unit](value)));
+
 /** @param {Change} change */
 function row(change) {
-  const { ratio, stillListed, fails } = change;
-  if (ratio)
-    return { cells: [nameOf(change), times(ratio), interval(ratio), fails ? "too slow" : ""] };
-  const gone = stillListed ? `no longer runs (${whyNoFigure(change.case)})` : "gone";
-  return { cells: [nameOf(change)], note: change.change === "added" ? "added" : gone };
+  const { ratio, inBoth, fails } = change;
+  const cells = [nameOf(change), ...speedsOf(change)];
+  if (ratio) return { cells: [...cells, times(ratio), interval(ratio), fails ? "too slow" : ""] };
+  const gone = inBoth ? `no longer runs (${whyNoFigure(change.case)})` : "gone";
+  return { cells, note: change.change === "added" ? "added" : gone };
+}
+
+/** @param {Results} run */
+const machineOf = ({ machine }) =>
+  `${machine.cpu}, ${plural(machine.cores, "core")}, ${machine.system}`;
+
+/**
+ * Why the runs may not be comparable.
+ * @param {Results} before @param {Results} after @param {Change[]} changes
+ * @returns {{ what: string, detail: string }[]}
+ */
+function mismatches(before, after, changes) {
+  const found = [];
+  const [first, ...more] = changes.filter(({ oldCommand }) => oldCommand !== undefined);
+  if (first) {
+    const others =
+      more.length > 0 ? ` The command also changed in ${plural(more.length, "other case")}.` : "";
+    const detail = `${nameOf(first)} was "${first.oldCommand}", and is now "${first.case.command}".${others}`;
+    found.push({ what: "programs", detail });
+  }
+  if (changes.length > 0 && !changes.some(({ inBoth }) => inBoth))
+    found.push({ what: "programs", detail: "no case is in both." });
+  if (machineOf(before) !== machineOf(after))
+    found.push({ what: "machines", detail: `${machineOf(before)}; then ${machineOf(after)}.` });
+  return found;
 }
 
 /** @param {Change[]} changes @param {number | undefined} floor */
 function verdictOf(changes, floor) {
-  const kinds = groupBy(changes, ({ ratio, change }) => (ratio ? callOf(ratio) : change));
+  const kinds = groupBy(changes, ({ ratio, change }) => (ratio ? callOf(ratio) : change)).map(
+    ([kind, members]) => `${members.length} ${kind === "one round" ? "with one round only" : kind}`,
+  );
+  const tally =
+    changes.length > 0 ? `${plural(changes.length, "case")}: ${kinds.join(", ")}.` : "No case ran.";
+  if (floor === undefined) return [tally];
   const failing = changes
     .filter(({ fails }) => fails)
     .map((change) => `${nameOf(change)} (${change.case.condition})`);
-  const unjudged = changes.filter(({ ratio }) => ratio && !ratio.interval).length;
+  const bare = changes.filter(({ ratio }) => ratio && !ratio.interval).length;
   return [
-    `Of ${changes.length} cases: ${kinds.map(([kind, members]) => `${members.length} ${kind === "one round" ? "with one round only" : kind}`).join(", ") || "none ran"}.`,
-    ...(floor === undefined
-      ? []
-      : [
-          failing.length > 0
-            ? `Below ${floor}x, or no longer running: ${failing.join(", ")}.`
-            : `No case is surely below ${floor}x.`,
-        ]),
-    ...(floor !== undefined && unjudged > 0
-      ? [`${unjudged} could not be judged: an interval takes two rounds in each run.`]
+    tally,
+    failing.length > 0
+      ? `Below ${floor}x, or no longer running: ${failing.join(", ")}.`
+      : `No case is surely below ${floor}x.`,
+    ...(bare > 0
+      ? [
+          `The ratio alone was judged in ${plural(bare, "case")}: an interval takes two rounds in each run.`,
+        ]
       : []),
   ];
 }
@@ -57,6 +98,7 @@ function verdictOf(changes, floor) {
  */
 export function presentDiff(before, after, changes, floor) {
   const changed = differences(before, after);
+  const unlike = mismatches(before, after, changes);
   const panels = groupBy(changes, (change) => change.case.condition);
   /** @param {string} condition @param {Change[]} members @returns {Bars} */
   const chart = (condition, members) => ({
@@ -71,30 +113,52 @@ export function presentDiff(before, after, changes, floor) {
         change.ratio.interval[0],
         Math.min(change.ratio.interval[1], 3 * change.ratio.value),
       ],
-      text: change.ratio ? `${figure(change.ratio.value)}x` : change.change,
+      text: `${change.ratio ? `${figure(change.ratio.value)}x` : change.change} (${speedsOf(change)
+        .filter((text) => text !== "-")
+        .join(", then ")})`,
     })),
   });
   return {
     title: `What changed in the ${after.benchmark}`,
-    verdict: verdictOf(changes, floor),
+    verdict: [
+      // A page opens on its verdict, above the warnings.
+      ...(unlike.length > 0
+        ? [`Take care: the ${unlike.map(({ what }) => what).join(" and the ")} differ.`]
+        : []),
+      ...verdictOf(changes, floor),
+    ],
     conditions: [
       `Old: ${dateOf(before)}. New: ${dateOf(after)}.`,
       ...changed.map(([name, old, fresh]) => `${name}: ${old}, then ${fresh}`),
     ],
-    records: changes.map(({ case: { name, group, runtime, condition }, change, ratio, fails }) => ({
-      name,
-      group,
-      runtime,
-      condition,
-      change: ratio ? callOf(ratio) : change,
-      ...ratioColumns(ratio),
-      fails,
-    })),
+    records: changes.map(
+      ({
+        case: { name, group, runtime, condition },
+        change,
+        ratio,
+        fails,
+        oldValue,
+        newValue,
+        unit,
+      }) => ({
+        name,
+        group,
+        runtime,
+        condition,
+        change: ratio ? callOf(ratio) : change,
+        ...ratioColumns(ratio),
+        fails,
+        old_value: oldValue,
+        new_value: newValue,
+        unit,
+      }),
+    ),
     blocks: [
+      ...unlike.map(({ what, detail }) => warning(`The runs are of different ${what}: ${detail}`)),
       ...warningsOf(before).map((text) => warning(`In the old run: ${text}`)),
       ...warningsOf(after).map((text) => warning(`In the new run: ${text}`)),
       table(
-        ["", "new speed over old", "95% interval", ""],
+        ["", "old", "new", "new speed over old", "95% interval", ""],
         1,
         panels.flatMap(([group, members]) => [{ group }, ...members.map(row)]),
       ),

@@ -1,9 +1,29 @@
 // Pairs the cases of two saved runs.
 import { caseKey } from "./file.js";
-import { unpairedRatio } from "./statistics.js";
+import { geometricMean, unpairedRatio } from "./statistics.js";
 
 /** @import { Case } from "../measure/case.js" */
 /** @import { Results } from "./schema.js" */
+
+/** @typedef {"seconds" | "bytes a second" | "lines a second" | "reads a second"} Unit */
+
+/**
+ * What the rates of a case stand for, in the terms of its own report.
+ * @param {string} benchmark
+ * @param {object} sample
+ * @returns {{ unit: Unit, of: (rate: number) => number }}
+ */
+function scaleOf(benchmark, sample) {
+  if (benchmark === "lines") return { unit: "lines a second", of: (rate) => rate };
+  if ("reads" in sample) return { unit: "reads a second", of: (rate) => rate };
+  if (benchmark !== "race" && "bytes" in sample)
+    return { unit: "bytes a second", of: (rate) => rate };
+  // The samples with no `seconds` are in milliseconds.
+  return { unit: "seconds", of: (rate) => ("seconds" in sample ? 1 : 0.001) / rate };
+}
+
+/** @param {Case} result Less a runtime's file name: to try another build is what diff is for. */
+const programOf = ({ command, runtime }) => (runtime ? command.replace(/^\S+/, "") : command);
 
 /**
  * @param {Results} before
@@ -18,13 +38,27 @@ export function diffRuns(before, after, ratesOf, floor) {
   /** @param {Case | undefined} result */
   const rates = (result) => (result?.state === "ok" ? ratesOf(result) : []);
   return [...new Map([...(old ?? []), ...(fresh ?? [])])].flatMap(([key, result]) => {
-    const [was, now] = [rates(old?.get(key)), rates(fresh?.get(key))];
+    const earlier = old?.get(key);
+    const [was, now] = [rates(earlier), rates(fresh?.get(key))];
     if (was.length === 0 && now.length === 0) return [];
     const ratio = was.length > 0 && now.length > 0 ? unpairedRatio(now, was) : undefined;
     const change = ratio ? "paired" : now.length > 0 ? "added" : "gone";
-    const fails =
-      floor !== undefined && (change === "gone" || (ratio?.interval?.[1] ?? Infinity) < floor);
-    return { case: result, stillListed: fresh?.has(key), change, ratio, fails };
+    const atBest = ratio?.interval?.[1] ?? ratio?.value ?? Infinity;
+    const { unit, of } = scaleOf(after.benchmark, result.samples[0] ?? earlier?.samples[0] ?? {});
+    const [oldValue, newValue] = [was, now].map(geometricMean).map((rate) => rate && of(rate));
+    const replaced = ratio && earlier && programOf(earlier) !== programOf(result);
+    return {
+      case: result,
+      inBoth: old?.has(key) && fresh?.has(key),
+      change,
+      ratio,
+      fails: floor !== undefined && (change === "gone" || atBest < floor),
+      oldValue,
+      newValue,
+      unit,
+      /** Only if it was another program. */
+      oldCommand: replaced ? earlier.command : undefined,
+    };
   });
 }
 
