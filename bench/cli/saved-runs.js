@@ -3,7 +3,7 @@ import { BadInput } from "../base/errors.js";
 import { itemAt } from "../base/lists.js";
 import { presentDiff } from "../report/diff.js";
 import { diffRuns } from "../results/diff.js";
-import { loadResults } from "../results/file.js";
+import { damaged, loadResults } from "../results/file.js";
 import { RESULT_KINDS } from "../suites/index.js";
 import { selectContenders } from "../suites/select.js";
 import { isEmptyScript } from "../suites/shootout/cases.js";
@@ -19,7 +19,14 @@ import { checkExports, publish } from "./exports.js";
 export async function openResults(path) {
   const results = await loadResults(path, RESULT_KINDS);
   const kind = /** @type {ResultKind} */ (RESULT_KINDS.get(results.benchmark));
-  return { results, presenter: await kind.loadPresenter() };
+  const presenter = await kind.loadPresenter();
+  // A schema lets an amount be 0, but no speed can be worked out from one.
+  for (const [i, result] of results.cases.entries()) {
+    const at =
+      presenter.ratesOf?.(result).findIndex((rate) => !(rate > 0 && rate < Infinity)) ?? -1;
+    if (at >= 0) throw damaged(path, ["cases", i, "samples", at], "a time or a count is 0");
+  }
+  return { results, presenter };
 }
 
 const PANELS = new Map(

@@ -38,6 +38,10 @@ function readJson(path) {
 export const caseKey = ({ name, group, runtime, condition }) =>
   JSON.stringify([name, group, runtime, condition]);
 
+/** @param {string} path @param {PropertyKey[]} where @param {string} what */
+export const damaged = (path, where, what) =>
+  new BadInput(cleanText(`${path} is damaged at ${z.core.toDotPath(where)}: ${what}`));
+
 /**
  * @param {string} path
  * @param {Map<string, { loadSchema(): Promise<{ schemaOf(result: Case): z.ZodType }> }>} suites
@@ -52,25 +56,27 @@ export async function loadResults(path, suites) {
       `${path} has format version ${version}; this release reads up to ${VERSION}`,
     );
   }
-  /** @param {PropertyKey[]} where @param {string} what */
-  const damaged = (where, what) =>
-    new BadInput(cleanText(`${path} is damaged at ${z.core.toDotPath(where)}: ${what}`));
   /** @param {z.ZodType} schema @param {unknown} value @param {PropertyKey[]} where */
   function validate(schema, value, where) {
     const [issue] = schema.safeParse(value).error?.issues ?? [];
-    if (issue) throw damaged([...where, ...issue.path], issue.message);
+    if (issue) throw damaged(path, [...where, ...issue.path], issue.message);
   }
 
   validate(results, data, []);
   const run = /** @type {Results} */ (data);
   const suite = suites.get(run.benchmark);
-  if (!suite) throw damaged(["benchmark"], `expected one of ${[...suites.keys()].join(", ")}`);
+  if (!suite)
+    throw damaged(path, ["benchmark"], `expected one of ${[...suites.keys()].join(", ")}`);
   const { schemaOf } = await suite.loadSchema();
   const keys = new Set();
   for (const [i, result] of run.cases.entries()) {
     validate(schemaOf(result), result, ["cases", i]);
     if (keys.has(caseKey(result))) {
-      throw damaged(["cases", i], `'${result.name}' under '${result.condition}' is there twice`);
+      throw damaged(
+        path,
+        ["cases", i],
+        `'${result.name}' under '${result.condition}' is there twice`,
+      );
     }
     keys.add(caseKey(result));
   }

@@ -5,8 +5,21 @@ import { FORMAT, VERSION } from "./format.js";
 
 /** @import { Case } from "../measure/case.js" */
 
-export const amount = z.number().nonnegative();
-export const positive = z.number().positive();
+// Far beyond any measurement, yet near enough to 1 that no product or quotient in a report overflows.
+const MOST = 1e18;
+const LEAST = 1e-12;
+/** An amount may be a difference, and so be nothing but a rounding error. */
+const LEAST_AMOUNT = 1e-24;
+
+/** @param {z.ZodNumber} number @param {number} least */
+const measurable = (number, least) =>
+  number.refine((value) => value === 0 || (value >= least && value <= MOST), {
+    error: ({ input }) =>
+      `${input} is too ${Number(input) > 1 ? "large" : "small"} to be a measurement`,
+  });
+
+export const amount = measurable(z.number().nonnegative(), LEAST_AMOUNT);
+export const positive = measurable(z.number().positive(), LEAST);
 
 const sample = z.object({ round: z.int().nonnegative() });
 
@@ -60,7 +73,7 @@ const header = z.object({
   /** Shares of all CPU time: busy just before the run, and taken by a hypervisor during it. */
   load: z.object({ before: amount, stolen: amount }),
   software: z.array(z.object({ name: z.string(), version: z.string() })),
-  settings: z.record(z.string(), z.union([z.string(), z.number()])),
+  settings: z.record(z.string(), z.union([z.string(), amount])),
   notes: z.array(z.string()),
   baseline: z.string().nullable(),
 });

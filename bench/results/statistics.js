@@ -16,6 +16,9 @@ import {
 /** A tie needs its whole interval within this factor of 1. */
 const TIE = 1 / 0.9;
 
+/** On a log scale. An interval this wide says nothing already, and a wider one could reach Infinity. */
+const WIDEST_MARGIN = 200;
+
 /** @param {Ratio} ratio */
 export const holdsOne = ({ interval }) =>
   interval !== undefined && interval[0] <= 1 && interval[1] >= 1;
@@ -44,7 +47,8 @@ export const geometricMean = (values) =>
 
 /** @param {number} centre @param {number} error @param {number} freedom All on a log scale. @returns {Ratio} */
 function ratioAround(centre, error, freedom) {
-  const margin = error > 0 ? jStat.studentt.inv(0.975, freedom) * error : 0;
+  const margin =
+    error > 0 ? Math.min(jStat.studentt.inv(0.975, freedom) * error, WIDEST_MARGIN) : 0;
   return {
     value: Math.exp(centre),
     interval: [Math.exp(centre - margin), Math.exp(centre + margin)],

@@ -12,7 +12,7 @@ const file = join(scratch(), "in.json");
 async function report(content) {
   writeFileSync(file, content);
   const { results, presenter } = await openResults(file);
-  return toTerminal(presenter.present(results), { colour: false });
+  return toTerminal(presenter.present(results), { colour: false, full: true });
 }
 
 function changed(change) {
@@ -56,4 +56,35 @@ t.test("a damaged file gets its cause", async (t) => {
   ]) {
     await t.rejects(report(content), cause);
   }
+});
+
+t.test("a number that nothing could have measured is refused", async (t) => {
+  for (const [field, value, cause] of [
+    ["seconds", "1e-320", /seconds: 1e-320 is too small to be a measurement/],
+    ["writerCpu", "1e-320", /writerCpu: .* too small/],
+    ["bytes", "1e308", /bytes: .* too large/],
+    ["stolen", "1e308", /load.stolen: .* too large/],
+    ["bytes", "1e999", /damaged at .*bytes/],
+    ["firstByteMs", "0", /damaged at cases\[\d+\].samples\[0\]/],
+  ]) {
+    const content = shootout.replace(new RegExp(`(?<="${field}":)[\\d.e-]+`), value);
+    await t.rejects(report(content), cause);
+  }
+});
+
+t.test("the most extreme numbers that are let in give finite figures", async (t) => {
+  const extremes = changed(({ cases }) => {
+    for (const [i, result] of cases.entries()) {
+      result.samples = result.samples.slice(0, 2).map((sample, round) => {
+        const [seconds, bytes] = (i + round) % 2 ? [1e-12, 1e18] : [1e18, 1e-12];
+        return "bytes" in sample ? { ...sample, seconds, bytes, writerCpu: 1e-24 } : sample;
+      });
+    }
+  });
+  writeFileSync(file, extremes);
+  const { results, presenter } = await openResults(file);
+  const text = JSON.stringify(presenter.present(results), (_, value) =>
+    typeof value === "number" ? `${value}` : value,
+  );
+  t.notMatch(text, /NaN|Infinity|∞/);
 });
