@@ -37,6 +37,9 @@ export const repeatable = (value, parse, help) => ({
   multiple: true,
 });
 
+/** The name of the option that takes all that follows `--`. Without it, those words are operands. */
+export const AFTER_DASHES = "";
+
 /** @param {string} help */
 export const flag = (help) => option("", () => true, help);
 

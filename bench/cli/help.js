@@ -24,8 +24,9 @@ export function helpFor(command, commands) {
     ...[...commands]
       .filter(([name]) => overview || name === command)
       .map(([name, { summary }]) => entry(name, summary)),
+    ...(overview ? [entry("help", "show the options of a command: help COMMAND")] : []),
     "",
-    overview ? "Options of the shootout (the other commands have a --help too):" : "Options:",
+    overview ? "Options of the shootout:" : "Options:",
     ...Object.entries(options).map(([name, { value, help }]) => entry(`--${name} ${value}`, help)),
     "",
     wrap(`Status: ${statuses}; 130 after Ctrl-C.`, 80),

@@ -1,7 +1,8 @@
-import { parseArgs } from "node:util";
+import { isDeepStrictEqual, parseArgs } from "node:util";
 import { BadInput, messageOf } from "../base/errors.js";
+import { AFTER_DASHES } from "../base/options.js";
 
-/** @import { Syntax } from "../base/options.js" */
+/** @import { Option, Syntax } from "../base/options.js" */
 /** @import { ParseArgsConfig } from "node:util" */
 
 /** @typedef {{ name: string, args: string[], operands: string[], options: Record<string, unknown> }} Invocation */
@@ -16,11 +17,19 @@ function split(args, commands) {
   /** @type {NonNullable<ParseArgsConfig["options"]>} */
   const options = {};
   for (const [name, { value }] of commands.flatMap((command) => Object.entries(command.options))) {
+    if (name === AFTER_DASHES) continue;
     const type = value ? "string" : "boolean";
     options[name] = { type, multiple: true, ...(name === "help" && { short: "h" }) };
   }
   try {
-    return parseArgs({ args, options, allowPositionals: true });
+    const { values, positionals, tokens } = parseArgs({
+      args,
+      options,
+      allowPositionals: true,
+      tokens: true,
+    });
+    const dashes = tokens.find(({ kind }) => kind === "option-terminator");
+    return { values, positionals, afterDashes: dashes ? args.length - dashes.index - 1 : 0 };
   } catch (error) {
     const message = messageOf(error).replace(/\. To specify a positional.*/s, "");
     throw new BadInput(`${message.replaceAll("\n", " ")} (see --help)`);
@@ -28,16 +37,50 @@ function split(args, commands) {
 }
 
 /**
+ * @param {string} name
+ * @param {Option} declared
+ * @param {string[]} texts One for each time that it was given.
+ * @param {(text: string) => void} warn
+ */
+function valueOfOption(name, declared, texts, warn) {
+  const parsed = texts.map((text) => {
+    try {
+      return declared.parse(text);
+    } catch (error) {
+      throw new BadInput(`--${name} needs ${messageOf(error)}, not '${text}'`);
+    }
+  });
+  if (declared.multiple) return parsed.flat();
+  const last = parsed.at(-1);
+  // Not an error: an alias or a script may rely on the last one winning.
+  if (parsed.some((value) => !isDeepStrictEqual(value, last)))
+    warn(`--${name} takes one value, so only the last is used: '${texts.at(-1)}'`);
+  return last;
+}
+
+/**
  * @template {Syntax} Command
  * @param {string[]} args
  * @param {Map<string, Command>} commands The first is the default.
+ * @param {(text: string) => void} [warn]
  */
-export function parseCommandLine(args, commands) {
-  const { values, positionals } = split(args, [...commands.values()]);
+export function parseCommandLine(
+  args,
+  commands,
+  warn = (text) => console.error(`Warning: ${text}`),
+) {
+  const { values, positionals, afterDashes } = split(args, [...commands.values()]);
+  // `help COMMAND` is `COMMAND --help`.
+  while (positionals[0] === "help") {
+    positionals.shift();
+    values.help = true;
+  }
   const names = [...commands.keys()];
   const [name = String(names[0]), ...operands] = positionals;
   const command = commands.get(name);
   if (!command) throw new BadInput(`unknown command '${name}': choose ${names.join(", ")}`);
+  if (afterDashes > 0 && AFTER_DASHES in command.options)
+    values[AFTER_DASHES] = operands.splice(-afterDashes);
   const { least = 0, most = 0, missing = "" } = command.operands ?? {};
   if (operands.length > most) throw new BadInput(`unexpected argument '${operands[most]}'`);
 
@@ -46,14 +89,7 @@ export function parseCommandLine(args, commands) {
   for (const [option, given] of Object.entries(values)) {
     const declared = command.options[option];
     if (!declared) throw new BadInput(`--${option} does not apply to ${name}`);
-    const parsed = [given].flat().map((text) => {
-      try {
-        return declared.parse(String(text));
-      } catch (error) {
-        throw new BadInput(`--${option} needs ${messageOf(error)}, not '${text}'`);
-      }
-    });
-    options[option] = declared.multiple ? parsed.flat() : parsed.at(-1);
+    options[option] = valueOfOption(option, declared, [given].flat().map(String), warn);
   }
   if (operands.length < least && !options.help && !options.version) {
     throw new BadInput(`${name} needs ${missing}: ${name} ${command.operands?.usage}`);
