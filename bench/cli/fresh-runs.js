@@ -1,5 +1,6 @@
 // The commands that start programs, and have results to show and save.
 import { constants } from "node:os";
+import { AFTER_DASHES } from "../base/options.js";
 import { check } from "../check/command.js";
 import { executor } from "../measure/executor.js";
 import { checkExports, publish } from "./exports.js";
@@ -17,13 +18,8 @@ import { startProgress } from "./progress.js";
  */
 async function runAndPublish(request, kind, work) {
   const { options, operands } = request;
-  checkExports(options, [
-    options.script,
-    options.stdin,
-    options.expect,
-    options.watch,
-    ...operands,
-  ]);
+  const { script, stdin, expect, watch, [AFTER_DASHES]: passed } = options;
+  checkExports(options, [script, stdin, expect, watch, passed, operands].flat());
   const { interruption } = executor;
   const interrupted = () => 128 + Number(Reflect.get(constants.signals, interruption.reason));
   let results;

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { countLines, describeDifference } from "../base/bytes.js";
 import { BadInput, causeOf } from "../base/errors.js";
 import { count, size } from "../base/numbers.js";
+import { plural } from "../base/plural.js";
 import { Child, withTimeout } from "../process/child.js";
 import { sharedScratch } from "../process/cleanup.js";
 import { whyFull } from "../process/disk.js";
@@ -16,7 +17,13 @@ import { readFrom } from "./first-bytes.js";
 const CAP = { bytes: 4 * 2 ** 30, everyMs: 100 };
 const WATCHFUL = { ...CAP, everyMs: 4 };
 
-/** @typedef {{ sameOutput: boolean, stdin?: string | undefined, env?: NodeJS.ProcessEnv }} Rules */
+/** From here up, a shell's status says that it could not run the program, or that a signal ended it. */
+const SHELL_STATUS = 126;
+
+/**
+ * `status` is given only where the user can choose it, with --expect-status.
+ * @typedef {{ sameOutput: boolean, status?: number, stdin?: string | undefined, env?: NodeJS.ProcessEnv }} Rules
+ */
 
 let serial = 0;
 
@@ -35,10 +42,15 @@ async function withFile(path, flags, use) {
   }
 }
 
-/** @param {Child} child */
-function requireSuccess(child) {
-  if (child.ended?.status === 0 && !child.capped) return;
-  throw Object.assign(new Error(child.exitDescription), { status: child.ended?.status });
+/** @param {Child} child @param {number | undefined} expected */
+function requireStatus(child, expected) {
+  const status = child.capped ? undefined : child.ended?.status;
+  if (status === (expected ?? 0)) return;
+  let hint = "";
+  if (expected) hint = ` (--expect-status is ${expected})`;
+  else if (expected === 0 && status && status < SHELL_STATUS)
+    hint = ` (if that is normal, use --expect-status ${status})`;
+  throw Object.assign(new Error(child.exitDescription + hint), { status });
 }
 
 /**
@@ -46,7 +58,7 @@ function requireSuccess(child) {
  * @param {Rules} rules
  * @param {(chunk: Buffer, offset: number) => void} inspect Its last chunk is empty.
  */
-const readAll = (argv, { stdin, env }, inspect) =>
+const readAll = (argv, { status, stdin, env }, inspect) =>
   withFile(stdin, "r", (input) =>
     readFrom(
       "pipe",
@@ -62,7 +74,7 @@ const readAll = (argv, { stdin, env }, inspect) =>
               throw new Error(`printed over ${size(DISK_CAP)}; race is for programs that end`);
           }
           await writer.exited;
-          requireSuccess(writer);
+          requireStatus(writer, status);
           inspect(Buffer.alloc(0), bytes);
           return { bytes, lines, peakBytes: writer.peakBytes };
         }
@@ -72,7 +84,7 @@ const readAll = (argv, { stdin, env }, inspect) =>
   );
 
 /** @param {string[]} argv @param {Rules} rules */
-const timeThroughPipe = (argv, { stdin, env }) =>
+const timeThroughPipe = (argv, { status, stdin, env }) =>
   withFile(stdin, "r", (input) =>
     withPipeline(
       "pipe",
@@ -81,7 +93,7 @@ const timeThroughPipe = (argv, { stdin, env }) =>
       async (writer, reader) => {
         const counted = reader.linesOf(1).next();
         const { seconds, writerCpu } = await writer.finish();
-        requireSuccess(writer);
+        requireStatus(writer, status);
         return { seconds, writerCpu, bytes: Number.parseInt(`${(await counted).value}`, 10) };
       },
     ),
@@ -140,7 +152,7 @@ export function startRace(rules) {
       const sample = await timeThroughPipe(argv, rules);
       if (model && sample.bytes !== model.bytes) {
         throw new Error(
-          `a timed run printed ${count(sample.bytes)} bytes, not ${count(model.bytes)}`,
+          `a timed run printed ${plural(sample.bytes, "byte")}, not ${count(model.bytes)}`,
         );
       }
       return sample;

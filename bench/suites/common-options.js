@@ -34,7 +34,7 @@ export const duration = option(
 export const only = repeatable(
   "TEXT,...",
   words,
-  "keep the cases whose name holds every word of a TEXT, as in 'bun,node sync'; =NAME matches exactly",
+  "keep the cases whose name holds every word of a TEXT, as in 'bun,node'; =NAME matches exactly",
 );
 export const runtime = repeatable(
   "NAME=PATH",

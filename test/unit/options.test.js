@@ -24,6 +24,11 @@ t.test("bad input is refused with its cause", async (t) => {
     ["--bytes=1M --reader=pv", "--reader is for an endless run"],
     ["--to=file --bytes=1M", "at least 64 MiB"],
     ["race", "race needs --add"],
+    ["race true -- x", "what follows -- goes to a --script, and there is none"],
+    ["race true ", "a command to race is empty"],
+    ["race true --expect-status=256", "--expect-status needs a whole number from 0 to 255"],
+    ["race --script=DIR/none.js --script=/dev/null", "none.js: No such file"],
+    ["help sprint", "unknown command 'sprint'"],
     ["check", "check needs a command"],
     ["check --ignore=all true", "--ignore needs cut-output"],
     ["diff a.json", "diff needs two results files"],
@@ -60,7 +65,42 @@ t.test("an option may come before its command", async (t) => {
 
 t.test("every command has a --help", async (t) => {
   for (const name of COMMANDS.keys()) {
-    t.match(helpFor(name, COMMANDS), /^Usage: .*--html FILE/s);
+    // A grade is no report, so it has no exports.
+    t.match(helpFor(name, COMMANDS), name === "exercise" ? /^Usage: / : /^Usage: .*--html FILE/s);
     t.notMatch(helpFor(name, COMMANDS), /^.{81}/m);
   }
+});
+
+const parse = (words, warn) => parseCommandLine(words.split(" "), COMMANDS, warn);
+
+t.test("help COMMAND is COMMAND --help", async (t) => {
+  for (const [words, name] of [
+    ["help", "shootout"],
+    ["help help", "shootout"],
+    ["help diff", "diff"],
+  ])
+    t.match(parse(words), { name, options: { help: true } });
+  t.strictSame(parse("check -- help --help").options, {});
+  t.notMatch(helpFor("race", COMMANDS), /engine|sync|GNU/);
+});
+
+t.test("what follows -- is check's command, and the arguments of race's scripts", async (t) => {
+  t.strictSame(parse("--strict check -- ls -- -l").operands, ["ls", "--", "-l"]);
+  const { operands, options } = parse("--quick race a --script=s b -- --rounds c");
+  t.strictSame(operands, ["a", "b"]);
+  t.strictSame(options, { quick: true, script: ["s"], "": ["--rounds", "c"] });
+  t.strictSame(parse("race a --").operands, ["a"]);
+});
+
+t.test("no repeated option is dropped in silence", async (t) => {
+  const warnings = [];
+  const warn = (text) => warnings.push(text);
+  parse("--quick --quick --pin=0 --pin=0,0 --rounds=2 --rounds=02 --only=a --only=b", warn);
+  t.same(warnings, []);
+  t.equal(parse("backpressure --script=a --script=b", warn).options.script, "b");
+  t.equal(parse("--rounds=2 --rounds=3", warn).options.rounds, 3);
+  t.same(warnings, [
+    "--script takes one value, so only the last is used: 'b'",
+    "--rounds takes one value, so only the last is used: '3'",
+  ]);
 });

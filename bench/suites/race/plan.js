@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
 import { BadInput } from "../../base/errors.js";
+import { AFTER_DASHES } from "../../base/options.js";
+import { shellWords } from "../../base/shell.js";
 import { trial } from "../../measure/rounds.js";
 import { USER_ENV } from "../../process/child.js";
 import { authorCommand, recorded, refuseDuplicates, versionsOf } from "../../process/commands.js";
@@ -8,37 +10,81 @@ import { selectContenders } from "../select.js";
 
 /** @import { Executor } from "../../measure/executor.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
+/** @import { Runtime } from "../../process/commands.js" */
 /** @import { Raced } from "./schema.js" */
 /** @import { Options } from "./suite.js" */
+
+/** @param {string} name @param {string} command */
+const inShell = (name, command) => ({ name, command, argv: ["/bin/sh", "-c", command] });
+
+/**
+ * Each is named by its text, and numbered if that is taken: a command may race itself, to show the noise.
+ * @param {string[]} commands
+ * @param {string[]} otherNames
+ */
+function bareCommands(commands, otherNames) {
+  const taken = new Set(otherNames);
+  return commands.map((command) => {
+    let name = command;
+    for (let n = 2; taken.has(name); n++) name = `${command} #${n}`;
+    taken.add(name);
+    return inShell(name, command);
+  });
+}
+
+/**
+ * The rows of a lone script are named for the runtime alone, so that diff can pair them.
+ * @param {string[]} scripts
+ * @param {string[]} args
+ * @param {Runtime[]} runtimes
+ */
+const onRuntimes = (scripts, args, runtimes) =>
+  scripts.flatMap((script) =>
+    runtimes.map((runtime) => ({
+      ...(scripts.length > 1
+        ? { name: `${script} on ${runtime.name}`, group: script }
+        : { name: runtime.name }),
+      runtime: runtime.name,
+      missing: runtime.missing,
+      command: recorded([...authorCommand(runtime, script), ...args]),
+      argv: [...authorCommand(runtime, resolve(script)), ...args],
+    })),
+  );
 
 /**
  * @param {Options} options
  * @param {Executor} executor
+ * @param {string[]} commands
  * @returns {Promise<Plan<Raced>>}
  */
-export async function plan(options, executor) {
-  const { add = [], script, quick, "any-output": anyOutput = false } = options;
-  if (add.length === 0 && !script)
-    throw new BadInput("race needs --add NAME=COMMAND or --script FILE");
-  if (options.runtime && !script) throw new BadInput("--runtime needs --script");
-  if (script) requireReadable(script, "--script");
+export async function plan(options, executor, commands) {
+  const { add = [], quick, [AFTER_DASHES]: args = [] } = options;
+  const { "any-output": anyOutput = false, "expect-status": status = 0 } = options;
+  const scripts = [...new Set(options.script)];
+  if (scripts.length === 0) {
+    if (args.length > 0)
+      throw new BadInput(
+        "what follows -- goes to a --script, and there is none. To race commands, quote each: race 'COMMAND' 'COMMAND'",
+      );
+    if (add.length + commands.length === 0)
+      throw new BadInput(
+        "race needs --add NAME=COMMAND, --script FILE or commands: race 'COMMAND' 'COMMAND'",
+      );
+    if (options.runtime) throw new BadInput("--runtime needs --script");
+  }
+  if (commands.some((command) => command.trim() === ""))
+    throw new BadInput("a command to race is empty");
+  for (const script of scripts) requireReadable(script, "--script");
   const input = await prepareInput(options.stdin, { piped: false });
-  const runtimes = script ? await executor.findRuntimes(options.runtime) : [];
+  const runtimes = scripts.length > 0 ? await executor.findRuntimes(options.runtime) : [];
 
-  const all = [
-    ...add.map(({ name, value }) => ({ name, command: value, argv: ["/bin/sh", "-c", value] })),
-    ...runtimes.map((runtime) => ({
-      name: runtime.name,
-      runtime: runtime.name,
-      missing: runtime.missing,
-      command: recorded(authorCommand(runtime, String(script))),
-      argv: authorCommand(runtime, resolve(String(script))),
-    })),
+  const named = [
+    ...add.map(({ name, value }) => inShell(name, value)),
+    ...onRuntimes(scripts, args, runtimes),
   ];
-  refuseDuplicates(
-    all.map(({ name }) => name),
-    "--add",
-  );
+  const names = named.map(({ name }) => name);
+  refuseDuplicates(names, "--add");
+  const all = [...bareCommands(commands, names), ...named];
   const chosen = selectContenders(all, options, null);
   const baseline =
     chosen.baseline ??
@@ -48,7 +94,12 @@ export async function plan(options, executor) {
     (a, b) => Number(b.name === baseline) - Number(a.name === baseline),
   );
 
-  const entrant = executor.startRace({ sameOutput: !anyOutput, stdin: input.path, env: USER_ENV });
+  const entrant = executor.startRace({
+    sameOutput: !anyOutput,
+    status,
+    stdin: input.path,
+    env: USER_ENV,
+  });
   return {
     trials: kept.map(({ argv, ...label }) =>
       trial({ ...label, condition: "a pipe", facts: {} }, entrant(label.name, argv)),
@@ -56,7 +107,14 @@ export async function plan(options, executor) {
     rounds: options.rounds ?? (quick ? 3 : 10),
     baseline,
     software: versionsOf(runtimes),
-    settings: { outputs: anyOutput ? "not compared" : "compared" },
+    settings: {
+      ...(scripts.length > 0 && {
+        [scripts.length > 1 ? "scripts" : "script"]: scripts.join(", "),
+      }),
+      ...(args.length > 0 && { arguments: shellWords(args) }),
+      ...(status !== 0 && { "expected status": status }),
+      outputs: anyOutput ? "not compared" : "compared",
+    },
     notes: [...input.notes, ...chosen.notes],
   };
 }
