@@ -8,8 +8,20 @@ is_stale() {
   [ -z "$(find "$root/node_modules/.package-lock.json" -newer "$root/package-lock.json" 2>/dev/null)" ]
 }
 
+# These need no package. What follows -- is another program's.
+only_asks() {
+  [ "${1-}" = help ] && return
+  for word; do
+    case $word in
+    --) break ;;
+    --help | -h | --version) return 0 ;;
+    esac
+  done
+  return 1
+}
+
 # Only a checkout has the lockfile, and only a checkout may be installed into.
-if [ -f "$root/package-lock.json" ] && command -v npm >/dev/null; then
+if ! only_asks "$@" && [ -f "$root/package-lock.json" ] && command -v npm >/dev/null; then
   trap 'exit 130' INT
   if is_stale; then (
     cd "$root"
