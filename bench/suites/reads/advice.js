@@ -47,7 +47,7 @@ function judge({ winner, loser, size, cold }, summaries) {
   if (!ratio) return undefined;
   let verdict = ratio.value > 1 ? "holds" : "is reversed";
   if (holdsOne(ratio)) verdict = "too close to call";
-  if (!ratio.interval) verdict = `${verdict}, by conclusion sample`;
+  if (!ratio.interval) verdict = `${verdict}, by one sample`;
   return [verdict, `${figure(ratio.value)}x`, interval(ratio)];
 }
 
