@@ -1,6 +1,7 @@
 // What every report has around its own findings: warnings above, and the conditions below.
 import { groupBy } from "../base/lists.js";
 import { size } from "../base/numbers.js";
+import { plural } from "../base/plural.js";
 import { heading, list, paragraph, warning } from "./document.js";
 
 /** @import { Case } from "../measure/case.js" */
@@ -100,12 +101,12 @@ export function frame(
   const pipe = machine.pipeBytes ? `, ${size(machine.pipeBytes)} default pipes` : "";
   const software = run.software.flatMap(({ name }) => (used.has(name) ? labelOf(run, name) : []));
   const footnote = [
-    `${machine.cpu.replace(/\((R|TM)\)/g, "")}, ${machine.cores} cores, ${machine.system.split(" ")[0]}`,
+    `${machine.cpu.replace(/\((R|TM)\)/g, "")}, ${plural(machine.cores, "core")}, ${machine.system.split(" ")[0]}`,
     ...software.filter((label) => !document.verdict?.join().includes(label)),
     dateOf(run).slice(0, 10),
   ].join(", ");
   const conditions = [
-    `${machine.cpu}, ${machine.cores} cores, ${machine.system}${pipe}`,
+    `${machine.cpu}, ${plural(machine.cores, "core")}, ${machine.system}${pipe}`,
     software.join(", "),
     Object.entries(run.settings)
       .map(([name, value]) => `${name}: ${value}`)

@@ -57,6 +57,9 @@ export function leadOf(entries) {
 
 /** @typedef {NonNullable<ReturnType<typeof leadOf>>} Lead */
 
+/** Figures further apart than this are no tie, however wide their interval. */
+const WIDEST_TIE = 1.3;
+
 /**
  * "Bun leads, at 2.4 GiB/s", or "Node and Bun tie at about 2.4 GiB/s".
  * @param {Lead} lead
@@ -65,6 +68,14 @@ export function leadOf(entries) {
  */
 export function sayLead({ front, behind, rate, isLoose, isOneRound }, measure, who) {
   const speed = rounded(measure.show(rate));
+  const rates = front.map((entry) => entry.rate);
+  const [low, high] = [Math.min(...rates), Math.max(...rates)];
+  if (high > WIDEST_TIE * low) {
+    const ends = (measure.isTime ? [high, low] : [low, high]).map((end) =>
+      rounded(measure.show(end)),
+    );
+    return `${who} are too noisy to rank, at ${ends.join(" to ")}`;
+  }
   if (front.length > 1) return `${who} ${isLoose ? "roughly tie at" : "tie at about"} ${speed}`;
   if (behind.length === 0) return `${who} ran at ${speed}`;
   return `${who} ${isOneRound ? "led in a single round" : "leads"}, at ${speed}`;

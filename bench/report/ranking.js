@@ -126,7 +126,11 @@ export function rankingTable(
   function row(entry) {
     const { case: result, rate, ratio } = entry;
     const name = nameOf?.(result) ?? result.name;
-    if (!rate) return { cells: [name], note: whyNoFigure(result) ?? "" };
+    if (!rate)
+      return {
+        cells: [name],
+        note: (brief && result.state === "failed" ? "failed" : whyNoFigure(result)) ?? "",
+      };
     const length = measure.length(rate);
     const shown = asSaid(ratio, measure);
     const marks = brief ? "" : `${entry.noisy ? "~" : ""}${markOf?.(entry) ?? ""}`;

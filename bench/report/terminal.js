@@ -9,6 +9,8 @@ import { heading, list } from "./document.js";
 const WIDTH = 80;
 const GAP = 2;
 const LONGEST_TITLE = 14;
+/** A longer one wraps, to leave room for its bar. */
+const LONGEST_NAME = 34;
 const TONES = { good: 32, doubtful: 33, bad: 31 };
 const BAR = { least: 4, most: 24 };
 
@@ -35,6 +37,7 @@ function layOut({ columns, rows }) {
       1,
     ),
   );
+  if (rows.some((row) => "bar" in row)) widths[0] = Math.min(itemAt(widths, 0), LONGEST_NAME);
   const spare = () => WIDTH - widths.reduce((sum, width) => sum + width + GAP, 0);
   // A title gets a line of its own width if there is room, and wraps if there is not.
   for (const [i, { title }] of columns.entries()) {

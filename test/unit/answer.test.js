@@ -66,6 +66,13 @@ t.test("a lead is not claimed beyond the samples", async (t) => {
     },
   );
   t.match(document.verdict[0], /Deno.* Bun.* roughly tie/);
+  const far = await simulate(["--rounds=2", "--only==bun auto", "--reader=pv"], {
+    speedOf(command, { log }) {
+      const own = log.filter((step) => step.what === "throughput" && step.command === command);
+      return command.includes("bun") && own.length === 2 ? 36 : 4;
+    },
+  });
+  t.match(far.document.verdict[0], "Bun and GNU yes 9.11 are too noisy to rank, at 4 GiB/s to 12");
 });
 
 t.test("a failure outside the small table is still shown", async (t) => {

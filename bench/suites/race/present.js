@@ -11,6 +11,9 @@ import { callOf, geometricMean, medianOf } from "../../results/statistics.js";
 /** @import { Results } from "../../results/schema.js" */
 /** @import { Raced } from "./schema.js" */
 
+/** A command can be far too long to head a column. */
+const LONGEST_HEADING = 20;
+
 /** @param {Raced} one */
 export function figuresOf({ samples, facts }) {
   const seconds = geometricMean(samples.map((sample) => sample.seconds));
@@ -60,10 +63,11 @@ const inSentence = (name) => (name.includes(" ") ? `'${fit(name, 50)}'` : proper
 /** @param {Results<Raced>} run */
 export function present(run) {
   const entries = rank(run.cases, ({ seconds }) => 1 / seconds, run.baseline);
+  const baseline = labelOf(run, run.baseline);
   const layout = {
     title: "Time to finish",
     measure: timeTaken("time"),
-    baseline: labelOf(run, run.baseline),
+    baseline: baseline.length > LONGEST_HEADING ? "the baseline" : baseline,
   };
   const ran = run.cases.filter((result) => !whyNoFigure(result));
   const compared = run.settings.outputs === "compared";
@@ -85,6 +89,9 @@ export function present(run) {
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map(raceRecord),
     lead: chart,
+    cautions: run.cases.some(({ reason }) => reason.startsWith("its output differs"))
+      ? ["To time programs that print different things, add --any-output."]
+      : [],
     summary: [rankingTable(entries, { ...layout, brief: true }), ...tables.slice(1)],
     blocks: [
       chart,
