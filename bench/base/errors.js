@@ -40,7 +40,8 @@ export function errorLine(stderr) {
   // A runtime's version, a frame or a link to its docs ends many reports, and names nothing.
   const said = lines.filter(
     (line) =>
-      /\p{L}/u.test(line) && !/^(at |(Bun|Node\.js) v\d|(docs|hint|info): |https?:)/.test(line),
+      /\p{L}/u.test(line) &&
+      !/^(at |(Bun|Node\.js) v\d|(docs|hint|info): |https?:|\(Use `node )/.test(line),
   );
   return named ?? said.findLast((line) => /error|fail|cannot/i.test(line)) ?? said.at(-1) ?? "";
 }

@@ -1,5 +1,6 @@
 import { groupBy } from "../base/lists.js";
-import { count, figure, size } from "../base/numbers.js";
+import { figure, size } from "../base/numbers.js";
+import { plural } from "../base/plural.js";
 import { fit } from "../base/text.js";
 import { code, heading, list, paragraph, table, warning } from "../report/document.js";
 import { frame, identity, whyNoFigure } from "../report/frame.js";
@@ -135,7 +136,7 @@ export function describeCheck(result) {
       .flatMap(({ name, first }) => [heading(`To mend ${name}`), ...adviceFor(first, kind)]),
     heading("Experiments"),
     paragraph(
-      `Into a file it printed ${count(bytes)} bytes in ${figure(seconds)} s, used ${size(peakBytes)}, and ${end ? `ended with ${end}` : "was stopped"}. Its output ${varies ? "varies between runs" : "is the same each time"}.`,
+      `Into a file it printed ${plural(bytes, "byte")} in ${figure(seconds)} s, used ${size(peakBytes)}, and ${end ? `ended with ${end}` : "was stopped"}. Its output ${varies ? "varies between runs" : "is the same each time"}.`,
     ),
     table(["Experiment", "Result"], 2, rows),
   ];
