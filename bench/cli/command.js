@@ -4,6 +4,7 @@ import { BadInput } from "../base/errors.js";
 import { between, flag, nonEmpty, option } from "../base/options.js";
 import { check } from "../check/command.js";
 import { baseline, only } from "../suites/common-options.js";
+import { exercise } from "../suites/exercise/command.js";
 import { SUITES } from "../suites/index.js";
 import { helpFor } from "./help.js";
 import { parseCommandLine } from "./parse.js";
@@ -43,11 +44,14 @@ export const NARROWING = {
   ),
 };
 
-function fresh() {
+function requirePosix() {
   if (process.platform === "win32")
     throw new BadInput(
       "measuring needs a POSIX system: run this in WSL. report and diff work here",
     );
+}
+function fresh() {
+  requirePosix();
   return import("./fresh-runs.js");
 }
 const saved = () => import("./saved-runs.js");
@@ -67,6 +71,10 @@ for (const [name, suite] of SUITES) {
 declare("check", check, REPORT_OPTIONS, async (request) =>
   (await fresh()).runCheckCommand(request),
 );
+declare("exercise", exercise, {}, async (request) => {
+  requirePosix();
+  return (await import("./exercise.js")).runExercise(request);
+});
 declare(
   "report",
   {

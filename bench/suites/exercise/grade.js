@@ -1,0 +1,68 @@
+// From what a solution did to what is wrong with it. Nothing here starts a process, or names a cure.
+import { errorLine } from "../../base/errors.js";
+import { groupBy, itemAt } from "../../base/lists.js";
+import { count, size } from "../../base/numbers.js";
+import { compareExactly } from "../../check/compare-output.js";
+import { durationOf } from "../../check/profile.js";
+import { describeEnd, endsAsUsual } from "../../probe/symptoms.js";
+import { FAILINGS } from "./exercises.js";
+
+/** @import { CheckReport } from "../../check/schema.js" */
+/** @import { Recording } from "../../probe/session.js" */
+/** @import { Exercise } from "./exercises.js" */
+
+/** @typedef {{ name: string, saw: string, lessons: number[], reproduce?: string }} Problem */
+
+/**
+ * Into a file nothing holds a program up, so this is about its work, and not about its reader.
+ * @param {Exercise} exercise
+ * @param {Recording} model The shipped solution's run.
+ * @param {Recording} run
+ * @returns {Problem[]}
+ */
+export function gradeRun({ lessons, mostMemory = Infinity }, model, run) {
+  const { output, errors, end, cap, peakBytes } = run;
+  /** @param {string} name @param {string} saw */
+  const problem = (name, saw) => [{ name, saw: `Into a file, ${saw}.`, lessons }];
+  if (cap === "memory" || peakBytes > mostMemory)
+    return problem("memory", `it used ${size(peakBytes)}, which is far more than it needs`);
+  const amount = `${count(output.bytes)} bytes, where ${count(model.output.bytes)} are right`;
+  if (!end) {
+    const seconds = Math.ceil(durationOf(run));
+    return problem("no-end", `it was stopped after ${seconds} s. It had printed ${amount}`);
+  }
+  const damage = compareExactly(model.output, output, { whole: true, gotAll: true });
+  const printed =
+    damage?.name === "wrong-bytes"
+      ? `it did not print what the exercise prints: ${damage.evidence}`
+      : `it printed ${amount}`;
+  const said = errorLine(`${errors.start}`);
+  const ending = `it ended with ${describeEnd(end)}, where ${describeEnd(model.end)} is right`;
+  return [
+    ...(output.hash === model.output.hash ? [] : problem("bytes", printed)),
+    ...(endsAsUsual(run, [model])
+      ? []
+      : problem("status", ending + (said && `. It said: ${said}`))),
+  ];
+}
+
+/** @param {Exercise} exercise @param {CheckReport} report @returns {Problem[]} One for each finding. */
+export function gradeCheck(exercise, { notTested, experiments }) {
+  if (notTested)
+    return [{ name: "not-tested", saw: `It could not be checked: ${notTested}.`, lessons: [] }];
+  const all = experiments.flatMap(({ title, findings }) =>
+    findings.map((finding) => ({ title, ...finding })),
+  );
+  return groupBy(all, ({ name }) => name).flatMap(([, alike]) => {
+    const { name, title, evidence, reproduce } = itemAt(alike, 0);
+    const failing = FAILINGS[name];
+    if (!failing) return [];
+    const nearest = failing.lessons.filter((lesson) => exercise.lessons.includes(lesson));
+    return {
+      name,
+      saw: `${failing.meaning} With ${title}: ${evidence.replace(/\.$/, "")}.`,
+      lessons: nearest.length > 0 ? nearest : failing.lessons,
+      reproduce,
+    };
+  });
+}
