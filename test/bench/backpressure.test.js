@@ -77,12 +77,15 @@ t.test("--watch takes a student's file, and keys work the reader", async (t) => 
   ];
   // Each key is pressed once the screen shows what the last one did.
   const keys =
-    'press() { until tail -c 400 screen | grep -q "$1"; do sleep 0.1; done; printf "$2"; }; press STALLED r; press "reader  *reading" c';
+    'press() { until tail -c 700 screen | grep -q "$1"; do sleep 0.1; done; printf "$2"; }; press "program  *waits" r; press "reader  *reading" c';
   const run = await compare(args, {
     script: `touch screen; { ${keys}; sleep 1; } | SHELL=/bin/bash script -qfec "stty cols 80; $(printf "%q " "$@")" screen`,
     env: { TERM: "xterm" },
   });
-  t.match(run, { status: 0, stdout: /s stalls.*STALLED.*reading.*gone.*ended: 1/s });
+  t.match(run, { status: 0, stdout: /s stalls.*STALLED.*reading.*gone.*crashed: 1/s });
+  const lastScreen = run.stdout.split("F\x1b[J").at(-1);
+  t.match(lastScreen, /node: crashed with Error: write EPIPE.*In a stall: node waits/s);
+  t.ok(lastScreen.split("\n").length <= 24, "the crash stays in view");
   const own = [
     "backpressure",
     `--watch=${join(ROOT, "lessons/exercises/1-report.js")}`,
@@ -111,5 +114,5 @@ t.test("the ladder runs every lesson, and stops one that eats memory", async (t)
   }
   t.match(run.stdout, "06-readable-cached (in 2017: 0.58x)");
   const stalled = await compare(["backpressure", "--watch=03", "--only=node", "--duration=40"]);
-  t.match(stalled.stdout, /same\s+buffer many times.*at memory cap/s);
+  t.match(stalled.stdout, /program +queues.*same\s+buffer many times.*at memory cap/s);
 });

@@ -170,7 +170,7 @@ export async function plan(options, executor) {
   const stall = duration ?? (program ? (quick ? 1 : 3) : quick ? 0.3 : 0.6);
   let trials = [];
   if (program) {
-    const watchOne = openDisplay(
+    const watchOn = openDisplay(
       program,
       runtimes.map(({ name }) => name),
       stall,
@@ -182,7 +182,8 @@ export async function plan(options, executor) {
         ...(await prepareLesson(program, runtime, COUNTED)),
       };
       const facts = /** @type {const} */ ({ destination: "pipe", experiment: "stall" });
-      trials.push(probe(subject, facts, (session) => watchOne(runtime.name, session), judgeStall));
+      const { follow, conclude } = watchOn(runtime.name);
+      trials.push(probe(subject, facts, follow, conclude));
     }
   } else {
     trials = select(

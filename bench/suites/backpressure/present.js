@@ -1,8 +1,8 @@
 import { groupBy, itemAt } from "../../base/lists.js";
 import { figure, size } from "../../base/numbers.js";
 import { conclude, describeCheck, isCheck, recordsOf } from "../../check/present.js";
-import { code, heading, list, paragraph, table } from "../../report/document.js";
-import { frame, identity, whyNoFigure } from "../../report/frame.js";
+import { code, heading, list, paragraph, table, warning } from "../../report/document.js";
+import { frame, identity, warningsOf, whyNoFigure } from "../../report/frame.js";
 
 /** @import { Check } from "../../check/schema.js" */
 /** @import { Case } from "../../measure/case.js" */
@@ -36,6 +36,7 @@ const MEANINGS = {
   "never fills": ["doubtful", "too little output for a stall to matter"],
   "ends first": ["doubtful", "the program had finished before the reader left"],
   "never ends": ["doubtful", "no exit came to test"],
+  "not seen": ["doubtful", "no stall lasted long enough to tell"],
   crashes: ["bad", "an uncaught error"],
   queues: ["bad", "writes pile up in memory; the figure is how fast memory grew"],
   spins: ["bad", "the program burns CPU while nothing moves"],
@@ -130,6 +131,19 @@ function timelines(all) {
   return [{ kind: "grid", key, columns, rows }];
 }
 
+/**
+ * Short, so that the last frame of the live display stays on the screen above it.
+ * @param {Results} run
+ * @param {Probed[]} cases
+ */
+function afterWatching(run, cases) {
+  const said = cases.map(
+    (result) => `${result.runtime} ${whyNoFigure(result) ?? result.samples[0]?.verdict}`,
+  );
+  const warnings = warningsOf(run).map((text) => warning(text));
+  return { tight: true, blocks: [...warnings, paragraph(`In a stall: ${said.join(", ")}.`)] };
+}
+
 /** @param {Case} result @returns {result is Probed} */
 export const isProbed = (result) => !isCheck(result);
 
@@ -143,6 +157,7 @@ export function present(run) {
   );
   return frame(run, {
     title: "Backpressure on stdout",
+    ...(run.settings.mode === "watch" && { brief: afterWatching(run, cases) }),
     records: [
       ...checks.flatMap(recordsOf),
       ...cases.map((result) => ({

@@ -24,6 +24,7 @@ export const VERDICTS = /** @type {const} */ ([
   "never ends",
   "loses",
   "all delivered",
+  "not seen",
 ]);
 
 /** @typedef {(typeof VERDICTS)[number]} Verdict */
@@ -34,12 +35,18 @@ const MiB = 2 ** 20;
 /** More than a socket and a well-behaved stream hold between them. */
 const NORMAL_BACKLOG = 512 * 1024;
 /** More than a runtime's heap grows by while it only waits. */
-const NORMAL_GROWTH = 24 * MiB;
+export const NORMAL_GROWTH = 24 * MiB;
 const TIMELINE_POINTS = 60;
 
 /** @param {Moment} moment */
 export const hasBacklog = ({ offered, delivered, largest }) =>
   offered - delivered > NORMAL_BACKLOG + 2 * largest;
+
+/** @param {Moment[]} moments While its output was full, and it queued nothing. @returns {Verdict} */
+export function howItPauses(moments) {
+  if (spinningShare(moments)) return "spins";
+  return itemAt(moments, -1).turns > itemAt(moments, 0).turns ? "waits" : "blocks";
+}
 
 /** @param {Recording} recording @returns {Finding | undefined} */
 function crash(recording) {
@@ -77,9 +84,7 @@ function whileFull(recording) {
   if (end && end.time <= stalledUntil) return crash(recording) ?? { verdict: "exits", detail: "" };
 
   // The program needs a moment to find the output full, so judge by the second half.
-  const late = moments.slice(moments.length >> 1);
-  if (spinningShare(late)) return { verdict: "spins", detail: "" };
-  return { verdict: last.turns > itemAt(late, 0).turns ? "waits" : "blocks", detail: "" };
+  return { verdict: howItPauses(moments.slice(moments.length >> 1)), detail: "" };
 }
 
 /** @param {Recording} recording Of `stallAndResume`. */

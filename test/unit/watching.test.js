@@ -1,0 +1,36 @@
+// What --watch says that a program is doing, from made-up samples.
+import t from "tap";
+import { queuesForNobody, verdictSoFar } from "../../bench/suites/backpressure/activity.js";
+
+const MiB = 2 ** 20;
+const ASLEEP = { delivered: 0, memory: 40 * MiB, offered: 0, largest: 4096, turns: 1, cpu: 0 };
+
+function verdictOf(change, length = 10) {
+  const full = Array.from({ length }, (_, i) => ({ ...ASLEEP, time: i / 10, ...change(i) }));
+  return verdictSoFar(full.at(-1), full);
+}
+
+t.test("each way to meet a full pipe has its name", async (t) => {
+  const busy = (i) => ({ running: true, cpu: i / 10 });
+  for (const [verdict, change, length] of [
+    ["blocks", () => ({})],
+    ["blocks", (i) => ({ turns: Math.min(i, 2) })],
+    ["waits", (i) => ({ turns: i })],
+    ["spins", busy],
+    ["queues", (i) => ({ ...busy(i), offered: i * MiB })],
+    ["queues", (i) => ({ turns: i, offered: 150 * MiB })],
+    ["queues", (i) => ({ turns: i, memory: i * 10 * MiB })],
+    ["spins", (i) => ({ ...busy(i), memory: i * 10 * MiB })],
+    [undefined, busy, 3],
+    [undefined, (i) => ({ ...busy(i), offered: 2 * i })],
+  ]) {
+    t.equal(verdictOf(change, length), verdict, `${change}`);
+  }
+});
+
+t.test("with the reader gone, writes that are dropped are no queue", async (t) => {
+  const offering = { ...ASLEEP, offered: 100 * MiB };
+  t.equal(queuesForNobody(offering, ASLEEP), false);
+  t.equal(queuesForNobody({ ...offering, memory: 100 * MiB }, ASLEEP), true);
+  t.equal(queuesForNobody(offering, offering), true);
+});
