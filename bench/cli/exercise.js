@@ -1,7 +1,6 @@
 // The exercise command. It has a grade to show, and no results to save.
-import { constants } from "node:os";
 import { isatty } from "node:tty";
-import { catchSignals, cleanUp, interruption } from "../process/cleanup.js";
+import { catchSignals, cleanUp, interruptedStatus, interruption } from "../process/cleanup.js";
 import { toTerminal } from "../report/terminal.js";
 import { findExercise } from "../suites/exercise/exercises.js";
 import { present } from "../suites/exercise/present.js";
@@ -22,7 +21,7 @@ export async function runExercise({ operands: [number = "", given] }) {
     return written && problems.length === 0 ? 0 : 1;
   } catch (error) {
     if (!interruption.aborted) throw error;
-    return 128 + Number(Reflect.get(constants.signals, interruption.reason));
+    return interruptedStatus();
   } finally {
     await cleanUp();
   }

@@ -1,8 +1,8 @@
 // The commands that start programs, and have results to show and save.
-import { constants } from "node:os";
 import { AFTER_DASHES } from "../base/options.js";
 import { check } from "../check/command.js";
 import { executor } from "../measure/executor.js";
+import { interruptedStatus } from "../process/cleanup.js";
 import { checkExports, publish } from "./exports.js";
 import { collectResults, measure } from "./measure.js";
 import { startProgress } from "./progress.js";
@@ -21,17 +21,16 @@ async function runAndPublish(request, kind, work) {
   const { script, stdin, expect, watch, [AFTER_DASHES]: passed } = options;
   checkExports(options, [script, stdin, expect, watch, passed, operands].flat());
   const { interruption } = executor;
-  const interrupted = () => 128 + Number(Reflect.get(constants.signals, interruption.reason));
   let results;
   try {
     results = await collectResults(request, executor, work);
   } catch (error) {
-    if (interruption.aborted) return interrupted();
+    if (interruption.aborted) return interruptedStatus();
     throw error;
   }
   const { present, statusOf } = await kind.loadPresenter();
   const written = await publish(options, present(results), results);
-  if (!results.complete) return interrupted();
+  if (!results.complete) return interruptedStatus();
   if (!written) return 1;
   return statusOf?.(results) ?? Number(results.cases.some(({ state }) => state === "failed"));
 }

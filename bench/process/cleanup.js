@@ -1,7 +1,7 @@
 // Sees to it that no process or scratch folder outlives the command.
 import { spawn } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { constants, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
 /** @import { ChildProcess } from "node:child_process" */
@@ -50,6 +50,10 @@ export function track(child) {
 
 /** Aborted, with the signal's name, by Ctrl-C and the like, once `catchSignals` has been called. */
 export const interruption = interrupted.signal;
+
+/** As a shell reports death by that signal. */
+export const interruptedStatus = () =>
+  128 + Number(Reflect.get(constants.signals, interruption.reason));
 
 export function catchSignals() {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"]) {
