@@ -56,11 +56,11 @@ t.test("a lead is not claimed beyond the samples", async (t) => {
   const { document } = await simulate(
     ["--rounds=2", "--only==bun auto,=deno auto", "--reader=pv"],
     {
-      // Each of the two is three times the other in one round.
+      // Each of the two is a fifth ahead of the other in one round.
       speedOf(command, { log }) {
         const own = log.filter((step) => step.what === "throughput" && step.command === command);
         return command.includes("/yes")
-          ? 20 * 3 ** ((own.length + command.includes("bun")) % 2)
+          ? 20 * 1.2 ** ((own.length + command.includes("bun")) % 2)
           : 1;
       },
     },
