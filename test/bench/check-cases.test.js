@@ -5,18 +5,17 @@ import { check } from "../support/check.js";
 import { assertKnown, KNOWN } from "../support/known-programs.js";
 import { sample } from "../support/sampling.js";
 
+/** The cheapest of each. check.test.js meets wrong-bytes and fails-when-non-blocking. */
 const LIVE = [
+  "cases/deaf-ticker.pl on perl",
   "cases/deno-count-ignored.mjs on deno",
-  "cases/split-characters.mjs on node",
   "cases/small-listing.mjs on bun",
-  "cures.mjs ignores-close on node",
-  "cures.mjs busy-wait on node",
-  "cures.mjs out-of-order on node",
-  "lessons/exercises/3-export.js on node20",
   "cases/drain-never-comes.mjs on node",
   "cases/clear-line.mjs on node",
+  "cases/spins-on-eagain.pl on perl",
+  "cases/queues-records.pl on perl",
+  "cases/early-summary.pl on perl",
   "cases/held-line.pl on perl",
-  "cases/colour.mjs on node",
   "cases/leaves-non-blocking.pl on perl",
 ];
 

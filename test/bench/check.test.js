@@ -8,7 +8,7 @@ import { conclude } from "../../bench/check/present.js";
 import { check } from "../support/check.js";
 import { compare, startCompare } from "../support/compare.js";
 import { ROOT, scratch } from "../support/project.js";
-import { FULL } from "../support/sampling.js";
+import { FULL, sample } from "../support/sampling.js";
 import { shell, until } from "../support/shell.js";
 
 const fixture = (path) => join(ROOT, "test/fixtures", path);
@@ -68,10 +68,11 @@ t.test("input is replayed, in the user's folder and environment", async (t) => {
 });
 
 t.test("output that only seems to differ is no fault", async (t) => {
-  for (const script of [
+  const scripts = [
     "seq 50000; date +%s",
     's=$(date +%s%N); seq 50000; echo "took $((($(date +%s%N) - s) / 300000000)) s"',
-  ]) {
+  ];
+  for (const script of sample(scripts, (_, i) => i === 0)) {
     t.match(await check(["sh", "-c", script]), { status: 0 }, script);
   }
 });
@@ -106,14 +107,16 @@ t.test("a full temporary folder is not the command's fault", async (t) => {
   });
 });
 
-t.test("a crash in Python, and its cure", async (t) => {
-  const loop = "for i in range(99999): print(i)";
-  const run = await check(["python3", "-c", loop]);
-  t.match(run, { last: "faults: crash-on-close", stdout: /BrokenPipeError.*signal\.SIGPIPE/s });
-  if (!FULL) return;
-  const cured = `import signal\nsignal.signal(signal.SIGPIPE, signal.SIG_DFL)\ntry:\n  ${loop}\nexcept ConnectionResetError: pass`;
-  t.notMatch((await check(["python3", "-c", cured])).last, "crash-on-close");
-});
+// unit/known-programs.test.js has the same advice, from a recording.
+if (FULL) {
+  t.test("a crash in Python, and its cure", async (t) => {
+    const loop = "for i in range(99999): print(i)";
+    const run = await check(["python3", "-c", loop]);
+    t.match(run, { last: "faults: crash-on-close", stdout: /BrokenPipeError.*signal\.SIGPIPE/s });
+    const cured = `import signal\nsignal.signal(signal.SIGPIPE, signal.SIG_DFL)\ntry:\n  ${loop}\nexcept ConnectionResetError: pass`;
+    t.notMatch((await check(["python3", "-c", cured])).last, "crash-on-close");
+  });
+}
 
 t.test("backpressure --script is this check on each runtime", async (t) => {
   const cwd = scratch();

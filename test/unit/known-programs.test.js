@@ -102,7 +102,7 @@ function reportOn(name, facts) {
     facts: { strict: false, ignored: [], ...facts },
   };
   const run = {
-    machine: {},
+    machine: { cpu: "A CPU", cores: 2, system: "Linux" },
     software: [],
     settings: {},
     load: {},
@@ -135,6 +135,10 @@ t.test("the report", async (t) => {
   );
   t.match(reportOn("cases/fsync.mjs on node"), "Not cured by yes-ports/register");
   t.match(reportOn("cases/slow-stdin.mjs on node"), "Cure (not tried)");
+  t.match(
+    reportOn("cases/print-loop.py on python"),
+    /BrokenPipeError.*signal\.SIGPIPE.*\nfaults: crash-on-close$/s,
+  );
 });
 
 t.test("a cure is no cure unless the command still works, and its costs are told", async (t) => {
