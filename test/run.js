@@ -9,7 +9,7 @@ import { parseArgs } from "node:util";
 /** The tests spend much of their time waiting on a stalled reader, so there are more than cores. */
 const AT_ONCE = Math.min(availableParallelism() + 2, 8);
 /** These start first, so that none is left running alone at the end. */
-const SLOW = /install|check|shootout|backpressure|faults/;
+const SLOW = /install|check|shootout|backpressure|posix|faults/;
 
 const folder = fileURLToPath(new URL(".", import.meta.url));
 const { values, positionals } = parseArgs({

@@ -5,6 +5,7 @@ import t from "tap";
 import { check } from "../support/check.js";
 import { BRIEF, compare } from "../support/compare.js";
 import { NODE26, ROOT } from "../support/project.js";
+import { FULL } from "../support/sampling.js";
 
 const env = { YES_PORTS_SYSTEM: "posix" };
 const rowsOf = async (args) =>
@@ -19,8 +20,14 @@ t.test("the shootout, through a real pipe", async (t) => {
   ]);
 });
 
-t.test("the ladder, and the memory cap", async (t) => {
-  t.match(await rowsOf(["ladder", ...BRIEF, "--only=12 node"]), [{ state: "ok", ratio: /^\d/ }]);
+// It takes its samples as the shootout does.
+if (FULL) {
+  t.test("the ladder", async (t) => {
+    t.match(await rowsOf(["ladder", ...BRIEF, "--only=12 node"]), [{ state: "ok", ratio: /^\d/ }]);
+  });
+}
+
+t.test("the memory cap", async (t) => {
   const hog = `--add=hog=yes & perl -e 'setpgrp; exec @ARGV' ${NODE26} -e 'for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1))'`;
   t.match(await rowsOf([...BRIEF, "--duration=40", hog, "--only=hog", "--baseline=hog"]), [
     { reason: "passed the memory cap" },
@@ -35,9 +42,10 @@ t.test("race", async (t) => {
 });
 
 t.test("check", async (t) => {
+  t.same((await check(["seq", "100000"], [], { env })).found, ["fails-when-non-blocking"]);
+  if (!FULL) return;
   const run = await check([NODE26, join(ROOT, "test/fixtures/cases/json-then-exit.mjs")], [], {
     env,
   });
   t.match(run, { status: 1, last: "faults: cut-output" });
-  t.same((await check(["seq", "100000"], [], { env })).found, ["fails-when-non-blocking"]);
 });
