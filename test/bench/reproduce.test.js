@@ -8,7 +8,7 @@ import { judge } from "../../bench/check/judge.js";
 import { KNOWN } from "../support/known-programs.js";
 import { scratch } from "../support/project.js";
 import { openRecording } from "../support/recordings.js";
-import { oneOf } from "../support/sampling.js";
+import { FULL, oneOf } from "../support/sampling.js";
 import { must, shell } from "../support/shell.js";
 
 const PATH = scratch();
@@ -35,6 +35,9 @@ for (const name of [
 }
 symlinkSync(await must("command -v perl"), join(PATH, "perl"));
 const SHELLS = [await must("command -v dash"), join(PATH, "sh")];
+
+/** One second of CPU is enough to show a spin. */
+const BOUND = FULL ? "" : "ulimit -t 1;";
 
 const LINES = [
   ["cases/small-then-exit.mjs on node", "cut-output", /^4096$/m],
@@ -65,7 +68,7 @@ for (const [turn, [name, finding, shows]] of LINES.entries()) {
     for (const sh of oneOf(SHELLS, turn)) {
       let said = "";
       for (let tries = 0; tries < 3 && !shows.test(said); tries++)
-        said = (await shell(`PATH=${PATH} "$1" -c "$2" 2>&1`, [sh, reproduce])).stdout;
+        said = (await shell(`${BOUND} PATH=${PATH} "$1" -c "$2" 2>&1`, [sh, reproduce])).stdout;
       t.match(said, shows, reproduce);
     }
   });
