@@ -56,11 +56,13 @@ const SIZES = [1024, 4096, 8192, 16_384, 32_768, 65_536, 131_072, 262_144, 1_048
 /** The kernel's limit on one argument, with its NUL. */
 const LONGEST = 131_072;
 
+const LONGEST_TEXT = textOf(LONGEST);
+
 /** Operands that make a line of exactly this many bytes. */
 function operandsFor(lineBytes) {
   const operands = [];
   for (let left = lineBytes; left > 0; left -= LONGEST)
-    operands.push(textOf(Math.min(left, LONGEST)));
+    operands.push(left < LONGEST ? textOf(left) : LONGEST_TEXT);
   return operands;
 }
 

@@ -14,7 +14,9 @@ export function seeded(seed) {
 /** Text with no period, so that a repeated or a lost piece shows. With its newline it is `bytes` long. */
 export function textOf(bytes) {
   const random = seeded(bytes);
-  return Array.from({ length: bytes - 1 }, () => String.fromCharCode(random.int(97, 122))).join("");
+  const letters = Buffer.alloc(bytes - 1);
+  for (let i = 0; i < letters.length; i++) letters[i] = random.int(97, 122);
+  return letters.toString("latin1");
 }
 
 const WINDOW = 2 ** 20;
