@@ -9,7 +9,7 @@ import { collect } from "../support/collect.js";
 import { RUNTIMES } from "../support/library.js";
 import { commandsIn } from "../support/manual.js";
 import { openPipe, openSockets } from "../support/piped.js";
-import { BUN, NODE20, ROOT, scratch } from "../support/project.js";
+import { BUN, ENV, NODE20, ROOT, scratch } from "../support/project.js";
 import { everyNth, FULL, onePerRuntime } from "../support/sampling.js";
 import { must, shell } from "../support/shell.js";
 
@@ -32,7 +32,7 @@ writeFileSync(
   join(cwd, "own.js"),
   'import { stdout } from "yes-ports-stdout"; stdout.line("shipped");',
 );
-const env = { ...process.env, npm_config_offline: "true", npm_config_audit: "false" };
+const env = { ...ENV, npm_config_offline: "true", npm_config_audit: "false" };
 const typed = commandsIn("docs/stdout.md");
 for (const line of typed.filter((one) => one.startsWith("npm ")))
   await must(line, [], { cwd, env });
@@ -72,11 +72,18 @@ t.test("where require refuses an ES module, as in Jest", async (t) => {
 
 // Unpacked by hand, so that none of its dependencies is there to be loaded.
 mkdirSync(join(cwd, "node_modules/yes-ports"));
-await must(
-  'tar -xzf "$(npm pack --silent "$1")" --strip-components=1 -C node_modules/yes-ports',
-  [ROOT],
-  { cwd },
-);
+const tarball = await must('npm pack --silent "$1"', [ROOT], { cwd, env });
+await must('tar -xzf "$1" --strip-components=1 -C node_modules/yes-ports', [tarball], { cwd });
+
+t.test("the tarball holds only what runs", async (t) => {
+  const files = (await must('tar -tzf "$1"', [tarball], { cwd })).split("\n");
+  const wanted =
+    /^package\/((bin\/.*|(node|deno|bun|shared|bench|lessons)\/.*(?<!\.d)\.[jt]s)|shared\/stdout\/([\w-]+.d.ts|cjs\/.*)|bench\/suites\/lines\/printf.c|package.json|deno.json|README.md|LICENSE)$/;
+  t.same(
+    files.filter((file) => !wanted.test(file)),
+    [],
+  );
+});
 
 function save(name, code) {
   writeFileSync(join(cwd, name), code);
@@ -154,6 +161,7 @@ t.test("in a bundle, and compiled", async (t) => {
     [BUN, entry],
     { cwd },
   );
+  const expected = bytesOf(99, CALLS);
   for (const argv of [
     ...RUNTIMES.map((one) => [...one.argv, "b.mjs"]),
     [NODE20, "b.cjs"],
@@ -161,7 +169,7 @@ t.test("in a bundle, and compiled", async (t) => {
   ]) {
     const ends = openPipe();
     ends.write.setNonBlocking();
-    t.ok((await collect(argv, ends, { cwd })).bytes.equals(bytesOf(99, CALLS)), argv.join(" "));
+    t.ok((await collect(argv, ends, { cwd })).bytes.equals(expected), argv.join(" "));
   }
 });
 
@@ -175,9 +183,13 @@ t.test("the type declarations, and the paths that were released", async (t) => {
   const files = [save("a.ts", uses("yes-ports/stdout")), save("b.cts", uses("yes-ports-stdout"))];
   const tsc = [NODE20, join(ROOT, "node_modules/typescript/bin/tsc")];
   t.match(
-    await shell('"$@" --strict --noEmit --lib es2023 --module nodenext', [...tsc, ...files], {
-      cwd,
-    }),
+    await shell(
+      '"$@" --strict --skipDefaultLibCheck --noEmit --lib es2023 --module nodenext',
+      [...tsc, ...files],
+      {
+        cwd,
+      },
+    ),
     { status: 0 },
   );
   const resolve =

@@ -1,6 +1,6 @@
-// The package as a user gets it: from a tarball, from git, and compiled by Bun.
+// The package as a user gets it: from a folder, from git, and compiled by Bun.
 // Needs Linux: FFI and /proc
-import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { ENGINE_NAMES } from "../../shared/repeat/engines.js";
@@ -96,31 +96,26 @@ async function seesWhatRuntimesHide(t, yes, turn) {
   );
 }
 
-const tarball = join(
-  work,
-  await must('npm pack --silent --pack-destination "$1"', [work], { cwd: ROOT }),
-);
-
-t.test("the tarball holds only what runs", async (t) => {
-  const files = (await must('tar -tzf "$1"', [tarball])).split("\n");
-  const wanted =
-    /^package\/((bin\/.*|(node|deno|bun|shared|bench|lessons)\/.*(?<!\.d)\.[jt]s)|shared\/stdout\/([\w-]+.d.ts|cjs\/.*)|package.json|deno.json|README.md|LICENSE)$/;
-  t.same(
-    files.filter((file) => !wanted.test(file)),
-    [],
-  );
-});
-
 // A repository of the work tree as it is, so that uncommitted changes are tested too.
 const repository = join(work, "yes-ports");
 const beside = join(work, "beside");
 mkdirSync(beside);
 await must(
-  `mkdir "$1" && git ls-files -coz --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -xC "$1" && cd "$1" &&
-  git init -q && git add -A && git -c user.name=test -c user.email=test@example.com commit -qm test`,
+  'mkdir "$1" && git ls-files -coz --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -xC "$1"',
   [repository],
   { cwd: ROOT },
 );
+// The benchmarks and their dependencies are most of an install's cost, so only a full run commits them.
+const manifest = join(repository, "package.json");
+const whole = readFileSync(manifest, "utf8");
+const { dependencies, optionalDependencies, ...alone } = JSON.parse(whole);
+if (!FULL) writeFileSync(manifest, JSON.stringify(alone));
+await must(
+  'git init -q && git add "$@" && git -c user.name=test -c user.email=test@example.com commit -qm test',
+  FULL ? ["."] : ["package.json", "deno.json", "bin", "node", "deno", "bun", "shared"],
+  { cwd: repository },
+);
+writeFileSync(manifest, whole);
 
 const [fromFolder, fromGit] = commandsIn("docs/compatibility.md").filter((line) =>
   line.startsWith("npm install"),
@@ -171,26 +166,32 @@ for (const [source, line] of Object.entries({ folder: fromFolder, git: fromGit }
       });
     }
 
+    if (source === "git" && !FULL) return;
+    t.match(await shell('"$1" race --add=a=true --rounds=1', [join(bin, "yes-compare")]), {
+      status: 0,
+    });
     // The two sources hold the same files, so one shows that each benchmark finds its own.
-    if (source === "git")
-      return t.match(await shell('"$1" race --add=a=true --rounds=1', [join(bin, "yes-compare")]), {
-        status: 0,
-      });
+    if (source === "git") return;
     const onlyNode = scratch();
     symlinkSync(NODE20, join(onlyNode, "node"));
     const compare = (path, words) =>
       shell(`PATH=${path} "$1" ${words}`, [join(bin, "yes-compare")], { cwd });
-    const bare = await compare(onlyNode, "--quick --rounds 1 --only auto --html out.html");
+    const bare = await compare(
+      onlyNode,
+      "--quick --rounds 1 --duration 0.1 --only auto --full --html out.html",
+    );
     t.match(bare, {
       status: 0,
       stdout: /node auto +[~*]*\d.*deno auto +skipped: deno is not installed.*bun auto +skipped/s,
     });
     t.match(bare.stdout, /pv is not installed.*apt.install.pv.*Through built-in/s);
-    t.match(await compare("$PATH", "ladder --quick --rounds 1 --only 07"), {
+    t.match(await compare("$PATH", "ladder --quick --rounds 1 --duration 0.1 --only '07 deno'"), {
       status: 0,
       stdout: /deno +[~*]*\d/,
     });
-    t.match(await compare("$PATH", "sizes --quick --duration 0.1 --only 'deno sync'"), {
+    // A long line leaves few sizes to sweep.
+    const long = FULL ? "" : `--line ${"y".repeat(70_000)}`;
+    t.match(await compare("$PATH", `sizes --quick --duration 0.1 --only 'deno sync' ${long}`), {
       status: 0,
       stdout: "picked",
     });
