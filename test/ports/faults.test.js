@@ -122,9 +122,13 @@ for (const [turn, { name, argv: plain }] of onePerRuntime(FFI_PORTS, 1).entries(
 }
 
 t.test("a failed or interrupted write, in mid-stream", async (t) => {
+  // The file size limit would apply to Deno's cache too, which grows with use.
+  const env = { DENO_DIR: "/dev/null" };
   const plain = WRITERS.filter((writer) => writer.engine !== "zero-copy");
   for (const { name, argv } of onePerRuntime(plain, 5)) {
     const file = join(scratch(), "out");
+    // Room for three of Bun's blocks. Deno's writes are so small that as much would be slow to trace.
+    const KiB = name.startsWith("deno") && !FULL ? 3000 : 20_000;
     for (const [fault, ending] of [
       ["EIO:when=3+", { status: 1, stderr: "yes: standard output: Input/output error\n" }],
       ["EDQUOT:when=3+", { status: 1, stderr: "yes: standard output: Disk quota exceeded\n" }],
@@ -138,7 +142,9 @@ t.test("a failed or interrupted write, in mid-stream", async (t) => {
         ...argv,
         text,
       ];
-      const { status, stderr } = await shell(`ulimit -f 20000; exec "$@" >${file}`, traced);
+      const { status, stderr } = await shell(`ulimit -f ${KiB}; exec "$@" >${file}`, traced, {
+        env,
+      });
       t.same({ status, stderr }, ending, `${name}: ${fault}`);
       t.ok(checker(text)(readFileSync(file)) > 0);
     }
