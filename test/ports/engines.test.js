@@ -69,7 +69,8 @@ for (const { name, argv } of onePerRuntime(FFI_PORTS, 0)) {
       const writer = reading(t, [...argv, "--engine=zero-copy"], textOf(3001));
       await writer.take(20 * MiB);
       process.kill(writer.pid, "SIGSTOP");
-      await delay(50);
+      const state = () => readFileSync(`/proc/${writer.pid}/status`, "utf8");
+      await until(() => /^State:\s+T/m.test(state()), "the writer to stop");
       await writer.take(writer.held());
       t.equal(writer.resize(4096), 4096);
       process.kill(writer.pid, "SIGCONT");
