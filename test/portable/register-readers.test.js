@@ -1,11 +1,12 @@
 // What register does for a reader that is late, or leaves.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import t from "tap";
 import { command, FINISH, program, REGISTER, RUNTIMES } from "../support/library.js";
 import { leavesAfter, run, stallsThen } from "../support/portable.js";
 import { ROOT, scratch } from "../support/project.js";
-import { everyNth } from "../support/sampling.js";
+import { everyNth, FULL } from "../support/sampling.js";
 
 /** Prints once, and goes on when the reader has left. */
 const LEFT = `import { once } from "node:events"; import { Readable } from "node:stream"; import { pipeline } from "node:stream/promises";
@@ -15,6 +16,10 @@ const LEFT = `import { once } from "node:events"; import { Readable } from "node
 const LISTENS =
   'process.stdout.on("error", (error) => say(/^(EPIPE|ECONNRESET|EOF|ENOTCONN)$/.test(error.code) ? "heard" : error.code));';
 const WRITE = 'process.stdout.write("y\\n");';
+/** register lets a loop that never yields go on for a second. By this clock that is soon over. */
+const HASTY = pathToFileURL(
+  program(`const { now } = Date; Date.now = () => 50 * now(); await import("${REGISTER}");`, ""),
+).href;
 
 t.jobs = 2;
 for (const [turn, runtime] of RUNTIMES.entries()) {
@@ -54,8 +59,10 @@ for (const [turn, runtime] of RUNTIMES.entries()) {
       [`${LISTENS} for (;;) ${WRITE}`, "141 heard;"],
     ];
     // The two Nodes share the cases.
-    for (const [code, expected] of everyNth(cases, turn < 2 ? 2 : 1, turn))
-      t.equal(await afterLeaving(code), expected, code);
+    for (const [code, expected] of everyNth(cases, turn < 2 ? 2 : 1, turn)) {
+      const module = code.includes("for (;;)") && !FULL ? HASTY : REGISTER;
+      t.equal(await afterLeaving(code, module), expected, code);
+    }
     if (runtime.name !== "deno") return;
     const direct = "Deno.stdout.writeSync(Uint8Array.of(10));";
     t.equal(
