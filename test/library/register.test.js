@@ -80,11 +80,14 @@ for (const [turn, { name, argv, preload }] of RUNTIMES.entries()) {
     const code = `process.stdout.on("error", (error) => console.error(error.code)); ${name === "deno" ? "console.log" : "process.stdout.write"}("y")`;
     t.match(await run(code, '"$@" >/dev/full'), { status: 0, stderr: /^ENOSPC\n$/ });
   });
+}
 
-  t.test(`${name}: prettier under head`, async (t) => {
+// A real tool, on top of what each runtime has shown above.
+for (const runtime of oneOf(RUNTIMES, 1)) {
+  t.test(`${runtime.name}: prettier under head`, async (t) => {
     const result = await shell(
       `"$@" big.json | head -1; exit \${PIPESTATUS[0]}`,
-      [...registered, PRETTIER],
+      command(runtime, PRETTIER, REGISTER),
       { cwd },
     );
     t.same(result, { status: 141, stdout: "[\n", stderr: "" });

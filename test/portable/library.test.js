@@ -4,6 +4,7 @@ import t from "tap";
 import { bytesOf } from "../fixtures/library/script.mjs";
 import { program, RUNTIMES } from "../support/library.js";
 import { run, stallsThen } from "../support/portable.js";
+import { onePerRuntime } from "../support/sampling.js";
 
 const SCRIPT = new URL("../fixtures/library/script.mjs", import.meta.url).href;
 const TEMPLATES = fileURLToPath(new URL("../fixtures/library/templates.mjs", import.meta.url));
@@ -22,14 +23,6 @@ for (const [seed, { name, argv }] of RUNTIMES.entries()) {
       const { status, bytes } = await run([...argv, playing], how);
       t.same([status, bytes.equals(expected)], [3, true], what);
     }
-    const [tag, call] = await Promise.all(
-      ["tag", "call"].map((way) => run([...argv, TEMPLATES, way, `${seed}`], { file: true })),
-    );
-    t.same(
-      [tag.status, tag.bytes.length > 1e6, tag.bytes.equals(call.bytes)],
-      [0, true, true],
-      "a template gives the bytes of the same call with parentheses",
-    );
     const endless = program(
       `onBrokenPipe(({ code }) => { stderr.line(code); process.exit(5); }); for (;;) stdout.line("y".repeat(99));`,
     );
@@ -38,6 +31,15 @@ for (const [seed, { name, argv }] of RUNTIMES.entries()) {
       { status: 5, stderr: /^(EPIPE|ECONNRESET)\n$/ },
       "it leaves a writer that is blocked",
     );
+  });
+}
+
+for (const [seed, { name, argv }] of onePerRuntime(RUNTIMES, 1).entries()) {
+  t.test(`${name}: a template gives the bytes of the same call with parentheses`, async (t) => {
+    const [tag, call] = await Promise.all(
+      ["tag", "call"].map((way) => run([...argv, TEMPLATES, way, `${seed}`], { file: true })),
+    );
+    t.same([tag.status, tag.bytes.length > 1e6, tag.bytes.equals(call.bytes)], [0, true, true]);
   });
 }
 

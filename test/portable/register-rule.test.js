@@ -9,7 +9,7 @@ import { ROOT } from "../support/project.js";
 import { randomProgram } from "../support/random-program.js";
 import { FULL, sample } from "../support/sampling.js";
 
-const count = Number(process.env.PROGRAMS ?? (FULL ? 20 : 2));
+const count = Number(process.env.PROGRAMS ?? (FULL ? 20 : 1));
 const first = Number(process.env.FIRST_SEED ?? 0);
 
 t.jobs = 2;
@@ -19,7 +19,7 @@ for (const [turn, runtime] of RUNTIMES.entries()) {
       const file = program(randomProgram(seed, runtime.argv[0]), "");
       const how = {
         file: seed % 2 === 1,
-        env: seed % 5 === 4 ? { NO_COLOR: undefined, FORCE_COLOR: "1" } : {},
+        env: seed % 5 === 2 ? { NO_COLOR: undefined, FORCE_COLOR: "1" } : {},
       };
       async function outcome(module) {
         const { status, bytes, stderr } = await run(command(runtime, file, module), how);

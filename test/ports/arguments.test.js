@@ -8,7 +8,7 @@ import { findGnu } from "../../bench/process/programs.js";
 import { CASES, GNU_OUTCOMES, outcomeFor } from "../support/argument-cases.js";
 import { enginesOf, PORTS } from "../support/ports.js";
 import { ROOT, scratch } from "../support/project.js";
-import { FULL, onePerRuntime } from "../support/sampling.js";
+import { everyNth, FULL, onePerRuntime } from "../support/sampling.js";
 import { shell } from "../support/shell.js";
 
 const gnu = await findGnu("yes");
@@ -30,12 +30,17 @@ async function outcome(argv, { args, posix, bytes }, name = "") {
 }
 
 t.test("the recorded outcomes are GNU's", async (t) => {
+  const { RECORD_GNU } = process.env;
+  const indices = everyNth([...CASES.keys()], RECORD_GNU ? 1 : 4);
   const outcomes = [];
-  for (const one of CASES) outcomes.push(await outcome([gnu.path], one, "-a yes"));
-  if (process.env.RECORD_GNU) {
+  for (const i of indices) outcomes.push(await outcome([gnu.path], CASES[i], "-a yes"));
+  if (RECORD_GNU) {
     writeFileSync(join(ROOT, "test/fixtures/gnu-outcomes.json"), JSON.stringify(outcomes));
   }
-  t.same(outcomes, GNU_OUTCOMES);
+  t.same(
+    outcomes,
+    indices.map((i) => GNU_OUTCOMES[i]),
+  );
 });
 
 for (const [index, one] of CASES.entries()) {

@@ -2,6 +2,7 @@
 import t from "tap";
 import { main } from "../../shared/yes/main.js";
 import { CASES, GNU_OUTCOMES, outcomeFor } from "../support/argument-cases.js";
+import { sample } from "../support/sampling.js";
 
 class Exit extends Error {}
 
@@ -42,5 +43,7 @@ async function outcome({ args, posix, bytes }) {
 }
 
 t.test("arguments", async (t) => {
-  for (const [i, one] of CASES.entries()) t.same(await outcome(one), GNU_OUTCOMES[i], one.title);
+  // Those of a megabyte and more are slow, and ports/arguments.test.js gives one to each runtime.
+  for (const [i, one] of sample([...CASES.entries()], ([, { bytes }]) => bytes < 2 ** 21))
+    t.same(await outcome(one), GNU_OUTCOMES[i], one.title);
 });

@@ -7,6 +7,7 @@ import { isOverdue } from "../../bench/check/readers.js";
 import { cutsIn } from "../../bench/check/slow-input.js";
 import { seeded } from "../support/lines.js";
 import { outputOf } from "../support/recordings.js";
+import { FULL } from "../support/sampling.js";
 
 function recording(text, { stderr = "", ...more } = {}) {
   const history = [{ time: 0.1, delivered: text.length, memory: 1e7, running: false }];
@@ -117,7 +118,7 @@ t.test("the comparers take long lines of anything, and miss no cut", async (t) =
   ];
   for (const piece of [
     ...PIECES,
-    ...Array.from({ length: 6 }, () => random.pick(PIECES) + random.pick(PIECES)),
+    ...Array.from({ length: FULL ? 6 : 1 }, () => random.pick(PIECES) + random.pick(PIECES)),
   ]) {
     const text = `${piece.repeat(200_000 / piece.length)}x`;
     const cut = Buffer.from(text).subarray(0, random.int(1, 150_000));

@@ -2,6 +2,7 @@ import t from "tap";
 import { blockSize, makeBlock, makeLine } from "../../shared/repeat/block.js";
 import { tunedBlocks } from "../../shared/repeat/block-tuner.js";
 import { seeded } from "../support/lines.js";
+import { FULL } from "../support/sampling.js";
 
 const random = seeded(2);
 const bytesOf = (length) => Uint8Array.from({ length }, () => random.int(0, 255));
@@ -53,8 +54,9 @@ t.test("a block repeats the operands, joined by spaces", async (t) => {
 
 t.test("the tuner finds the fastest size through pauses, and follows a change", async (t) => {
   const sizes = [8, 4, 16].map((KiB) => KiB * 1024);
+  const trials = FULL ? 10 : 3;
   let named = 0;
-  for (let i = 0; i < 10; i++) {
+  for (let i = 0; i < trials; i++) {
     let clock = 0;
     const told = [];
     const next = tunedBlocks({
@@ -85,5 +87,5 @@ t.test("the tuner finds the fastest size through pauses, and follows a change", 
     t.equal(told.length, 1);
     if (told[0] === first) named++;
   }
-  t.equal(named, 10, "--explain names the winner");
+  t.equal(named, trials, "--explain names the winner");
 });
