@@ -33,7 +33,7 @@ const MODULES = {
   register: "shared/stdout/register.js",
   finish: "shared/stdout/register/finish.js",
 };
-const LEAVES = "a reader that leaves a pipe";
+export const LEAVES = "a reader that leaves a pipe";
 
 /** @param {Verdict} verdict */
 const isRight = ({ findings, notTested }) =>

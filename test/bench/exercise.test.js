@@ -27,6 +27,11 @@ const GATHERS = `const all = Buffer.alloc(150e6);
 for (let id = 0; id < 3000; id++) all.fill("record " + id + "\\n", id * 5e4, (id + 1) * 5e4);
 process.stdout.on("error", () => process.exit(1)).write(all);`;
 
+const NAPS = `process.stdout.on("error", () => process.exit(1));
+for (let id = 0; id < 3000; id++)
+  if (!process.stdout.write(Buffer.alloc(5e4, "record " + id + "\\n")))
+    await new Promise((done) => setTimeout(done, 10));`;
+
 /** What was tried, on which exercise, its source, and what is wrong with it. */
 const ATTEMPTS = [
   ["exit deleted", 1, given(1, EXIT), "status"],
@@ -53,6 +58,8 @@ const ATTEMPTS = [
     "(ignores-close|hangs).*",
   ],
   ["all gathered first", 3, GATHERS, "memory"],
+  ["a nap in place of a wait", 3, NAPS, "unbounded-memory"],
+  ["a message", 2, solution(2, /process\.exit\(141\)/, 'console.error("gone"), $&'), "not-quiet"],
   ["no end", 2, `${solution(2)}setInterval(() => {}, 1000);`, "no-end"],
   ["endless output", 3, solution(3, /id < 3000/), "no-end"],
   ["register", 1, REGISTER + given(1), ""],

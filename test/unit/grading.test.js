@@ -6,7 +6,12 @@ import { FAULTS, WARNINGS } from "../../bench/check/findings.js";
 import { judge } from "../../bench/check/judge.js";
 import { toTerminal } from "../../bench/report/terminal.js";
 import { EXERCISES, FAILINGS, findExercise } from "../../bench/suites/exercise/exercises.js";
-import { gradeCheck, gradeRun } from "../../bench/suites/exercise/grade.js";
+import {
+  gradeCheck,
+  gradeLeaving,
+  gradeRun,
+  gradeStall,
+} from "../../bench/suites/exercise/grade.js";
 import { present } from "../../bench/suites/exercise/present.js";
 import { ROOT } from "../support/project.js";
 import { openRecording, outputOf } from "../support/recordings.js";
@@ -88,7 +93,20 @@ t.test("a swallowed error fails, other notes do not, and no check is no pass", a
   t.equal(namesOf(gradeCheck(first, { notTested: "why", experiments: [] })), "not-tested");
   t.same(
     [first, fourth].map((exercise) => gradeCheck(exercise, finding("cut-output"))[0].lessons),
-    [[14], [12]],
+    [[14], [12, 16]],
     "the lesson suits the exercise",
+  );
+});
+
+t.test("a slow queue, and a message for a reader that has left", async (t) => {
+  const stall = (...offers) => ({
+    history: offers.map((offered, time) => ({ time, offered, delivered: 65_536, largest: 5e4 })),
+  });
+  t.equal(namesOf(gradeStall(EXERCISES[2], stall(0, 5e6, 1e7, 15e6))), "unbounded-memory");
+  t.equal(namesOf(gradeStall(EXERCISES[2], stall(0, 5e6, 5e6, 5e6))), "", "a bounded one is fine");
+  const left = (start) => ({ errors: { start, bytes: start.length } });
+  t.same(
+    [gradeLeaving(EXERCISES[1], left("gone")), gradeLeaving(EXERCISES[1], left(""))].map(namesOf),
+    ["not-quiet", ""],
   );
 });

@@ -8,13 +8,14 @@ import { BadInput } from "../../base/errors.js";
  * @property {string} file Its name in lessons/exercises and in lessons/solutions.
  * @property {number[]} lessons Those that it practises.
  * @property {number} [mostMemory] Bytes. `check` compares a program with itself, so it passes one
- *   that gathers all its output first.
+ *   that gathers all its output first. With this, it must also stop writing when its reader stalls.
+ * @property {boolean} [endsQuietly] `check` allows a one-line message when the reader leaves.
  */
 
 /** @type {Exercise[]} */
 export const EXERCISES = [
   { file: "1-report.js", lessons: [14] },
-  { file: "2-countdown.js", lessons: [15] },
+  { file: "2-countdown.js", lessons: [15], endsQuietly: true },
   // Less than Node and the whole output together.
   { file: "3-export.js", lessons: [3, 4], mostMemory: 176 * 2 ** 20 },
   { file: "4-write-all.js", lessons: [12, 15, 16] },
@@ -33,8 +34,11 @@ export function findExercise(number) {
  * @type {Partial<Record<FindingName, { meaning: string, lessons: number[] }>>}
  */
 export const FAILINGS = {
-  "cut-output": { meaning: "The reader got only the start of the output.", lessons: [14, 12] },
-  "wrong-bytes": { meaning: "The reader got bytes that are not the right ones.", lessons: [12] },
+  "cut-output": { meaning: "The reader got only the start of the output.", lessons: [14, 12, 16] },
+  "wrong-bytes": {
+    meaning: "Its stdout or stderr was not what it should be.",
+    lessons: [4, 12, 16],
+  },
   "crash-on-close": { meaning: "It crashed when its reader left.", lessons: [15] },
   "ignores-close": { meaning: "It carried on after its reader had left.", lessons: [15] },
   "unbounded-memory": { meaning: "Its memory grew while the reader stalled.", lessons: [3, 4] },

@@ -5,6 +5,7 @@ import { count, size } from "../../base/numbers.js";
 import { compareExactly } from "../../check/compare-output.js";
 import { durationOf } from "../../check/profile.js";
 import { describeEnd, endsAsUsual } from "../../probe/symptoms.js";
+import { hasBacklog } from "../backpressure/verdicts.js";
 import { FAILINGS } from "./exercises.js";
 
 /** @import { CheckReport } from "../../check/schema.js" */
@@ -44,6 +45,27 @@ export function gradeRun({ lessons, mostMemory = Infinity }, model, run) {
       ? []
       : problem("status", ending + (said && `. It said: ${said}`))),
   ];
+}
+
+/**
+ * A queue that grows slowly is below what `check` can tell from a runtime's own memory.
+ * @param {Exercise} exercise
+ * @param {Recording} stalled With its writes counted. It ends with the stall.
+ * @returns {Problem[]}
+ */
+export function gradeStall({ lessons }, { history }) {
+  const last = history.at(-1);
+  const middle = last && history.find(({ time }) => time >= last.time / 2);
+  if (!last || !middle || last.offered === middle.offered || !hasBacklog(last)) return [];
+  const saw = `It kept writing while the reader stalled, and had queued ${size(last.offered - last.delivered)}.`;
+  return [{ name: "unbounded-memory", saw, lessons }];
+}
+
+/** @param {Exercise} exercise @param {Recording | undefined} left Its reader did. @returns {Problem[]} */
+export function gradeLeaving({ lessons, endsQuietly }, left) {
+  if (!endsQuietly || !left?.errors.bytes) return [];
+  const saw = `When its reader left, it said: ${errorLine(`${left.errors.start}`)}`;
+  return [{ name: "not-quiet", saw, lessons }];
 }
 
 /** @param {Exercise} exercise @param {CheckReport} report @returns {Problem[]} One for each finding. */

@@ -3,15 +3,18 @@ import { statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { BadInput } from "../../base/errors.js";
 import { shellLine } from "../../base/shell.js";
+import { LEAVES } from "../../check/cures.js";
 import { judge } from "../../check/judge.js";
 import { observe } from "../../check/observe.js";
 import { recordReference } from "../../check/readers.js";
 import { announce, TIMEOUT } from "../../check/run.js";
+import { Session, WRITE_COUNTER } from "../../probe/session.js";
 import { NEUTRAL_ENV } from "../../process/child.js";
 import { ROOT } from "../../process/commands.js";
 import { requireReadable } from "../../process/input.js";
 import { system } from "../../process/system/index.js";
-import { gradeCheck, gradeRun } from "./grade.js";
+import { stallAndResume } from "../backpressure/experiments.js";
+import { gradeCheck, gradeLeaving, gradeRun, gradeStall } from "./grade.js";
 
 /** @import { Recording } from "../../probe/session.js" */
 /** @import { Exercise } from "./exercises.js" */
@@ -51,6 +54,23 @@ const commandFor = (file) => ({ argv: [process.execPath, resolve(file)], env: NE
 const intoFile = (file) =>
   recordReference(commandFor(file), { seconds: TIMEOUT, toStart: TIMEOUT });
 
+/** Long enough that, in its second half, a solution with a bounded queue has filled it. */
+const STALL_SECONDS = 4;
+
+/** @param {string} file */
+function stalled(file) {
+  const { argv, env } = commandFor(file);
+  return Session.record(
+    {
+      argv: argv.toSpliced(1, 0, `--import=${join(ROOT, WRITE_COUNTER)}`),
+      env,
+      destination: "pipe",
+      counted: true,
+    },
+    (session) => stallAndResume(session, { before: 0, stall: STALL_SECONDS, after: 0 }),
+  );
+}
+
 /** @param {string | undefined} reason Of this machine, and no fault of the student's. */
 function refuseFor(reason) {
   if (reason) throw new Error(`cannot grade here: ${reason}`);
@@ -78,5 +98,10 @@ export async function tryAttempt(exercise, file) {
   for (const { spoilt } of Object.values(observed.runs)) refuseFor(spoilt);
   const later = [...observed.references, observed.relapse ?? []].flat().map(problemsOf);
   const shown = { words: shellLine(["node", file]), input: "" };
-  return later.find(({ length }) => length > 0) ?? gradeCheck(exercise, judge(observed, shown));
+  const found = [
+    ...later,
+    gradeCheck(exercise, judge(observed, shown)),
+    gradeLeaving(exercise, observed.runs[LEAVES]),
+  ].find(({ length }) => length > 0);
+  return found ?? (exercise.mostMemory ? gradeStall(exercise, await stalled(file)) : []);
 }
