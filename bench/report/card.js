@@ -19,6 +19,10 @@ const INNER = WIDTH - 2 * MARGIN;
 const LETTER = 0.44;
 /** Beyond this many rows, labels would be too small to read. */
 const MOST_ROWS = 15;
+/** What an axis' label says of things that the card does not draw. */
+const RANGE_OR_UNIT = /^million |, with its .*/;
+/** Characters. A longer one is smaller, and may take two lines. */
+const LONG_TITLE = 55;
 const [INK, FAINT, AMBER] = ["#1c2128", "#59616b", "#9a5b00"];
 
 /** A bare server has no fonts. The system's are only for the letters that these lack. */
@@ -40,7 +44,7 @@ function linesOf(text, size, most) {
  * @param {Bars} chart
  * @param {number} room Its height.
  */
-function drawBars({ title, axis, log, bars }, room) {
+function drawBars({ title, subtitle, axis, log, bars }, room) {
   const groups = groupBy(bars, (bar) => (log ? bar.label : `${bars.indexOf(bar)}`));
   const rows = groups.slice(0, MOST_ROWS).map(([, own], row) => {
     const [longest] = own.toSorted((a, b) => (b.value ?? 0) - (a.value ?? 0));
@@ -64,14 +68,17 @@ function drawBars({ title, axis, log, bars }, room) {
   const cut =
     groups.length > rows.length ? `; the first ${rows.length} of ${groups.length} rows` : "";
   const key = log ? series.filter(Boolean) : [];
-  const note = { frameAnchor: /** @type {const} */ ("bottom-left"), dy: below - 2, fontSize: 11 };
+  const note = { frameAnchor: /** @type {const} */ ("bottom-left"), dy: below - 4, fontSize: 11 };
+
+  const marginLeft = widthOf(rows.map(({ label }) => label));
+  const caption = `${title}: ${axis.replace(RANGE_OR_UNIT, "")}${cut}. ${subtitle ?? ""}`;
 
   const svg = toMarkup(font, {
     width: INNER,
     height,
     marginTop: 0,
     marginBottom: below,
-    marginLeft: widthOf(rows.map(({ label }) => label)),
+    marginLeft,
     marginRight: widthOf(rows.map(({ text }) => text)),
     x: { axis: null, domain: [least, Math.max(...values, 1e-9)], ...(log && { type: "log" }) },
     y: {
@@ -95,7 +102,7 @@ function drawBars({ title, axis, log, bars }, room) {
         textAnchor: "start",
         dx: log ? 9 : 6,
       }),
-      Plot.text([fit(cleanText(`${title}: ${axis}`), 80) + cut], { ...note, fill: FAINT }),
+      Plot.text([fit(cleanText(caption), 120)], { ...note, dx: -marginLeft, fill: FAINT }),
       ...key.map((name, i) =>
         Plot.text([fit(cleanText(properName(name)), 8)], {
           ...note,
@@ -109,6 +116,9 @@ function drawBars({ title, axis, log, bars }, room) {
   });
   return `<g transform="translate(0,${(room - height) / 2})">${svg}</g>`;
 }
+
+/** @param {string} warning Its first sentence says what happened, and the rest is for whoever ran it. */
+const withoutAdvice = (warning) => warning.replace(/(?<=\.) [A-Z].*/, "");
 
 /** @param {Document} document */
 function cardSvg({ title, verdict = [], lead, footnote = "", warnings = [], brief, blocks }) {
@@ -128,9 +138,15 @@ function cardSvg({ title, verdict = [], lead, footnote = "", warnings = [], brie
     return top + 1.22 * size * lines.length + 4;
   }
 
-  let top = write(linesOf(title, 24, 1), 22, 8, `font-weight="bold" fill="${INK}"`);
+  const titleSize = title.length > LONG_TITLE ? 17 : 22;
+  let top = write(
+    linesOf(title, 1.1 * titleSize, 2),
+    titleSize,
+    8,
+    `font-weight="bold" fill="${INK}"`,
+  );
   top = write(linesOf(answer.join(" "), 16, chart ? 4 : 13), 16, top, `fill="${INK}"`) + 4;
-  const warned = linesOf(warnings.join(" "), 11.5, 3);
+  const warned = linesOf(warnings.map(withoutAdvice).join(" "), 11.5, 3);
   const bottom = HEIGHT - 24 - 14 * warned.length;
   write(warned, 11.5, bottom, `fill="${AMBER}"`);
   const size = Math.max(9, Math.min(11.5, INNER / (LETTER * (footnote.length + 1))));

@@ -1,6 +1,6 @@
 // What changed between two saved runs.
 import { groupBy } from "../base/lists.js";
-import { byteRate, duration, figure, perSecond } from "../base/numbers.js";
+import { byteRate, duration, perSecond } from "../base/numbers.js";
 import { plural } from "../base/plural.js";
 import { differences } from "../results/diff.js";
 import { callOf } from "../results/statistics.js";
@@ -113,12 +113,21 @@ export function presentDiff(before, after, changes, floor) {
         change.ratio.interval[0],
         Math.min(change.ratio.interval[1], 3 * change.ratio.value),
       ],
-      text: `${change.ratio ? `${figure(change.ratio.value)}x` : change.change} (${speedsOf(change)
+      text: `${change.ratio ? times(change.ratio) : change.change} (${speedsOf(change)
         .filter((text) => text !== "-")
         .join(", then ")})`,
     })),
   });
+  const charts = panels.map(([condition, members]) => chart(condition, members));
+  const warnings = [
+    ...unlike.map(({ what, detail }) => `The runs are of different ${what}: ${detail}`),
+    ...warningsOf(before).map((text) => `In the old run: ${text}`),
+    ...warningsOf(after).map((text) => `In the new run: ${text}`),
+  ];
   return {
+    warnings,
+    lead: charts.find(({ title }) => title !== "start-up"),
+    footnote: `${machineOf(after)}; ${dateOf(before)}, then ${dateOf(after)}`,
     title: `What changed in the ${after.benchmark}`,
     verdict: [
       // A page opens on its verdict, above the warnings.
@@ -154,15 +163,13 @@ export function presentDiff(before, after, changes, floor) {
       }),
     ),
     blocks: [
-      ...unlike.map(({ what, detail }) => warning(`The runs are of different ${what}: ${detail}`)),
-      ...warningsOf(before).map((text) => warning(`In the old run: ${text}`)),
-      ...warningsOf(after).map((text) => warning(`In the new run: ${text}`)),
+      ...warnings.map((text) => warning(text)),
       table(
         ["", "old", "new", "new speed over old", "95% interval", ""],
         1,
         panels.flatMap(([group, members]) => [{ group }, ...members.map(row)]),
       ),
-      ...panels.map(([condition, members]) => chart(condition, members)),
+      ...charts,
       heading("What differs between the runs"),
       table(
         ["", "old", "new"],

@@ -103,6 +103,7 @@ export function frame(
   const footnote = [
     `${machine.cpu.replace(/\((R|TM)\)/g, "")}, ${plural(machine.cores, "core")}, ${machine.system.split(" ")[0]}`,
     ...software.filter((label) => !document.verdict?.join().includes(label)),
+    ...(run.settings.rounds ? [plural(Number(run.settings.rounds), "round")] : []),
     dateOf(run).slice(0, 10),
   ].join(", ");
   const conditions = [

@@ -115,6 +115,6 @@ ${element("title", title)}
 <style>${STYLE}</style>
 ${element("h1", title)}
 ${verdict.length > 0 ? `<div class="verdict">${bullets(verdict)}</div>` : ""}
-${[...(lead && brief ? [lead] : []), ...blocks.filter((block) => block !== lead)].map(drawBlock).join("\n")}
+${[...(lead && brief ? [lead] : []), ...blocks.filter((block) => !brief || block !== lead)].map(drawBlock).join("\n")}
 </html>
 `;

@@ -58,7 +58,19 @@ export function leadOf(entries) {
 /** @typedef {NonNullable<ReturnType<typeof leadOf>>} Lead */
 
 /** Figures further apart than this are no tie, however wide their interval. */
-const WIDEST_TIE = 1.3;
+const WIDEST_TIE = 1.25;
+
+/** @param {Lead} lead */
+const slowestOf = ({ front }) => Math.min(...front.map(({ rate }) => rate));
+/** @param {Lead} lead */
+const isTooNoisy = (lead) => lead.best.rate > WIDEST_TIE * slowestOf(lead);
+
+/** @param {Lead} lead @param {Measure} measure Its one figure, or the range where that would fit no row. */
+export function sayFigure(lead, measure) {
+  const ends = [slowestOf(lead), lead.best.rate];
+  const rates = isTooNoisy(lead) ? (measure.isTime ? ends.reverse() : ends) : [lead.rate];
+  return rates.map((rate) => rounded(measure.show(rate))).join(" to ");
+}
 
 /**
  * "Bun leads, at 2.4 GiB/s", or "Node and Bun tie at about 2.4 GiB/s".
@@ -66,35 +78,33 @@ const WIDEST_TIE = 1.3;
  * @param {Measure} measure
  * @param {string} who Those in its front.
  */
-export function sayLead({ front, behind, rate, isLoose, isOneRound }, measure, who) {
-  const speed = rounded(measure.show(rate));
-  const rates = front.map((entry) => entry.rate);
-  const [low, high] = [Math.min(...rates), Math.max(...rates)];
-  if (high > WIDEST_TIE * low) {
-    const ends = (measure.isTime ? [high, low] : [low, high]).map((end) =>
-      rounded(measure.show(end)),
-    );
-    return `${who} are too noisy to rank, at ${ends.join(" to ")}`;
-  }
-  if (front.length > 1) return `${who} ${isLoose ? "roughly tie at" : "tie at about"} ${speed}`;
-  if (behind.length === 0) return `${who} ran at ${speed}`;
-  return `${who} ${isOneRound ? "led in a single round" : "leads"}, at ${speed}`;
+export function sayLead(lead, measure, who) {
+  const speed = sayFigure(lead, measure);
+  if (isTooNoisy(lead)) return `${who} are too noisy to rank, at ${speed}`;
+  if (lead.front.length > 1)
+    return `${who} ${lead.isLoose ? "roughly tie at" : "tie at about"} ${speed}`;
+  if (lead.behind.length === 0) return `${who} ran at ${speed}`;
+  return `${who} ${lead.isOneRound ? "led in a single round" : "leads"}, at ${speed}`;
 }
 
 /**
- * "3 times as fast as A and 7 times B", or nothing.
+ * ": 3 times as fast as A and 7 times B", or nothing.
  * @template {{ rate: number }} E
- * @param {number} rate
+ * @param {Lead} lead
  * @param {E[]} others
  * @param {(other: E) => string} nameOf
  */
-export const sayMargins = (rate, others, nameOf) =>
-  listed(
-    others.map(
+export function sayMargins(lead, others, nameOf) {
+  const isRange = isTooNoisy(lead);
+  const rate = isRange ? slowestOf(lead) : lead.rate;
+  const margins = others
+    .filter((other) => !isRange || other.rate < rate)
+    .map(
       (other, i) =>
         `${factor(rate / other.rate)} times ${i === 0 ? "as fast as " : ""}${nameOf(other)}`,
-    ),
-  );
+    );
+  return margins.length > 0 ? `: ${isRange ? "at least " : ""}${listed(margins)}` : "";
+}
 
 /** More would make the sentence a table. */
 const MOST_MARGINS = 3;
@@ -109,6 +119,11 @@ const MOST_MARGINS = 3;
 export function describeLead(entries, measure, nameOf) {
   const lead = leadOf(entries);
   if (!lead) return undefined;
-  const margins = sayMargins(lead.rate, lead.behind.slice(0, MOST_MARGINS), nameOf);
-  return sayLead(lead, measure, listed(lead.front.map(nameOf))) + (margins && `: ${margins}`);
+  // Of many, the runner-up, the baseline and the last give the range.
+  const { front, behind } = lead;
+  const named = behind.filter(
+    (entry, i) =>
+      behind.length <= MOST_MARGINS || entry.isBaseline || [0, behind.length - 1].includes(i),
+  );
+  return sayLead(lead, measure, listed(front.map(nameOf))) + sayMargins(lead, named, nameOf);
 }

@@ -27,7 +27,7 @@ t.test(
     });
     t.same(document.verdict, [
       "Through pv, Bun leads, at 8 GiB/s: 8 times as fast as GNU yes 9.1.",
-      "Bun starts first, in 13 ms.",
+      "Of the runtimes, Bun starts first, in 13 ms.",
     ]);
     t.match(text, /flatter\s+the\s+ports/);
     t.ok(

@@ -1,4 +1,4 @@
-import { groupBy } from "../../base/lists.js";
+import { groupBy, itemAt } from "../../base/lists.js";
 import { perSecond } from "../../base/numbers.js";
 import { heading, list, table } from "../../report/document.js";
 import { frame, labelOf, whyNoFigure } from "../../report/frame.js";
@@ -86,8 +86,8 @@ function verdictOf(kind, { usual, own, library, peers }) {
   }
   if (ours) {
     const said = sayLead(ours, plain ? LINES : inWords, listed(ours.front.map(runtimeOf)));
-    const margins = sayMargins(ours.rate, peers, (entry) => entry.case.name);
-    sentences.push(`With this project's library, ${said}${margins && `: ${margins}`}.`);
+    const margins = sayMargins(ours, peers, (entry) => entry.case.name);
+    sentences.push(`With this project's library, ${said}${margins}.`);
   }
   return sentences;
 }
@@ -101,6 +101,11 @@ function summarise({ kind, entries }) {
     chosen.length > featured.peers.length && entries.length > FEW ? [...new Set(chosen)] : entries;
   /** @param {Raced} result */
   const nameOf = ({ runtime, group }) => (runtime ? `${properName(runtime)}, ${group}` : group);
+  const chart = rankingChart(shown, { title: `Printing ${kind}`, measure: LINES, nameOf });
+  for (const [i, bar] of chart.bars.entries()) {
+    const state = exactness(itemAt(shown, i).case);
+    if (bar.value && state !== "exact") bar.text += ` (${state})`;
+  }
   const most = fastestFirst(shown)[0]?.rate ?? 1;
   const rows = shown.map(({ case: result, rate }) =>
     rate
@@ -109,8 +114,8 @@ function summarise({ kind, entries }) {
   );
   return {
     verdict: verdictOf(kind, featured),
-    summary: [table([`Printing ${kind}`, LINES.title, "hard readers"], 1, rows)],
-    lead: rankingChart(shown, { title: `Printing ${kind}`, measure: LINES, nameOf }),
+    summary: [table([`Printing ${kind}`, LINES.title, "under a slow reader"], 1, rows)],
+    lead: { ...chart, subtitle: "In brackets: what a slow or non-blocking reader does to it" },
   };
 }
 

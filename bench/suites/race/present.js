@@ -1,6 +1,6 @@
 import { byteRate, duration, perSecond, size } from "../../base/numbers.js";
 import { fit } from "../../base/text.js";
-import { heading, list, table } from "../../report/document.js";
+import { heading, list, paragraph, table } from "../../report/document.js";
 import { frame, identity, labelOf, whyNoFigure } from "../../report/frame.js";
 import { describeLead, properName } from "../../report/lead.js";
 import { METHOD, rank, rankingChart, rankingTable, timeTaken } from "../../report/ranking.js";
@@ -80,19 +80,19 @@ export function present(run) {
       ? [table(["", "output", "lines a second", "CPU time", "peak memory"], 1, rows)]
       : []),
   ];
+  const hint = run.cases.some(({ reason }) => reason.startsWith("its output differs"))
+    ? [paragraph("To time programs that print different things, add --any-output.")]
+    : [];
   const bytes = compared
     ? "In a run before the timed ones, they printed the same bytes."
     : "Their outputs were not compared.";
   return frame(run, {
-    title: run.settings.script ? `Race: ${run.settings.script}` : "Race",
+    title: `Which ${run.settings.script ? `runs ${run.settings.script}` : "is"} fastest?`,
     verdict: [...(lead ? [`${lead}.`] : []), ...(ran.length > 1 ? [bytes] : [])],
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map(raceRecord),
     lead: chart,
-    cautions: run.cases.some(({ reason }) => reason.startsWith("its output differs"))
-      ? ["To time programs that print different things, add --any-output."]
-      : [],
-    summary: [rankingTable(entries, { ...layout, brief: true }), ...tables.slice(1)],
+    summary: [rankingTable(entries, { ...layout, brief: true }), ...tables.slice(1), ...hint],
     blocks: [
       chart,
       ...tables,

@@ -63,7 +63,7 @@ export const emptiesOf = (run) => rank(run.cases.filter(isEmptyScript), (s) => 1
  * What a port adds, in ms, to its runtime's start and the fastest peer's work.
  * @param {Entry<Stream>} entry @param {Entry[]} entries @param {Entry[]} empties
  */
-export function overheadOf({ case: { runtime, facts }, rate }, entries, empties) {
+function overheadOf({ case: { runtime, facts }, rate }, entries, empties) {
   const peer = fastestFirst(entries).find((entry) => !entry.case.runtime);
   const empty = empties.find((entry) => entry.case.runtime === runtime)?.rate;
   if (!facts.jobBytes || !rate || !empty || !peer) return "-";

@@ -1,17 +1,17 @@
 // The shootout's answer, in a few sentences worked out from its samples.
 import { groupBy } from "../../base/lists.js";
-import { duration, figure, size } from "../../base/numbers.js";
+import { figure, size } from "../../base/numbers.js";
 import { labelOf } from "../../report/frame.js";
 import {
   describeLead,
   leadOf,
   listed,
   properName,
-  rounded,
+  sayFigure,
   sayLead,
   sayMargins,
 } from "../../report/lead.js";
-import { fastestFirst, versus } from "../../report/ranking.js";
+import { fastestFirst, timeTaken, versus } from "../../report/ranking.js";
 import { costsOf } from "../../report/streams.js";
 import { callOf } from "../../results/statistics.js";
 
@@ -83,11 +83,11 @@ export function whoIsFastest({ entries, title, condition, measure }, run) {
       entry === peers[0] ||
       (!isPort(entry) && (entry.isBaseline || entry.case.name === "GNU yes")),
   );
-  const margins = sayMargins(lead.rate, beaten, nameOf);
+  const margins = sayMargins(lead, beaten, nameOf);
   const limit = front.every((entry) => costsOf(entry.case).readerBound)
     ? `, which is ${condition.startsWith("pv") ? "pv" : "the reader"}'s limit`
     : "";
-  return [`${title}, ${sayLead(lead, measure, who)}${limit}${margins && `: ${margins}`}.`];
+  return [`${title}, ${sayLead(lead, measure, who)}${limit}${margins}.`];
 }
 
 /** @param {Panel} panel @returns {string[]} */
@@ -107,8 +107,8 @@ function whoStartsFirst(starts) {
   if (!lead) return [];
   const verb = lead.front.length > 1 ? "start" : "starts";
   const first = lead.behind.length > 0 ? " first," : "";
-  const time = rounded(duration(1 / lead.rate));
-  return [`${listed(lead.front.map(runtimeOf))} ${verb}${first} in ${time}.`];
+  const said = `${listed(lead.front.map(runtimeOf))} ${verb}${first} in ${sayFigure(lead, timeTaken("time"))}.`;
+  return [first ? `Of the runtimes, ${said}` : said];
 }
 
 /** @param {Results} run @returns {string[]} */
