@@ -69,7 +69,9 @@ const isTooNoisy = (lead) => lead.best.rate > WIDEST_TIE * slowestOf(lead);
 export function sayFigure(lead, measure) {
   const ends = [slowestOf(lead), lead.best.rate];
   const rates = isTooNoisy(lead) ? (measure.isTime ? ends.reverse() : ends) : [lead.rate];
-  return rates.map((rate) => rounded(measure.show(rate))).join(" to ");
+  const range = rates.map((rate) => rounded(measure.show(rate))).join(" to ");
+  // A unit that both ends share is said once.
+  return range.replace(/^(\S+)( .+)( to \S+)\2$/, "$1$3$2");
 }
 
 /**

@@ -72,7 +72,7 @@ t.test("a lead is not claimed beyond the samples", async (t) => {
       return command.includes("bun") && own.length === 2 ? 36 : 4;
     },
   });
-  t.match(far.document.verdict[0], "Bun and GNU yes 9.11 are too noisy to rank, at 4 GiB/s to 12");
+  t.match(far.document.verdict[0], "Bun and GNU yes 9.11 are too noisy to rank, at 4 to 12 GiB/s");
 });
 
 t.test("a failure outside the small table is still shown", async (t) => {
