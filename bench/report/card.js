@@ -145,7 +145,11 @@ function cardSvg({ title, verdict = [], lead, footnote = "", warnings = [], brie
     8,
     `font-weight="bold" fill="${INK}"`,
   );
-  top = write(linesOf(answer.join(" "), 16, chart ? 4 : 13), 16, top, `fill="${INK}"`) + 4;
+  const [said, room] = [answer.join(" "), chart ? 4 : 13];
+  // An answer that needs more lines gets a smaller size, and with it the room for one more.
+  const [saidSize, most] =
+    linesOf(said, 16, Infinity).length > room ? [13.5, room + 1] : [16, room];
+  top = write(linesOf(said, saidSize, most), saidSize, top, `fill="${INK}"`) + 4;
   const warned = linesOf(warnings.map(withoutAdvice).join(" "), 11.5, 3);
   const bottom = HEIGHT - 24 - 14 * warned.length;
   write(warned, 11.5, bottom, `fill="${AMBER}"`);
