@@ -5,25 +5,25 @@ import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { groupBy } from "../bench/base/lists.js";
-import { byteRate, figure, perSecond } from "../bench/base/numbers.js";
+import { duration, perSecond } from "../bench/base/numbers.js";
 import { narrow, openResults } from "../bench/cli/saved-runs.js";
 import { ROOT } from "../bench/process/commands.js";
 import { table } from "../bench/report/document.js";
-import { labelOf } from "../bench/report/frame.js";
+import { dateOf, labelOf } from "../bench/report/frame.js";
 import { drawTable } from "../bench/report/markdown.js";
 import { interval, times } from "../bench/report/ratios.js";
 import { markOf } from "../bench/report/streams.js";
 import { isProbed, matrixOf } from "../bench/suites/backpressure/present.js";
-import { conclusionsOf } from "../bench/suites/reads/advice.js";
-import { isBatch, summarise } from "../bench/suites/reads/summary.js";
-import { emptiesOf, overheadOf, panelsOf } from "../bench/suites/shootout/present.js";
+import { emptiesOf, panelsOf } from "../bench/suites/shootout/present.js";
+import { readsTable } from "./reads-figure.js";
 
 /** @import { Document, Table } from "../bench/report/document.js" */
 
 /** @typedef {Parameters<typeof narrow>[1]} Narrowing */
 /** @typedef {{ column: string, row: string, text: string }} Cell */
 
-const SAVED = new Map([["reads", await openResults(join(ROOT, "test/saved/reads-v1.json"))]]);
+/** @type {Map<string, Awaited<ReturnType<typeof openResults>>>} */
+const SAVED = new Map();
 for (const file of readdirSync(join(ROOT, "docs/runs")).filter((name) => name.endsWith(".json"))) {
   SAVED.set(basename(file, ".json"), await openResults(join(ROOT, "docs/runs", file)));
 }
@@ -61,13 +61,11 @@ function speeds(name, heading, options) {
     entries.flatMap((entry) => {
       const { case: result, rate, ratio, noisy } = entry;
       if (!rate) return [];
-      const overhead = overheadOf(entry, entries, emptiesOf(run));
       const against = ratio ? `, ${times(ratio)} (${interval(ratio)})` : "";
-      const beside = name !== "jobs" ? against : overhead === "-" ? "" : ` (${overhead})`;
       return {
         column: `${heading ?? title}, against ${labelOf(run, run.baseline)}`,
         row: result.name,
-        text: `${noisy ? "~" : ""}${markOf(entry)}${measure.show(rate)}${beside}`,
+        text: `${noisy ? "~" : ""}${markOf(entry)}${measure.show(rate)}${against}`,
       };
     }),
   );
@@ -88,30 +86,36 @@ const fromRecords = (name, cellsOf) =>
 /** @param {unknown} value */
 const numeric = (value) => z.number().parse(value);
 
-const PORTS = { only: ["auto", "GNU yes"], baseline: "uutils" };
-const PLAIN = { only: ["sync"], baseline: "GNU 9.1" };
-
-/** @type {Record<string, () => Table>} */
-const TABLES = {
-  headline: () => grid([...speeds("engines", "pv 1.6", PORTS), ...speeds("new-pv", "pv 1.12")]),
-  readers: () => grid(speeds("readers")),
-  engines: () => grid(speeds("engines")),
-  variations: () =>
-    grid([...speeds("odd-line", "Lines of 7 bytes"), ...speeds("one-core", "One core", PORTS)]),
-  sockets: () => grid(speeds("sockets")),
-  "short-jobs": () => grid(speeds("jobs")),
-  "long-jobs": () => grid(["long-job", "disk", "tmpfs"].flatMap((name) => speeds(name))),
-  plain: () =>
-    grid([
-      ...speeds("engines", "Two cores", { ...PLAIN, only: ["sync", "native"] }),
-      ...speeds("one-core", "One core", PLAIN),
-    ]),
-  sizes: () =>
-    fromRecords("sizes", ({ runtime, condition, mean_gib_per_second: speed }) => ({
-      column: `${runtime}`,
-      row: `${condition}`,
-      text: byteRate(numeric(speed) * 2 ** 30),
+/** @returns {Cell[]} A ratio to GNU yes would hide how near a short job is to an empty script. */
+function jobTimes() {
+  const cells = ["jobs", "long-job", "disk"].flatMap((name) =>
+    speeds(name).map(({ column, row, text }) => ({
+      column: column.replace(/^For |, against .*/g, ""),
+      row,
+      text: text.replace(/, .*/, ""),
     })),
+  );
+  const empties = emptiesOf(open("jobs")).map(({ case: { name }, rate = 0 }) => ({
+    column: `${cells[0]?.column}`,
+    row: `${name}, an empty script`,
+    text: duration(1 / rate),
+  }));
+  return [...cells, ...empties];
+}
+
+function conditions() {
+  const { conditions: [machine, software] = [] } = documentOf("engines");
+  const stolen = Math.max(...[...SAVED.values()].map(({ results }) => results.load.stolen));
+  return `${dateOf(open("engines")).slice(0, 10)}, on ${machine}; ${software}. The hypervisor took up to ${Math.ceil(100 * stolen)}% of the CPU time.`;
+}
+
+/** @type {Record<string, () => Table | string>} */
+const TABLES = {
+  conditions,
+  engines: () => grid(speeds("engines")),
+  readers: () => grid([...speeds("new-pv", "Through pv 1.12"), ...speeds("readers")]),
+  sockets: () => grid(speeds("sockets")),
+  jobs: () => grid(jobTimes()),
   lines: () =>
     fromRecords(
       "lines",
@@ -127,39 +131,11 @@ const TABLES = {
         .cases.filter(isProbed)
         .filter(({ facts }) => facts.destination === "pipe"),
     ),
-  reads: () =>
-    fromRecords(
-      "reads",
-      ({ runtime, name, condition, reads_per_second: rate, longest_stall_ms: stall }) =>
-        rate
-          ? {
-              column: `${condition}`,
-              row: `${runtime} ${`${name}`[0]}`,
-              text: `${figure(numeric(rate))} (${figure(numeric(stall))})`,
-            }
-          : [],
-    ),
-  conclusions: () => conclusionsOf(summarise(open("reads").cases.filter(isBatch))),
-  requests: () =>
-    fromRecords("reads", ({ runtime, name, condition, p1_ms: first, p2_ms: second }) =>
-      first
-        ? {
-            column: `${condition}`,
-            row: `${runtime} ${name}`,
-            text: `P1 ${figure(numeric(first))} ms, P2 ${figure(numeric(second))} ms`,
-          }
-        : [],
-    ),
+  reads: () => readsTable(open("reads")),
 };
 
 /** @type {Record<string, () => Document>} */
 const CHARTS = {
-  "shootout.svg": () =>
-    documentOf("engines", {
-      reader: "pv",
-      only: ["auto", "sync", "native", "GNU", "uutils"],
-      baseline: "uutils",
-    }),
   "sizes.svg": () => documentOf("sizes"),
   "ladder.svg": () => documentOf("ladder"),
 };
@@ -175,7 +151,8 @@ export async function drawFigures() {
       (_, start, name) => {
         const draw = TABLES[name];
         if (!draw) throw new Error(`${path} asks for a table '${name}', and there is none`);
-        return `${start}\n${drawTable(draw())}\n\n`;
+        const drawn = draw();
+        return `${start}\n${typeof drawn === "string" ? drawn : drawTable(drawn)}\n\n`;
       },
     );
     files.set(join(ROOT, path), text);
@@ -187,4 +164,7 @@ export async function drawFigures() {
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   for (const [path, text] of await drawFigures()) writeFileSync(path, text);
+  const { toPng } = await import("../bench/report/card.js");
+  const card = documentOf("engines", { only: ["auto", "native", "GNU", "uutils"] });
+  writeFileSync(join(ROOT, "docs/shootout.png"), toPng(card));
 }

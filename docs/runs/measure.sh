@@ -20,24 +20,25 @@ save() {
 
 # The ports as they come, beside GNU yes and uutils.
 ports() {
-  save "$@" --add uutils=uu/bin/yes --only 'auto,uutils,GNU yes,binary'
+  save "$@" --add uutils=uu/bin/yes --only 'auto,uutils,GNU yes'
+}
+
+# The Bun binary joins them.
+whole_jobs() {
+  save "$@" --add uutils=uu/bin/yes --add 'Bun binary=./yes-bun' --only 'auto,uutils,GNU yes,binary'
 }
 
 "$root/scripts/make-binary.sh" "$PWD/yes-bun" >&2
-
 save engines --reader pv --rounds 16 --add uutils=uu/bin/yes --add 'GNU 9.1=/usr/bin/yes'
 ports readers --reader pv-C,drain --rounds 8 --baseline uutils
 (PATH=$PWD/pv-1.12:$PATH && ports new-pv --reader pv --rounds 8 --baseline uutils)
-ports sockets --to socket,tcp --rounds 12
-ports jobs --bytes 2,100M --rounds 41 --add 'Bun binary=./yes-bun'
-ports long-job --bytes 1G --rounds 9 --add 'Bun binary=./yes-bun'
-ports disk --to file --dir /var/tmp --rounds 16 --baseline uutils
-ports tmpfs --to file --dir /dev/shm --rounds 16 --baseline uutils
-ports odd-line --reader pv --line abcdef --baseline uutils
-save one-core --reader pv --pin 0 --baseline uutils --only auto,sync,uutils,GNU \
-  --add uutils=uu/bin/yes --add 'GNU 9.1=/usr/bin/yes'
+ports sockets --to socket,tcp --rounds 10
+whole_jobs jobs --bytes 2,100M --rounds 41
+whole_jobs long-job --bytes 1G --rounds 9
+whole_jobs disk --to file --dir /var/tmp --rounds 8
 save sizes sizes --quick --rounds 6 --only sync
-save lines lines --rounds 5
+save lines lines --rounds 4 --only CSV,numbers
+save reads reads --rounds 4 --only 'loop 000,loop 6.5,readFile all 000,readFile all 6.5,pool 000,pool 6.5'
 save probe backpressure --quick --only pipe
 PATH=$system
 save ladder ladder --rounds 3
