@@ -2,6 +2,7 @@
 // text that it would print. So only strings and numbers, whose text is certain, go through the
 // library. Any other call stays with Bun, after a look at whether the output still works.
 
+/// <reference lib="es2024.string" />
 /** @import { Outlet } from "./outlet.js" */
 
 const TO_STDOUT = {
@@ -23,7 +24,7 @@ function certainText(args, coloured) {
     const value = args[i];
     const isCertain =
       typeof value === "string"
-        ? Object(value).isWellFormed() && (i === args.length - 1 || !value.includes("%"))
+        ? value.isWellFormed() && (i === args.length - 1 || !value.includes("%"))
         : !coloured && Number.isSafeInteger(value) && !Object.is(value, -0);
     if (!isCertain) return undefined;
     text += i > 0 ? ` ${value}` : value;
