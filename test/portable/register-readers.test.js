@@ -90,6 +90,13 @@ for (const [turn, runtime] of RUNTIMES.entries()) {
       ),
       "5 heard;",
     );
+    const throws = `process.stdout.on("error", (cause) => setTimeout(() => { throw new Error("job failed", { cause }) }));`;
+    t.match(await afterLeaving(throws + WRITE, FINISH), /^1 .*job failed/s, "its own failure");
+    if (runtime.name === "deno")
+      t.equal(
+        await afterLeaving('Deno.stdout.writeSync(Uint8Array.of(10)); say("went on")', FINISH),
+        "0 went on;",
+      );
     const reader = (child) => child.stderr.on("close", () => child.stdin.end()).destroy();
     t.match(
       await start(`${LEFT} console.error("warn"); console.log("b")`, FINISH, { reader }),

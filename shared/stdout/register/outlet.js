@@ -51,7 +51,6 @@ export function createOutlet(name, output) {
   function giveNotice(error, thrown) {
     const given = { error, at: now(), heard: thrown };
     notice = given;
-    exitQuietlyIfUncaught();
     if (!thrown) {
       telling++;
       streamOf().once(process.getBuiltinModule("node:events").errorMonitor, () =>
@@ -62,6 +61,7 @@ export function createOutlet(name, output) {
       );
     }
     if (hasHandler()) fail(error);
+    else exitQuietlyIfUncaught();
   }
 
   /** The program writes after its reader has left. */
@@ -81,7 +81,7 @@ export function createOutlet(name, output) {
   function failed(error, isThrown) {
     if (isClosed(error)) return error;
     const left = readerHasLeft(error);
-    const thrown = left && (isThrown?.() ?? false);
+    const thrown = left && !hasHandler() && (isThrown?.() ?? false);
     if (!thrown && !hasOwnListener(streamOf()))
       return left && telling > 0 ? undefined : fail(error);
     if (left) giveNotice(error, thrown);
