@@ -136,7 +136,7 @@ export function describeCheck(result) {
       .flatMap(({ name, first }) => [heading(`To mend ${name}`), ...adviceFor(first, kind)]),
     heading("Experiments"),
     paragraph(
-      `Into a file it printed ${plural(bytes, "byte")} in ${figure(seconds)} s, used ${size(peakBytes)}, and ${end ? `ended with ${end}` : "was stopped"}. Its output ${varies ? "varies between runs" : "is the same each time"}.`,
+      `Into a file it printed ${plural(bytes, "byte")} on stdout in ${figure(seconds)} s, used ${size(peakBytes)}, and ${end ? `ended with ${end}` : "was stopped"}. Its output ${varies ? "varies between runs" : "is the same each time"}.`,
     ),
     table(["Experiment", "Result"], 2, rows),
   ];
@@ -169,9 +169,10 @@ export function present(run) {
   });
   const findings = cases.flatMap(describeFindings);
   const hasFaults = cases.some((result) => conclude(result).status === 1);
-  const notes = run.notes
-    .filter((note) => note !== PIPED_IN || hasFaults)
-    .map((note) => warning(note));
+  const showsLines = findings.some(({ kind }) => kind === "code");
+  const notes = run.notes.flatMap((note) =>
+    note !== PIPED_IN ? warning(note) : showsLines ? paragraph(note) : [],
+  );
   return {
     ...document,
     blocks: [...document.blocks, ...lastLines],

@@ -7,8 +7,10 @@ import { PAGE } from "../probe/session.js";
 /** @import { Experiment } from "./experiments.js" */
 /** @import { Finding } from "./findings.js" */
 
-/** @typedef {{ words: string, input: string }} Shown The command as typed, and the redirection of its input. */
+/** @typedef {{ words: string, input: string }} Shown The command as typed, and the redirection of its input: none if it is piped in. */
 
+/** Starts each line that needs a file. Such a line ends by removing it. */
+const SCRATCH = "f=$(mktemp);";
 const NON_BLOCKING = `perl -MFcntl -e 'fcntl STDOUT, F_SETFL, O_NONBLOCK; exec @ARGV' --`;
 const SLOWLY = `perl -e '$|=1; $/=\\1; sleep 1; while (<STDIN>) { print; select $x,$x,$x,.02 if /[\\xc2-\\xf4]/ ? $n++<9 : $.<9 }'`;
 /** @param {string} reader Perl code, with the socket as R. */
@@ -25,8 +27,18 @@ const telling = (command, remark = "") => `{ ${command}; echo "status $?${remark
  * @param {Pick<Experiment, "reader" | "route">} experiment
  * @param {Recording} recording
  * @param {Finding} finding
+ * @returns {string}
  */
-export function reproduce(
+export function reproduce(shown, experiment, recording, finding) {
+  const line = lineFor(shown, experiment, recording, finding);
+  if (shown.input !== "" || !line.startsWith(SCRATCH)) return line;
+  // A pipe would feed only the first of its commands, and only once.
+  const fromFile = lineFor({ ...shown, input: ' <"$i"' }, experiment, recording, finding);
+  return `{ i=$(mktemp); cat >"$i"; ${fromFile} "$i"; }`;
+}
+
+/** @type {(...args: Parameters<typeof reproduce>) => string} */
+function lineFor(
   { words, input },
   { reader, route: { destination, watched } },
   recording,
@@ -68,14 +80,14 @@ export function reproduce(
     if (name !== "wrong-bytes" || onStderr) return `${pipeline} | wc -c`;
     const intoFile = `${words}${input} ${watched === "stderr" ? '2>"$f" >/dev/null' : `>"$f"${outputs}`}`;
     return end
-      ? `f=$(mktemp); ${intoFile}; ${pipeline} | cmp - "$f"; rm "$f"`
+      ? `${SCRATCH} ${intoFile}; ${pipeline} | cmp - "$f"; rm "$f"`
       : `${pipeline} | head -c ${output.bytes} | cksum`;
   }
 
   if (name === "leaves-non-blocking")
     return `{ ${command}; dd if=/dev/zero bs=4096 count=99; } | { head -c ${output.bytes}; sleep 2; cat; } >/dev/null`;
   if (name === "terminal-codes") return `${command} | cat -v | grep '\\^\\[' | head -3`;
-  if (reader === "file") return `f=$(mktemp); ${command} >>"$f"; wc -c <"$f"; rm "$f"`;
+  if (reader === "file") return `${SCRATCH} ${command} >>"$f"; wc -c <"$f"; rm "$f"`;
   if (reader === "terminal") return `${told(command)} | cat`;
   if (reader === "full")
     return telling(`${command} >/dev/full`, hangs ? " (142: still running)" : "");

@@ -74,6 +74,21 @@ for (const [turn, [name, finding, shows]] of LINES.entries()) {
   });
 }
 
+t.test("a line that runs the command twice takes piped input", async (t) => {
+  const program = KNOWN.find(({ name }) => name === "cases/split-characters.mjs on node");
+  const { argv, stdin } = program.command();
+  const { experiments } = judge(openRecording(program).observed, {
+    words: shellLine(argv),
+    input: "",
+  });
+  const { reproduce } = experiments
+    .flatMap(({ findings }) => findings)
+    .find(({ name }) => name === "wrong-bytes");
+  const TMPDIR = scratch();
+  const line = `export TMPDIR=${TMPDIR}; cat ${stdin} | ${reproduce}; ls ${TMPDIR} | wc -l`;
+  t.match((await shell(line)).stdout, /differ: .*\n0\n$/, reproduce);
+});
+
 t.test("any word survives quoting", async (t) => {
   const words = ["it's", "a\nb", "-\t%s\\n", "é $HOME", ""];
   for (const sh of SHELLS)
