@@ -40,7 +40,7 @@ export function judgeLeavingReader(recording, { references }) {
   /** @type {Finding[]} */
   const findings = [];
   if (crash) {
-    const evidence = `${crash.language ? "a stack trace" : "an abort"}${end ? ` and ${describeEnd(end)}` : ""}: ${crash.message}`;
+    const evidence = `${crash.what}${end ? ` and ${describeEnd(end)}` : ""}: ${crash.message}`;
     findings.push({ name: "crash-on-close", evidence, language: crash.language });
   }
   if (!end) {

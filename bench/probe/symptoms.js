@@ -82,7 +82,7 @@ export const endsAsUsual = ({ end }, references) =>
  * A stack trace or an abort that the reference runs did not have.
  * @param {Recording} recording
  * @param {Recording[]} references
- * @returns {{ language: string | undefined, message: string } | undefined}
+ * @returns {{ what: string, language: string | undefined, message: string } | undefined}
  */
 export function crashOf(recording, references) {
   const { end } = recording;
@@ -93,7 +93,10 @@ export function crashOf(recording, references) {
     ([signal, status]) => end?.signal === signal || end?.status === status,
   );
   if (!language && !(aborted && !endsAsUsual(recording, references))) return undefined;
-  return { language, message: newError(recording, references) || describeEnd(end) };
+  // Python reports a failed flush at exit with no frames.
+  const isFrameless = language === "python" && !lines.some((line) => /^ +File "/.test(line));
+  const what = isFrameless ? "an unhandled exception" : language ? "a stack trace" : "an abort";
+  return { what, language, message: newError(recording, references) || describeEnd(end) };
 }
 
 /** Too few to tell a spin from a moment's work. */
