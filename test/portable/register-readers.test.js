@@ -16,10 +16,15 @@ const LEFT = `import { once } from "node:events"; import { Readable } from "node
 const LISTENS =
   'process.stdout.on("error", (error) => say(/^(EPIPE|ECONNRESET|EOF|ENOTCONN)$/.test(error.code) ? "heard" : error.code));';
 const WRITE = 'process.stdout.write("y\\n");';
-/** register lets a loop that never yields go on for a second. By this clock that is soon over. */
-const HASTY = pathToFileURL(
-  program(`const { now } = Date; Date.now = () => 50 * now(); await import("${REGISTER}");`, ""),
-).href;
+const registerWithClock = (speed) =>
+  pathToFileURL(
+    program(
+      `const { now } = Date; Date.now = () => ${speed} * now(); await import("${REGISTER}");`,
+      "",
+    ),
+  ).href;
+/** register lets code that does not yield write on for a second. By these clocks that is soon over, or never. */
+const [HASTY, STOPPED] = [FULL ? REGISTER : registerWithClock(50), registerWithClock(0)];
 
 t.jobs = 2;
 for (const [turn, runtime] of RUNTIMES.entries()) {
@@ -47,20 +52,20 @@ for (const [turn, runtime] of RUNTIMES.entries()) {
       [
         `${LISTENS} ${WRITE} ${WRITE} console.log("y"); await turn(); process.exitCode = 5`,
         "5 heard;",
+        STOPPED,
       ],
       [`${LISTENS} ${WRITE} await turn(); ${WRITE} say("went on")`, "141 heard;"],
-      [`process.stdout.on("error", () => process.exit(0)); for (;;) console.log("y")`, "0 "],
+      [`process.stdout.on("error", () => process.exit(0)); for (;;) console.log("y")`, "0 ", HASTY],
       [
         `await pipeline(Readable.from(["y"]), process.stdout).catch(() => say("caught"))`,
         "0 caught;",
       ],
       [`await pipeline(Readable.from(["y"]), process.stdout)`, "141 "],
       [`Readable.from(["y"]).pipe(process.stdout)`, "141 "],
-      [`${LISTENS} for (;;) ${WRITE}`, "141 heard;"],
+      [`${LISTENS} for (;;) ${WRITE}`, "141 heard;", HASTY],
     ];
     // The two Nodes share the cases.
-    for (const [code, expected] of everyNth(cases, turn < 2 ? 2 : 1, turn)) {
-      const module = code.includes("for (;;)") && !FULL ? HASTY : REGISTER;
+    for (const [code, expected, module] of everyNth(cases, turn < 2 ? 2 : 1, turn)) {
       t.equal(await afterLeaving(code, module), expected, code);
     }
     if (runtime.name !== "deno") return;
