@@ -25,7 +25,7 @@ import { existsSync } from "node:fs";
  * @property {() => string | undefined} whyNoProcesses
  * @property {(pids: number[]) => { now: number, peak: number } | undefined} memoryOf Resident bytes.
  * @property {(pids: number[]) => number | undefined} cpuOf Seconds.
- * @property {(pids: number[]) => boolean} isRunning Some thread is on a CPU, or waiting for one.
+ * @property {(pids: number[]) => boolean} isRunning Some thread is on a CPU, or waiting for one or for the disk.
  * @property {(fd: number) => (pids: number[]) => boolean} holderTest Tells whether any still has this open; true if unknown.
  * @property {(pid: number) => number | undefined} waitsOf Times that its main thread went to sleep.
  * @property {(pids: number[]) => { read: number, written: number } | undefined} diskOf Bytes.

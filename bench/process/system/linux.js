@@ -5,6 +5,7 @@ import { sum } from "simple-statistics";
 import { F_GETPIPE_SZ, O_CLOEXEC, O_NONBLOCK } from "../../../shared/sys/libc.js";
 import { libc } from "./libc.js";
 import { openShellPipe } from "./shell-pipe.js";
+import { isAtWork } from "./states.js";
 
 /** @import { End, System } from "./index.js" */
 
@@ -120,7 +121,7 @@ export const system = {
     return sum(times.map((time) => Number.parseInt(time, 10) || 0)) / 1e9;
   },
 
-  isRunning: (pids) => pids.flatMap(threadsOf).some((thread) => statOf(thread)[0] === "R"),
+  isRunning: (pids) => pids.flatMap(threadsOf).some((thread) => isAtWork(statOf(thread)[0])),
 
   holderTest(fd) {
     const [name] = linksIn(`self/fd`, [`${fd}`]);

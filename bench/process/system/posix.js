@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { cpus } from "node:os";
 import { sum } from "simple-statistics";
 import { openShellPipe } from "./shell-pipe.js";
+import { isAtWork } from "./states.js";
 
 /** @import { System } from "./index.js" */
 
@@ -18,7 +19,7 @@ function runPs() {
       parent: Number(parent),
       group: Number(group),
       bytes: 1024 * Number(KiB),
-      running: state === "R",
+      running: isAtWork(state),
     }),
   );
 }
