@@ -128,7 +128,9 @@ t.test("a failed or interrupted write, in mid-stream", async (t) => {
   for (const { name, argv } of onePerRuntime(plain, 5)) {
     const file = join(scratch(), "out");
     // Room for three of Bun's blocks. Deno's writes are so small that as much would be slow to trace.
-    const KiB = name.startsWith("deno") && !FULL ? 3000 : 20_000;
+    const reached = name.startsWith("deno") && !FULL ? 3000 : 20_000;
+    // strace counts calls by thread, and a busy machine spreads the writes over a whole pool of them.
+    const neverReached = 500_000;
     for (const [fault, ending] of [
       ["EIO:when=3+", { status: 1, stderr: "yes: standard output: Input/output error\n" }],
       ["EDQUOT:when=3+", { status: 1, stderr: "yes: standard output: Disk quota exceeded\n" }],
@@ -142,6 +144,7 @@ t.test("a failed or interrupted write, in mid-stream", async (t) => {
         ...argv,
         text,
       ];
+      const KiB = ending.status === "SIGXFSZ" ? reached : neverReached;
       const { status, stderr } = await shell(`ulimit -f ${KiB}; exec "$@" >${file}`, traced, {
         env,
       });
