@@ -253,6 +253,7 @@ export function judgeOrder(recording, references, { slack }) {
   const difference = found || reopens ? undefined : damageOf(recording, { references });
   const damage =
     slack === 0 || recording.output.bytes < first.bytes - slack ? difference : undefined;
-  const findings = judgeRun(recording, { references }, { profile: profileOf(references), damage });
+  const profile = profileOf(references, 1);
+  const findings = judgeRun(recording, { references }, { profile, damage });
   return { findings: found ? [...findings, { name: "out-of-order", ...found }] : findings };
 }

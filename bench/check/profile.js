@@ -39,11 +39,17 @@ const writeTimes = ({ history }) =>
 /** @param {Recording} recording */
 export const durationOf = ({ end, history }) => end?.time ?? itemAt(history, -1).time;
 
-/** @param {Recording[]} references */
-export function profileOf(references) {
+/**
+ * @param {Recording[]} references
+ * @param {number} [early] How many were made before the experiments. A reader waits only as long as
+ *   those demand, so a later, slower one must not raise what a judge demands.
+ */
+export function profileOf(references, early = 2) {
   const first = itemAt(references, 0);
   /** @param {(recording: Recording) => number} measure */
   const most = (measure) => max(references.map(measure));
+  /** @type {typeof most} */
+  const mostEarly = (measure) => max(references.slice(0, early).map(measure));
   const ends = references.every(({ end }) => end);
   const { bytes, lines } = first.output;
   /** @param {Recording} recording */
@@ -68,12 +74,12 @@ export function profileOf(references) {
     writing: most((recording) => filled(recording) - start(recording)),
     writes,
     /** Seconds of CPU that it needs for that. */
-    cpu: most(
+    cpu: mostEarly(
       (recording) =>
         cpuUsed(recording.history.filter(({ time }) => ends || time <= filled(recording))) ?? 0,
     ),
     /** The longest that it printed nothing. */
-    silence: most((recording) =>
+    silence: mostEarly((recording) =>
       max(
         [...writeTimes(recording), durationOf(recording)].map(
           (time, i, all) => time - (all[i - 1] ?? 0),

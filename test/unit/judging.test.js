@@ -59,6 +59,40 @@ t.test(
   },
 );
 
+/** Eight seconds of a command that never sleeps, and gets this share of a core. */
+const spin = (share) =>
+  recording("a\n", {
+    history: Array.from({ length: 161 }, (_, i) => ({
+      time: i / 20,
+      delivered: 1,
+      memory: 1e7,
+      running: true,
+      cpu: (share * i) / 20,
+    })),
+    stalls: [{ from: 0, to: 8 }],
+    end: { status: 0, signal: null, time: 8.1 },
+  });
+const costing = (cpu) =>
+  recording("a\n", { history: [{ time: 0.1, delivered: 2, memory: 1e7, running: true, cpu }] });
+
+t.test("a slower run into a file, made after an experiment, hides nothing in it", async (t) => {
+  const usual = costing(0.1);
+  t.equal(
+    names(judgeLateReader(spin(0.11), { references: [usual, usual, costing(0.3)] })),
+    "busy-wait",
+  );
+  t.equal(names(judgeOrder(spin(0.11), [usual, costing(0.3)], { slack: 0 })), "busy-wait");
+  const silentFor = (seconds) =>
+    recording("a\n", {
+      history: [0, seconds].map((time) => ({ time, delivered: 2, memory: 1e7, running: false })),
+      end: undefined,
+    });
+  t.equal(
+    names(judgeLateReader(silentFor(2.7), { references: [0.1, 0.1, 0.6].map(silentFor) })),
+    "hangs",
+  );
+});
+
 t.test("what a reader or a pipe rightly changes is no fault", async (t) => {
   const differs = (usual, got, judge = judgeLateReader) =>
     names(judge(recording(got), { references: [recording(usual), recording(usual)] }));
