@@ -9,6 +9,7 @@ import {
   judgeLateStderr,
   judgeOrder,
   judgeSlowInput,
+  wasStarved,
 } from "./judge-delivery.js";
 import { judgeFullDisk, judgeLeavingReader, judgeLeavingStderr } from "./judge-failure.js";
 import { judgeTerminal, notesOnPipe } from "./judge-terminal.js";
@@ -72,12 +73,14 @@ export function experimentsFor(observed) {
         nonBlocking: destination === "non-blocking pipe" && !failsAnyway,
       });
       const [extra] = hasSteadyStderr(references) ? newMessages(recording, references) : [];
+      const notCompared =
+        (extra && `stdout was right, but stderr also said: ${extra.line}`) ??
+        (profile.fillsPipe &&
+          wasStarved(recording, profile) &&
+          "stdout was right, but the machine was too busy to tell a spin from work");
       return {
         findings: [...findings, ...(destination === "pipe" ? notesOnPipe(recording) : [])],
-        ...(extra &&
-          findings.length === 0 && {
-            notCompared: `stdout was right, but stderr also said: ${extra.line}`,
-          }),
+        ...(notCompared && findings.length === 0 && { notCompared }),
       };
     },
   });

@@ -33,10 +33,27 @@ const SOUNDS_BAD =
 const SPIN_WINDOW = 0.7;
 /** Memory that grows by this much in that time is a queue being filled, which is work and not a spin. */
 const QUEUEING = 8 * 2 ** 20;
+/** Of a core: one clock tick in that time. Its work is known to be done, so any CPU is too much. */
+const SPIN_CPU = 0.01;
+
+/** @param {Recording} recording */
+const duringStall = ({ history, stalls: [stall] }) =>
+  stall ? history.filter(({ time }) => time >= stall.from && time <= stall.to) : [];
+
+/** @param {Recording} recording @param {Profile} profile @returns {boolean} Whether the stall ended before it had had the CPU for its work. */
+export function wasStarved(recording, profile) {
+  const moments = duringStall(recording);
+  const ended = recording.end && recording.end.time <= (recording.stalls[0]?.to ?? 0);
+  return (
+    !ended && moments.length > 0 && isBusy(moments) && hasHadEnoughCpu(profile, moments) === false
+  );
+}
 
 /** @param {Recording} recording @param {Profile} profile @returns {Finding | undefined} */
-function costOfStall({ history, stalls: [stall], end, cap, peakBytes }, profile) {
-  const moments = stall ? history.filter(({ time }) => time >= stall.from && time <= stall.to) : [];
+function costOfStall(recording, profile) {
+  const { history, stalls, end, cap, peakBytes } = recording;
+  const [stall] = stalls;
+  const moments = duringStall(recording);
   const [peak] = moments.toSorted((a, b) => b.memory - a.memory);
   const usual = `against ${size(profile.peakBytes)} into a file`;
   // One that has ended meanwhile held nothing for its reader: that was garbage.
@@ -52,7 +69,7 @@ function costOfStall({ history, stalls: [stall], end, cap, peakBytes }, profile)
   if (!waited || !peak) return undefined;
   const late = recent(moments, SPIN_WINDOW);
   if (itemAt(late, -1).memory - itemAt(late, 0).memory > QUEUEING) return undefined;
-  const share = hasHadEnoughCpu(profile, moments) !== false && spinningShare(late);
+  const share = hasHadEnoughCpu(profile, moments) !== false && spinningShare(late, SPIN_CPU);
   if (!share) return undefined;
   return {
     name: "busy-wait",

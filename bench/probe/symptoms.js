@@ -105,13 +105,14 @@ const FEWEST_SAMPLES = 6;
 /**
  * Wanting a CPU counts, not only getting one: the machine may be busy.
  * @param {Moment[]} moments
+ * @param {number} [least] Of a core. With less, it may only be waiting to do a moment's work.
  * @returns {number | undefined} The share of them for which it kept a core busy, if that is nearly all.
  */
-export function spinningShare(moments) {
+export function spinningShare(moments, least = 0.1) {
   const [first, last] = [moments[0], moments.at(-1)];
   if (!first || !last || moments.length < FEWEST_SAMPLES) return undefined;
   const wanted = moments.filter(({ running }) => running).length / moments.length;
   const got = ((last.cpu ?? Number.NaN) - (first.cpu ?? Number.NaN)) / (last.time - first.time);
   if (got >= 0.75) return Math.min(got, 1);
-  return wanted >= 0.95 && !(got < 0.1) ? wanted : undefined;
+  return wanted >= 0.95 && !(got < least) ? wanted : undefined;
 }

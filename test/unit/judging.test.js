@@ -1,6 +1,7 @@
 // Verdicts on recordings that are made up.
 import t from "tap";
 import { damageOf, reordering } from "../../bench/check/compare-output.js";
+import { experimentsFor } from "../../bench/check/experiments.js";
 import { judgeLateReader, judgeOrder, judgeSlowInput } from "../../bench/check/judge-delivery.js";
 import { judgeLeavingReader } from "../../bench/check/judge-failure.js";
 import { isOverdue } from "../../bench/check/readers.js";
@@ -72,6 +73,7 @@ const spin = (share) =>
     stalls: [{ from: 0, to: 8 }],
     end: { status: 0, signal: null, time: 8.1 },
   });
+const FILLING = lines(20_000, String);
 const costing = (cpu) =>
   recording("a\n", { history: [{ time: 0.1, delivered: 2, memory: 1e7, running: true, cpu }] });
 
@@ -92,6 +94,26 @@ t.test("a slower run into a file, made after an experiment, hides nothing in it"
     "hangs",
   );
 });
+
+t.test(
+  "on a machine with little CPU to give, a spin is found or left open, never passed",
+  async (t) => {
+    const judge = (share) => {
+      const references = [costing(0.1), costing(0.1)].map((one) => ({
+        ...one,
+        output: outputOf(FILLING),
+      }));
+      const observed = { references, merged: [], runs: {}, lacks: {} };
+      const experiment = experimentsFor(observed).find(
+        ({ title }) => title === "a late reader of a socket",
+      );
+      const verdict = experiment.judge({ ...spin(share), output: outputOf(FILLING) });
+      return names(verdict) || verdict.notCompared;
+    };
+    t.same([1, 0.2, 0.09].map(judge), ["busy-wait", "busy-wait", "busy-wait"]);
+    t.match(judge(0.03), /too busy to tell a spin from work/);
+  },
+);
 
 t.test("what a reader or a pipe rightly changes is no fault", async (t) => {
   const differs = (usual, got, judge = judgeLateReader) =>
