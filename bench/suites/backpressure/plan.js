@@ -3,9 +3,7 @@ import { basename, resolve } from "node:path";
 import { BadInput } from "../../base/errors.js";
 import { size } from "../../base/numbers.js";
 import { shellLine } from "../../base/shell.js";
-import { judge } from "../../check/judge.js";
-import { observe } from "../../check/observe.js";
-import { announce, TIMEOUT } from "../../check/run.js";
+import { announce, judge, observe, TIMEOUT } from "../../check/index.js";
 import { trial } from "../../measure/rounds.js";
 import { Session, WRITE_COUNTER } from "../../probe/session.js";
 import { USER_ENV } from "../../process/child.js";
@@ -28,7 +26,7 @@ import { DESTINATIONS } from "./present.js";
 import { judgeExit, judgeLeave, judgeStall } from "./verdicts.js";
 import { findProgram, openDisplay } from "./watch.js";
 
-/** @import { Check } from "../../check/schema.js" */
+/** @import { Check } from "../../check/index.js" */
 /** @import { Executor } from "../../measure/executor.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
 /** @import { Recording } from "../../probe/session.js" */

@@ -1,10 +1,10 @@
 import { groupBy, itemAt } from "../../base/lists.js";
 import { figure, size } from "../../base/numbers.js";
-import { conclude, describeCheck, isCheck, recordsOf } from "../../check/present.js";
+import { conclude, describeCheck, isCheck, recordsOf } from "../../check/index.js";
 import { code, heading, list, paragraph, table, warning } from "../../report/document.js";
 import { frame, identity, warningsOf, whyNoFigure } from "../../report/frame.js";
 
-/** @import { Check } from "../../check/schema.js" */
+/** @import { Check } from "../../check/index.js" */
 /** @import { Case } from "../../measure/case.js" */
 /** @import { Block, Sparkline, Tone } from "../../report/document.js" */
 /** @import { Results } from "../../results/schema.js" */

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { isCheck } from "../../check/present.js";
-import { checked } from "../../check/schema.js";
+import { checked, isCheck } from "../../check/index.js";
 import { amount, caseWith, sampleWith } from "../../results/schema.js";
 import { DESTINATIONS } from "./present.js";
 import { VERDICTS } from "./verdicts.js";

@@ -2,7 +2,7 @@ import { nonEmpty, option } from "../../base/options.js";
 import { duration, only, quick, runtime } from "../common-options.js";
 
 /** @import { Values } from "../../base/options.js" */
-/** @import { Check } from "../../check/schema.js" */
+/** @import { Check } from "../../check/index.js" */
 /** @import { Suite } from "../suite.js" */
 /** @import { Probed } from "./schema.js" */
 

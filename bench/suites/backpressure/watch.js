@@ -5,7 +5,7 @@ import { BadInput } from "../../base/errors.js";
 import { itemAt } from "../../base/lists.js";
 import { size } from "../../base/numbers.js";
 import { fit } from "../../base/text.js";
-import { isBusy, recent } from "../../check/profile.js";
+import { isBusy, recent } from "../../check/index.js";
 import { crashOf } from "../../probe/symptoms.js";
 import { MEMORY_CAP } from "../../process/limits.js";
 import { list, paragraph, table } from "../../report/document.js";

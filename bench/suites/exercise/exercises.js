@@ -1,7 +1,7 @@
 // The exercises of the course, and the lessons that help with each finding.
 import { BadInput } from "../../base/errors.js";
 
-/** @import { FindingName } from "../../check/findings.js" */
+/** @import { FindingName } from "../../check/index.js" */
 
 /**
  * @typedef {object} Exercise

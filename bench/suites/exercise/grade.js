@@ -2,13 +2,12 @@
 import { errorLine } from "../../base/errors.js";
 import { groupBy, itemAt } from "../../base/lists.js";
 import { count, size } from "../../base/numbers.js";
-import { compareExactly } from "../../check/compare-output.js";
-import { durationOf } from "../../check/profile.js";
+import { compareExactly, durationOf } from "../../check/index.js";
 import { describeEnd, endsAsUsual } from "../../probe/symptoms.js";
 import { hasBacklog } from "../backpressure/verdicts.js";
 import { FAILINGS } from "./exercises.js";
 
-/** @import { CheckReport } from "../../check/schema.js" */
+/** @import { CheckReport } from "../../check/index.js" */
 /** @import { Recording } from "../../probe/session.js" */
 /** @import { Exercise } from "./exercises.js" */
 

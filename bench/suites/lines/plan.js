@@ -1,7 +1,10 @@
 import { Outcome } from "../../base/errors.js";
-import { judgeLateReader } from "../../check/judge-delivery.js";
-import { profileOf } from "../../check/profile.js";
-import { recordLateReader, recordReference } from "../../check/readers.js";
+import {
+  judgeLateReader,
+  profileOf,
+  recordLateReader,
+  recordReference,
+} from "../../check/index.js";
 import { trial } from "../../measure/rounds.js";
 import { recorded, runtimesFor, scriptCommand, versionsOf } from "../../process/commands.js";
 import { select } from "../select.js";

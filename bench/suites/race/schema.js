@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { FINDINGS } from "../../check/findings.js";
+import { FINDINGS } from "../../check/index.js";
 import { amount, caseWith, positive, sampleWith } from "../../results/schema.js";
 
 /** The facts come from the run in which its output was compared. */
