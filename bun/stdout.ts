@@ -46,10 +46,10 @@ function openNative(): Native {
     name: "Bun.write",
     // Large blocks go to the thread pool, which resumes a short write at the right byte.
     threaded: own === undefined,
-    async writeForever(next) {
+    async writeForever(block) {
       // Bun.write first pads a shorter file with zeros, which an early end would leave in it.
-      if (plain.destination === "file") writeAll(plain.write, next());
-      for (;;) await Bun.write(output, next());
+      if (plain.destination === "file") writeAll(plain.write, block);
+      for (;;) await Bun.write(output, block);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { fastReaderDetector, GROW_BUFFER } from "../shared/repeat/fast-reader.js";
-import type { Native, NextBlock, Stdout, Write } from "../shared/repeat/job.js";
+import type { Native, Stdout, Write } from "../shared/repeat/job.js";
 import {
   exactWriteThroughLineWriter,
   LINE_BUFFER,
@@ -32,10 +32,9 @@ function ownWriter(): Write {
 const write = libc ? libcWrite(libc) : ownWriter();
 const writeName = libc ? "write through Deno.dlopen" : "Deno.stdout.writeSync";
 
-async function writeForever(next: NextBlock): Promise<never> {
+async function writeForever(block: Uint8Array): Promise<never> {
   const isFast = fastReaderDetector(GROW_BUFFER, () => performance.now());
   for (let grown = !libc; ; ) {
-    const block = next();
     for (let sent = 0, attempt = 0; sent < block.length; ) {
       try {
         sent += await Deno.stdout.write(block.subarray(sent));
@@ -60,8 +59,8 @@ function openNative(lineBytes: number): Native {
   return {
     name: `${writeName}, as Deno.stdout.write cannot resume a line this long`,
     threaded: false,
-    writeForever(next) {
-      for (;;) writeAll(write, next());
+    writeForever(block) {
+      for (;;) writeAll(write, block);
     },
   };
 }

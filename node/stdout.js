@@ -45,17 +45,14 @@ function openStream() {
   });
 }
 
-/** @param {import("../shared/repeat/job.js").NextBlock} next @returns {Promise<never>} */
-function writeForever(next) {
+/** @param {Uint8Array} block @returns {Promise<never>} */
+function writeForever(block) {
   const { Readable } = process.getBuiltinModule("node:stream");
-  // Given anything but a Buffer, push() makes a new one each time.
-  /** @type {Map<Uint8Array, Buffer>} */
-  const buffers = new Map();
+  // Given anything but a Buffer, push() wraps it in a new Buffer each time.
+  const buffer = Buffer.from(block);
   const lines = new Readable({
     read() {
-      const block = next();
-      if (!buffers.has(block)) buffers.set(block, Buffer.from(block));
-      this.push(buffers.get(block));
+      this.push(buffer);
     },
   });
   return new Promise((_resolve, reject) => lines.pipe(openStream()).on("error", reject));

@@ -28,7 +28,7 @@ const line = makeLine([new TextEncoder().encode(text)]);
 
 if (blockBytes) {
   const block = makeBlock(line, blockBytes);
-  if (engine === "native") await stdout.openNative(line.length).writeForever(() => block);
+  if (engine === "native") await stdout.openNative(line.length).writeForever(block);
   for (;;) writeAll(stdout.write, block);
 }
 

@@ -19,7 +19,6 @@ export class EngineUnavailable extends Error {}
 /** @param {Job} job @param {Reason} reason */
 async function plainWrites(job, reason) {
   explainSync(job, reason);
-  writeUntilFast(job);
   return writeForever(job);
 }
 

@@ -4,17 +4,12 @@
 /** @typedef {import("../sys/destination.js").Destination} Destination */
 
 /**
- * Gives the next block of whole lines. Call it when the last block has been written: the time
- * between calls is what the block tuner measures.
- * @typedef {() => Uint8Array} NextBlock
- */
-
-/**
  * The runtime's own stdout primitive.
  * @typedef {object} Native
  * @property {string} name
  * @property {boolean} threaded Each write is handed to another thread.
- * @property {(next: NextBlock) => Promise<never>} writeForever Rejects when a write fails.
+ * @property {(block: Uint8Array) => Promise<never>} writeForever Repeats the block, and rejects when
+ *   a write fails.
  */
 
 /**
@@ -45,8 +40,7 @@
 /**
  * What an engine has decided. The command words it.
  * @typedef {{ kind: "engine", engine: string, via: string, reason: Reason }
- *   | { kind: "block", bytes: number, rule: import("./block.js").Rule, tuning: boolean }
- *   | { kind: "block-tuned", bytes: number, tried: number }
+ *   | { kind: "block", bytes: number, rule: import("./block.js").Rule }
  *   | { kind: "source", bytes: number, wide: boolean }} Decision
  */
 
@@ -57,7 +51,7 @@
  * @property {((error: unknown) => void) | undefined} [onFallback] An engine asked for by name has
  *   failed in mid-stream, and plain writes take over.
  * @property {((time: number) => boolean) | undefined} [collectGarbage] The engines never yield, so
- *   they call this now and then, outside what they time. True if it paused the thread.
+ *   they call this now and then. It returns true if it paused the thread to collect.
  */
 
 /** @typedef {Output & Task} Job */

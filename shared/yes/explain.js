@@ -39,9 +39,7 @@ function describeDecision(decision, destination) {
     case "engine":
       return `engine: ${decision.engine} (${decision.via}): ${describeReason(decision.reason, destination)}`;
     case "block":
-      return `block: ${decision.bytes} bytes${decision.tuning ? " at first" : ""}: ${RULES[decision.rule]}`;
-    case "block-tuned":
-      return `block: ${decision.bytes} bytes: the fastest of ${decision.tried} sizes tried`;
+      return `block: ${decision.bytes} bytes: ${RULES[decision.rule]}`;
     case "source":
       return `source: ${decision.bytes} bytes a call, in ${decision.wide ? "wide" : "4 KiB"} slots`;
   }

@@ -1,6 +1,7 @@
 // Which engine runs, what --explain says of it, and what auto leaves alone.
 // Needs Linux: FFI and /proc
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
 import { system } from "../../bench/process/system/index.js";
@@ -8,12 +9,15 @@ import { textOf } from "../support/lines.js";
 import { MiB, QUIET_DEATH, reading } from "../support/piped.js";
 import { FFI_PORTS, PORTS, withCountingClock } from "../support/ports.js";
 import { everyNth, onePerRuntime } from "../support/sampling.js";
-import { launch, shell, until } from "../support/shell.js";
+import { shell, until } from "../support/shell.js";
 
 const pipesOf = (pid) =>
   readdirSync(`/proc/${pid}/fd`).filter((fd) =>
     /^(pipe|socket)/.test(readlinkSync(`/proc/${pid}/fd/${fd}`)),
   ).length;
+
+const firstCore = () =>
+  /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1];
 
 for (const [turn, { name, ffi, argv }] of FFI_PORTS.entries()) {
   t.test(name, async (t) => {
@@ -121,7 +125,7 @@ for (const { name, argv } of PORTS.filter(({ ffi }) => !ffi)) {
     const explained = await shell('"$@" --explain | head -1', argv);
     t.match(explained.stderr, /engine: sync .*: no zero-copy/);
     t.match(explained.stderr, REASONS[name]);
-    t.match(explained.stderr, "block: 8192 bytes at first");
+    t.match(explained.stderr, "block: 8192 bytes: ");
 
     const named = reading(t, [...argv, "--engine=zero-copy"], "y");
     t.equal(await named.take(1), 0, "a named engine never falls back");
@@ -143,15 +147,20 @@ t.test("Deno.stdout.write gets a larger pipe, for a fast reader only", async (t)
   t.equal(fast.capacity(), MiB);
 });
 
-t.test("--explain gives a fixed block size once, and promises no tuning", async (t) => {
-  const { argv } = PORTS.find(({ name }) => name === "bun");
-  const run = launch('exec "$@" --explain >/dev/null', argv);
-  const written = () => /wchar: (\d+)/.exec(readFileSync(`/proc/${run.child.pid}/io`, "utf8"))[1];
-  await until(() => written() > 2 ** 32, "more than a tuner needs to report");
-  run.stop();
-  const { stderr } = await run.ended;
-  t.equal(stderr.match(/block: .*/g).length, 1);
-  t.match(stderr, "block: 262144 bytes: ");
+t.test("plain writes into a pipe keep to one block size", async (t) => {
+  for (const { name, argv } of onePerRuntime(PORTS, 0)) {
+    const pinned = ["taskset", "--cpu-list", firstCore(), ...argv];
+    for (const [command, size] of [
+      [argv, availableParallelism() > 1 ? 8192 : 65536],
+      [pinned, 65536],
+    ]) {
+      const { stderr } = await shell(
+        '"$@" --engine=sync --explain | head -c 30M >/dev/null',
+        command,
+      );
+      t.strictSame(stderr.match(/block: \d+/g), [`block: ${size}`], name);
+    }
+  }
 });
 
 t.test("--explain names each primitive, and leaves a shared stderr blocking", async (t) => {

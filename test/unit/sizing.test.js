@@ -1,8 +1,6 @@
 import t from "tap";
 import { blockSize, makeBlock, makeLine } from "../../shared/repeat/block.js";
-import { tunedBlocks } from "../../shared/repeat/block-tuner.js";
 import { seeded } from "../support/lines.js";
-import { FULL } from "../support/sampling.js";
 
 const random = seeded(2);
 const bytesOf = (length) => Uint8Array.from({ length }, () => random.int(0, 255));
@@ -20,9 +18,7 @@ t.test("a block is as many whole lines as fit the target, and at least one", asy
       Math.ceil(2 ** (random.next() * 21)),
       target + random.int(-1, 1),
     ]);
-    const { bytes, alternatives } = blockSize({ ...output, lineBytes });
-    if (alternatives.some((size) => size === 0 || size % lineBytes !== 0))
-      wrong.push({ lineBytes, alternatives });
+    const { bytes } = blockSize({ ...output, lineBytes });
     const fits = bytes <= Math.max(target, lineBytes) && bytes + lineBytes > target;
     // Bun.write resumes wrongly below 256 KiB.
     const safe = !output.threaded || output.zeroCopy || bytes >= 256 * 1024;
@@ -32,11 +28,17 @@ t.test("a block is as many whole lines as fit the target, and at least one", asy
   t.same(wrong, []);
 });
 
-t.test("one core gets blocks that fill the pipe", async (t) => {
-  t.match(blockSize({ lineBytes: 2, destination: "pipe", oneCore: true }), {
-    bytes: 65_536,
-    alternatives: [],
-  });
+t.test("each destination gets its size, and only a pipe's depends on the cores", async (t) => {
+  const sizesInKiB = (oneCore) =>
+    Object.fromEntries(
+      ["pipe", "unknown", "socket", "file", "device", "terminal"].map((destination) => [
+        destination,
+        blockSize({ lineBytes: 2, destination, oneCore }).bytes / 1024,
+      ]),
+    );
+  const others = { socket: 128, file: 256, device: 256, terminal: 4 };
+  t.strictSame(sizesInKiB(false), { pipe: 8, unknown: 8, ...others });
+  t.strictSame(sizesInKiB(true), { pipe: 64, unknown: 64, ...others });
 });
 
 t.test("a block repeats the operands, joined by spaces", async (t) => {
@@ -50,42 +52,4 @@ t.test("a block repeats the operands, joined by spaces", async (t) => {
     const block = makeBlock(makeLine(operands), line.length * count);
     t.equal(Buffer.from(block).toString("latin1"), line.repeat(count));
   }
-});
-
-t.test("the tuner finds the fastest size through pauses, and follows a change", async (t) => {
-  const sizes = [8, 4, 16].map((KiB) => KiB * 1024);
-  const trials = FULL ? 10 : 3;
-  let named = 0;
-  for (let i = 0; i < trials; i++) {
-    let clock = 0;
-    const told = [];
-    const next = tunedBlocks({
-      line: makeLine([]),
-      stdout: { destination: "pipe" },
-      cores: () => 2,
-      now: () => clock,
-      explain: ({ kind, bytes }) => kind === "block-tuned" && told.push(bytes),
-    });
-    /** The share of the bytes that went in the fastest block. */
-    function write(total, fastest) {
-      let good = 0;
-      for (let sent = 0; sent < total; ) {
-        const block = next();
-        clock +=
-          block.length * (block.length === fastest ? 1 : 1.5) +
-          (random.next() < block.length / 2 ** 27 ? 1e9 : 0);
-        sent += block.length;
-        if (block.length === fastest) good += block.length;
-      }
-      return good / total;
-    }
-    const [first, second] = [random.pick(sizes), random.pick(sizes)];
-    for (const fastest of [first, second]) {
-      write(2 ** 31 + 2 ** 26, fastest);
-      t.ok(write(2 ** 32, fastest) > 0.85);
-    }
-    t.equal(told.length, 1);
-    if (told[0] === first) named++;
-  }
-  t.equal(named, trials, "--explain names the winner");
 });

@@ -15,9 +15,8 @@ import { findReader, settingsOf, streamSeconds } from "../streaming.js";
 const TARGETS = [4, 8, 16, 32, 64, 128, 256, 1024, 4096].map((KiB) => KiB * 1024);
 const QUICK_TARGETS = [4, 8, 16, 32, 64, 1024].map((KiB) => KiB * 1024);
 
-/** @param {import("../../measure/port-driver.js").Report} report */
-const isFinalSize = (report) =>
-  report.kind === "block-tuned" || (report.kind === "block" && !report.tuning);
+/** The exports give the row of the port's own choice this name, and released names never change. */
+const OWN_CHOICE_IN_EXPORTS = "the tuner";
 
 /**
  * @param {Options} options
@@ -41,14 +40,15 @@ export async function plan(options, executor) {
   const trials = [];
   for (const { runtime, engine, name } of select(sweeps, options.only, (sweep) => sweep.name)) {
     const missing = runtime.missing ?? reader.missing;
-    // The port is asked, under the same reader, so that the mark cannot drift from the product.
+    // The port itself says which size it picks, so that the report cannot drift from the product.
+    const port = driverCommand(runtime, { engine, line });
     const report = missing
       ? undefined
-      : await executor.askPort(driverCommand(runtime, { engine, line }), isFinalSize, setting);
+      : await executor.askPort(port, ({ kind }) => kind === "block", setting);
     const picked = report && "bytes" in report ? report.bytes : undefined;
     const sizes = (quick ? QUICK_TARGETS : TARGETS).map((target) => fitLines(target, lineBytes));
     const fixed = [...new Set([...sizes, picked ?? sizes[0] ?? 0])].sort((a, b) => a - b);
-    // The last, with no size of ours, is the port as it comes.
+    // The last trial is given no size, so it runs the port with its own choice.
     for (const blockBytes of [...fixed, undefined]) {
       const argv = driverCommand(runtime, { engine, line, ...(blockBytes && { blockBytes }) });
       const bytes = blockBytes ?? picked ?? lineBytes;
@@ -68,7 +68,7 @@ export async function plan(options, executor) {
       };
       trials.push(
         trial(
-          { ...label, condition: blockBytes ? size(blockBytes) : "the tuner" },
+          { ...label, condition: blockBytes ? size(blockBytes) : OWN_CHOICE_IN_EXPORTS },
           {
             check: async () => ({
               checkedBytes: await executor.checkBytes(argv, line, { bytes: 3 * bytes }),

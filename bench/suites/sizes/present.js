@@ -14,7 +14,10 @@ import {
 /** @import { Results } from "../../results/schema.js" */
 /** @import { Sized } from "./schema.js" */
 
-/** @param {Sized[]} cases Of one runtime and engine. Each is set against the size that the port picked. */
+/**
+ * Compares each block size with the size that the port picked.
+ * @param {Sized[]} cases The cases of one runtime and engine.
+ */
 function sweep(cases) {
   const entries = rank(cases, speedOf, null);
   const picked = entries.find((entry) => entry.case.facts.picked);
@@ -53,7 +56,7 @@ function drawRuntime(runtime, entries) {
       measure: SPEED,
       baseline: "the size picked",
       groupOf: ({ name }) => name,
-      nameOf: ({ condition }) => condition,
+      nameOf: ({ condition, facts }) => (facts.tuned ? "its own choice" : condition),
       markOf,
     }),
   ];
@@ -75,7 +78,7 @@ export function present(run) {
     }),
     blocks: [
       paragraph(
-        `Each port's own stdout code writes blocks of each size into a default pipe. The size picked is the one that the port itself settled on, in one run with the same reader. ${describeReader(`${run.settings.reader}`, run.machine) ?? ""}`,
+        `Each port's own stdout code writes blocks of each size into a default pipe. The size picked is the one that the port chooses for itself, and the row 'its own choice' runs the port as it comes. ${describeReader(`${run.settings.reader}`, run.machine) ?? ""}`,
       ),
       ...groupBy(entries, (entry) => entry.case.runtime).flatMap(([runtime, members]) =>
         drawRuntime(runtime, members),

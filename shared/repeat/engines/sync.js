@@ -1,5 +1,6 @@
+// The sync engine repeats the block with plain blocking writes.
 import { writeAll } from "../../stdout/write-all.js";
-import { blockSize, makeBlock } from "../block.js";
+import { blockFor } from "../block.js";
 import { FAST_READER, fastReaderDetector } from "../fast-reader.js";
 
 /** @typedef {import("../job.js").Job} Job */
@@ -10,24 +11,31 @@ export const explainSync = ({ explain, stdout }, reason) =>
   explain?.({ kind: "engine", engine: "sync", via: stdout.writeName, reason });
 
 /**
- * Writes blocks of one size until the reader proves fast. Nothing more is loaded before that.
+ * Writes blocks until the reader proves fast. It does not ask how many cores there are, because
+ * Node must load a module to answer, and a short job would pay for that.
  * @param {Job} job
  */
-export function writeUntilFast({ line, stdout, now, explain, collectGarbage }) {
-  const { destination } = stdout;
-  const { bytes, alternatives, rule } = blockSize({ lineBytes: line.length, destination });
-  explain?.({ kind: "block", bytes, rule, tuning: alternatives.length > 0 });
-  const block = makeBlock(line, bytes);
-  const isFast = fastReaderDetector(FAST_READER, now, collectGarbage);
-  do writeAll(stdout.write, block);
-  while (!isFast(bytes));
+export function writeUntilFast(job) {
+  const block = blockFor(job);
+  const isFast = fastReaderDetector(FAST_READER, job.now, job.collectGarbage);
+  do writeAll(job.stdout.write, block);
+  while (!isFast(block.length));
 }
 
-/** @param {Job} job @returns {Promise<never>} */
-export async function writeForever(job) {
-  // Loading a module takes a descriptor, and there may be none to spare.
-  const tuner = await import("../block-tuner.js").catch(() => undefined);
-  if (!tuner) for (;;) writeUntilFast({ ...job, explain: undefined });
-  const next = tuner.tunedBlocks(job);
-  for (;;) writeAll(job.stdout.write, next());
+/** Garbage collection is offered once in this many bytes, so that reading the clock costs nothing. */
+const BYTES_BETWEEN_COLLECTIONS = 2 ** 20;
+
+/**
+ * Writes blocks until a write fails.
+ * @param {Job} job
+ * @returns {never}
+ */
+export function writeForever(job) {
+  const block = blockFor(job, { oneCore: job.cores() === 1 });
+  const { write } = job.stdout;
+  for (;;) {
+    for (let sent = 0; sent < BYTES_BETWEEN_COLLECTIONS; sent += block.length)
+      writeAll(write, block);
+    job.collectGarbage?.(job.now());
+  }
 }

@@ -78,7 +78,7 @@ export async function tryZeroCopy(job, reason) {
     via: `${sender.call} through ${libc.name}`,
     reason,
   });
-  explain?.({ kind: "block", bytes, rule, tuning: false });
+  explain?.({ kind: "block", bytes, rule });
   explain?.({ kind: "source", bytes: source.bytes, wide: source.wide });
   try {
     return stream(sender, job, asked ? () => true : fastReaderDetector(GROW_BUFFER, job.now));
