@@ -30,7 +30,7 @@ const importsOf = (folder) =>
 t.test("every form of import is seen", async (t) => {
   const source = `import "a";\nimport {\n  x,\n} from "b";\nexport * from "c";
     await import("d"); require("e"); /** @type {import("a type")} */`;
-  t.same(targetsIn(source), ["a", "b", "c", "d", "e"]);
+  t.strictSame(targetsIn(source), ["a", "b", "c", "d", "e"]);
 });
 
 /** From the bottom up. A folder imports, types too, only from itself and from those before it. */
@@ -47,7 +47,7 @@ const LAYERS = [
 t.test("imports point one way", async (t) => {
   const layerOf = (path) => LAYERS.findIndex((layer) => `${path}/`.startsWith(`${layer}/`));
   const files = ["shared", "node", "deno", "bun", "lessons", "bench", "scripts"].flatMap(sourcesOf);
-  t.same(
+  t.strictSame(
     files.filter(([file]) => layerOf(file) < 0),
     [],
     "every file is in a layer",
@@ -58,7 +58,7 @@ t.test("imports point one way", async (t) => {
       .filter((target) => layerOf(target) > layerOf(file))
       .map((target) => `${file} -> ${target}`),
   );
-  t.same(upward, []);
+  t.strictSame(upward, []);
 });
 
 t.test("the library, the ports and the lessons need no package, and no other port", async (t) => {
@@ -69,7 +69,7 @@ t.test("the library, the ports and the lessons need no package, and no other por
     bun: /-> (shared\/|bun[/:]|node:)/,
     lessons: /-> (node:|bun:|@std\/|shared\/stdout\/index.js)/,
   })) {
-    t.same(
+    t.strictSame(
       importsOf(folder).filter((line) => !allowed.test(line)),
       [],
       folder,
@@ -77,23 +77,21 @@ t.test("the library, the ports and the lessons need no package, and no other por
   }
 });
 
+/** The files in shared/ whose job is to deal with one runtime or another. */
+const ADAPTERS = /^shared\/stdout\/(index\.js|platform\/|register|stdin|cjs\/)/;
+
 t.test(
   "in shared/, only the library's entry files and adapters name a runtime's globals",
   async (t) => {
     const code = (source) => withoutComments(source).replace(/"[^"\n]*"|`[^`]*`/g, "");
     const naming = (pattern) =>
-      sourcesOf("shared").flatMap(([file, source]) => (pattern.test(code(source)) ? file : []));
-    t.same(
-      naming(/\b(Deno|Bun|globalThis)\b/).filter(
-        (file) => !/stdout\/(index\.js|register)/.test(file),
-      ),
-      [],
-    );
-    // An adapter has `process` as a parameter.
-    t.same(
-      naming(/\b(process|Buffer)\b/).filter(
-        (file) => !/(index|register|node-api)\.js$|\/(register|cjs)\//.test(file),
-      ),
+      sourcesOf("shared").flatMap(([file, source]) =>
+        pattern.test(code(source)) && !ADAPTERS.test(file) ? file : [],
+      );
+    t.strictSame(naming(/\b(Deno|Bun|globalThis)\b/), []);
+    // node-api.js has `process` as a parameter.
+    t.strictSame(
+      naming(/\b(process|Buffer)\b/).filter((file) => !file.endsWith("node-api.js")),
       [],
     );
   },
