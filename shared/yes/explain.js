@@ -1,4 +1,4 @@
-// Puts the engines' decisions into words, for --explain and for error messages.
+// This file puts the engines' decisions into words, for --explain and for error messages.
 import { FAST_READER } from "../repeat/fast-reader.js";
 import { describe } from "../sys/errno.js";
 
@@ -23,7 +23,7 @@ export function describeReason(reason, destination) {
     case "asked":
       return "as asked";
     case "awaiting-fast-reader":
-      return `zero-copy waits for a reader that takes ${fast}`;
+      return `this is the normal start; zero-copy takes over once the reader takes ${fast}`;
     case "fast-reader":
       return `the reader took ${fast}`;
     case "no-zero-copy":
