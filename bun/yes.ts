@@ -3,7 +3,10 @@ import { processHost } from "../shared/yes/node-api.js";
 import { loadLibc } from "./libc.ts";
 import { stdout } from "./stdout.ts";
 
-/** Left alone, Bun lets 8 MiB of garbage pile up. Collecting more often than this costs speed. */
+/**
+ * The port collects garbage this often. Left alone, Bun lets 8 MiB of garbage pile up. Collecting
+ * more often than this costs speed.
+ */
 const COLLECT_MS = 250;
 let collected = performance.now();
 

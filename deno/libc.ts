@@ -20,7 +20,10 @@ const ffi: Ffi = {
   },
 };
 
-/** Using what has not been granted would stop at a prompt. */
+/**
+ * The port asks before it uses a permission, because Deno would stop at a prompt for one that was
+ * not granted.
+ */
 const granted = (permission: Deno.PermissionDescriptor): boolean =>
   Deno.permissions.querySync(permission).state === "granted";
 
@@ -41,10 +44,15 @@ function bindAtStart() {
   }
 }
 
-/** What Deno's own calls cannot do exactly, or quickly. Each function costs 0.2 ms to bind, so these are few. */
+/**
+ * These C functions do what Deno's own calls cannot do exactly or quickly. They are few, because
+ * binding each one slows the start by 0.2 ms.
+ */
 export const libc = bindAtStart();
 
-/** Deno itself opens /proc only under --allow-all. */
+/**
+ * Reads /proc/self/cmdline through libc, because Deno itself opens /proc only under --allow-all.
+ */
 export function readCommandLine(): Uint8Array {
   const { open, read, close } = bind({ open: ["buffer", "int"], read: SIGNATURES.read } as const);
   const fd = open(new TextEncoder().encode("/proc/self/cmdline\0"), 0);

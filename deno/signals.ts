@@ -2,14 +2,22 @@ import { libc } from "./libc.ts";
 
 const SIG_DFL = 0n;
 const SIG_IGN = 1n;
-/** Harmless, and numbered above SIGPIPE, so Deno's signal thread comes to it later. */
+/**
+ * The port sends itself this harmless signal. Its number is above SIGPIPE's, so Deno's signal
+ * thread handles it after a pending SIGPIPE.
+ */
 const MARKER = "SIGWINCH";
-/** Reached only if the marker is blocked. Shorter, and a starved signal thread could miss it. */
+/**
+ * This timeout is reached only if the marker is blocked. A shorter one could expire before a
+ * starved signal thread has run.
+ */
 const LAST_RESORT_MS = 5000;
 
 const nothing = () => {};
 
-/** Without FFI, the first listener takes over SIGHUP, SIGINT and SIGTERM, even if they were ignored. */
+/**
+ * Without FFI, the first listener takes over SIGHUP, SIGINT and SIGTERM, even if they were ignored.
+ */
 export function ignoreSignal(signal: string, number: number): void {
   if (libc) libc.signal(number, SIG_IGN);
   else Deno.addSignalListener(signal as Deno.Signal, nothing);
@@ -23,7 +31,10 @@ export function restoreSignal(signal: string, number: number): void {
   Deno.removeSignalListener(signal, nothing);
 }
 
-/** That thread takes signals in order: once a marker is through, no fatal one is on its way. */
+/**
+ * Waits for a pending fatal signal to act. Deno's signal thread takes signals in order, so once the
+ * marker has arrived, no fatal signal is on its way.
+ */
 export function settleSignals(): Promise<void> {
   if (libc || Deno.build.os === "windows") return Promise.resolve();
   return new Promise((settled) => {

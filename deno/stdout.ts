@@ -16,7 +16,8 @@ const destination = destinationOf(stdoutMode(libc), () => Deno.stdout.isTerminal
 const raw: Write = (bytes) => Deno.stdout.writeSync(bytes);
 
 /**
- * A Deno write that throws has taken an unknown number of bytes. They are whole lines if a line fits
+ * A Deno write that throws has taken an unknown number of bytes. They are whole lines if a line
+ * fits
  * its buffer, and since all lines are alike, a retry is then exact. Longer lines go piece by piece.
  */
 function ownWriter(): Write {
@@ -52,7 +53,7 @@ async function writeForever(block: Uint8Array): Promise<never> {
 }
 
 function openNative(lineBytes: number): Native {
-  // A file never answers EAGAIN.
+  // A write to a file never fails with EAGAIN, so it never has to be resumed.
   if (lineBytes <= LINE_BUFFER || destination === "file") {
     return { name: "Deno.stdout.write", threaded: true, writeForever };
   }

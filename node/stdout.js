@@ -2,7 +2,8 @@ import { consoleWrite, writeAll } from "../shared/stdout/write-all.js";
 import { fsStdout } from "../shared/yes/node-api.js";
 
 // Importing a built-in module runs all its lazy getters: `node:fs` would load the streams, and
-// `node:process` would make stdout non-blocking. Before 20.16, Node has only `require` to avoid that.
+// `node:process` would make stdout non-blocking. Before 20.16, Node has only `require` to avoid
+// that.
 process.getBuiltinModule ??= (await import("node:module")).createRequire(import.meta.url);
 
 const fs = process.getBuiltinModule("node:fs");
@@ -31,7 +32,8 @@ function openStream() {
   if (blocked) handle?.setBlocking(true);
   if (handle) return process.stdout;
 
-  // On a file or device process.stdout drops the rest of a short write; on others, everything.
+  // Without a handle, process.stdout is not exact. On a file or device it drops the rest of a short
+  // write, and on a kind of file that Node does not know it drops everything.
   const { Writable } = process.getBuiltinModule("node:stream");
   return new Writable({
     write(chunk, _encoding, done) {

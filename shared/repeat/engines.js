@@ -1,19 +1,27 @@
-// The table of engines, and the choice among them. Only plain writes are loaded at start-up.
+// An engine is a way to get the repeated line to stdout. This file lists the engines and chooses
+// among them. Only the code for plain writes is loaded at start-up.
 import { explainSync, writeForever, writeUntilFast } from "./engines/sync.js";
 
 /** @typedef {import("./job.js").Job} Job */
 /** @typedef {import("./job.js").Reason} Reason */
-/** @typedef {{ error: unknown, started: boolean }} Stop Why zero-copy did not start, or go on. */
+/**
+ * @typedef {{ error: unknown, started: boolean }} Stop The reason why zero-copy did not start, or
+ *   why it stopped.
+ */
 
 /**
  * @typedef {object} Engine
- * @property {string} summary For --help.
+ * @property {string} summary The engine's line in --help.
  * @property {"never" | "optional" | "required"} ffi
- * @property {import("./job.js").Destination[]} [destinations] The only ones that it can write to.
+ * @property {import("./job.js").Destination[]} [destinations] If given, the engine can write only
+ *   to these.
  * @property {(job: Job) => Promise<never>} run
  */
 
-/** An engine cannot start. Its `cause` says why, unless the destination is the reason. */
+/**
+ * This error means that an engine cannot start. Its `cause` says why, unless the destination is the
+ * reason.
+ */
 export class EngineUnavailable extends Error {}
 
 /** @param {Job} job @param {Reason} reason */

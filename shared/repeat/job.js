@@ -1,4 +1,4 @@
-// What the engines need from a port and from the command. Types only.
+// These types describe what the engines need from a port and from the command.
 
 /** @typedef {import("../stdout/write-all.js").Write} Write */
 /** @typedef {import("../sys/destination.js").Destination} Destination */
@@ -7,8 +7,9 @@
  * The runtime's own stdout primitive.
  * @typedef {object} Native
  * @property {string} name
- * @property {boolean} threaded Each write is handed to another thread.
- * @property {(block: Uint8Array) => Promise<never>} writeForever Repeats the block, and rejects when
+ * @property {boolean} threaded True if each write is handed to another thread.
+ * @property {(block: Uint8Array) => Promise<never>} writeForever Repeats the block, and rejects
+ *   when
  *   a write fails.
  */
 
@@ -17,17 +18,18 @@
  * @property {Destination} destination
  * @property {string} writeName
  * @property {Write} write
- * @property {(lineBytes: number) => Native} openNative May change or reopen the descriptor, so
- *   only `native` asks.
+ * @property {(lineBytes: number) => Native} openNative This may change or reopen the descriptor, so
+ *   only the native engine calls it.
  */
 
 /**
  * What writing needs from a port.
  * @typedef {object} Output
  * @property {Stdout} stdout
- * @property {() => number} now Monotonic milliseconds.
- * @property {() => number} cores How many this process may run on.
- * @property {() => Promise<import("../sys/libc.js").Libc>} loadLibc Rejects with the reason.
+ * @property {() => number} now Reads a monotonic clock, in milliseconds.
+ * @property {() => number} cores Counts the cores that this process may run on.
+ * @property {() => Promise<import("../sys/libc.js").Libc>} loadLibc Rejects with the reason if
+ *   there is no FFI.
  */
 
 /**
@@ -38,7 +40,7 @@
  */
 
 /**
- * What an engine has decided. The command words it.
+ * An engine reports each decision as data, and the command puts it into words for --explain.
  * @typedef {{ kind: "engine", engine: string, via: string, reason: Reason }
  *   | { kind: "block", bytes: number, rule: import("./block.js").Rule }
  *   | { kind: "source", bytes: number, wide: boolean }} Decision
@@ -48,8 +50,8 @@
  * @typedef {object} Task
  * @property {Uint8Array} line
  * @property {((decision: Decision) => void) | undefined} [explain]
- * @property {((error: unknown) => void) | undefined} [onFallback] An engine asked for by name has
- *   failed in mid-stream, and plain writes take over.
+ * @property {((error: unknown) => void) | undefined} [onFallback] This is called when an engine
+ *   that was asked for by name fails in mid-stream, and plain writes take over.
  * @property {((time: number) => boolean) | undefined} [collectGarbage] The engines never yield, so
  *   they call this now and then. It returns true if it paused the thread to collect.
  */

@@ -1,11 +1,15 @@
 /** @typedef {"pipe" | "file" | "terminal" | "socket" | "device" | "unknown"} Destination */
 
-/** @type {Record<number, Destination>} By the S_IFMT bits of a mode. */
+/**
+ * @type {Record<number, Destination>} The keys are the S_IFMT bits of a mode, which give the file's
+ *   type.
+ */
 const BY_FILE_TYPE = { 1: "pipe", 2: "device", 6: "device", 8: "file", 12: "socket" };
 
 /**
- * @param {number} mode From stat(2); 0 if it is not to be had.
- * @param {() => boolean} isTerminal Asked only when it could be true: it can cost start-up time.
+ * @param {number} mode The mode that stat(2) gives, or 0 if the runtime cannot get it.
+ * @param {() => boolean} isTerminal This is called only for a device or an unknown file, because it
+ *   can slow the start.
  * @returns {Destination}
  */
 export function destinationOf(mode, isTerminal) {

@@ -1,7 +1,8 @@
-// errno: its names and wording, and how to learn it from a thrown error or a C call.
+// This file names and words errno values, and gets them from a thrown error or a failed C call.
 
 /**
- * What a write can fail with: Linux's number and glibc's wording, which GNU yes prints.
+ * Each error that a write can fail with has Linux's number, and glibc's wording, which GNU yes
+ * prints.
  * @type {Record<string, [number, string]>}
  */
 const SYSTEM_ERRORS = {
@@ -46,7 +47,7 @@ const numberOf = (code) => /** @type {[number, string]} */ (SYSTEM_ERRORS[code])
 const nameOf = (errno) => Object.keys(SYSTEM_ERRORS).find((c) => SYSTEM_ERRORS[c]?.[0] === errno);
 
 /**
- * An errno from FFI, in the shape that the runtimes throw.
+ * Turns an errno from FFI into an error with a `code`, like those that the runtimes throw.
  * @param {number} errno
  */
 export const systemError = (errno) =>
@@ -68,7 +69,7 @@ export function codeOf(error) {
 }
 
 /**
- * The cause in one line, without the runtime's decoration.
+ * Returns the cause of an error in one line, without the text that the runtime adds.
  * @param {unknown} error
  */
 export function describe(error) {
@@ -83,24 +84,29 @@ export const EAGAIN = numberOf("EAGAIN");
 const ENOSPC = numberOf("ENOSPC");
 export const EPIPE = numberOf("EPIPE");
 const ETIMEDOUT = numberOf("ETIMEDOUT");
-/** ENOTSOCK, on x86-64 and arm64. */
+/** The network errors start at ENOTSOCK, which has this number on x86-64 and arm64. */
 const FIRST_NETWORK_ERROR = 88;
 const ENETDOWN = numberOf("ENETDOWN");
 const EHOSTUNREACH = numberOf("EHOSTUNREACH");
 
 /**
- * The output itself has failed, not just one way of writing to it. A socket reports that only once.
+ * Returns true if the output itself has failed, so that another way of writing would not help. A
+ * socket reports such an error only once, so the caller must not drop it.
  * @param {number} errno
  */
 export const isOutputError = (errno) =>
   errno === EPIPE || errno === EBADF || (errno >= ENETDOWN && errno <= EHOSTUNREACH);
 
-/** A sandbox can answer EINTR for ever; no real signal comes this many times in a row. */
+/**
+ * Retries are limited because a sandbox can answer EINTR for ever. Real signals never come this
+ * many times in a row.
+ */
 export const MAX_RETRIES = 100;
 
 /**
- * An engine's own calls (open, mmap, futex) do not give these errors, and a file or socket may
- * report one only once. A false EAGAIN costs no more than a retry.
+ * Returns true for an errno that is believed at once. The JavaScript engine's own calls (open, mmap
+ * and futex) do not leave these errors, and a file or socket may report one only once. The
+ * exception is EAGAIN, but believing a false EAGAIN costs no more than a retry.
  * @param {number} errno
  */
 const isTrusted = (errno) =>
@@ -111,9 +117,10 @@ const isTrusted = (errno) =>
   (errno >= FIRST_NETWORK_ERROR && errno !== ETIMEDOUT);
 
 /**
- * Only koffi saves errno. Under the other FFIs the JavaScript engine can overwrite it before it is
- * read: V8 leaves ENOENT there when it first waits for a lock. So a call is made again until it fails
- * twice for the same reason, and when a signal interrupts it. A failed call has moved no bytes.
+ * Makes a C call, and finds out why it failed. Only koffi saves errno. Under the other FFIs the
+ * JavaScript engine can overwrite errno before it is read: V8 leaves ENOENT there when it first
+ * waits for a lock. So a failed call is repeated until it fails twice for the same reason, other
+ * than EINTR. Repeating is safe, because a failed call has moved no bytes.
  * @param {{ errno: () => number }} libc
  * @param {() => number} call
  * @returns {number} The result, or minus errno.

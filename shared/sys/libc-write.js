@@ -1,8 +1,12 @@
-// stdout through libc, for a runtime whose own calls are inexact or slow to load.
+// This file writes to stdout through libc, for a runtime whose own calls are inexact or slow to
+// load.
 import { resultOrErrno, systemError } from "./errno.js";
 import { SIGNATURES, STDOUT } from "./libc.js";
 
-/** Older C libraries have no statx. Only the kind of stdout is lost without it. */
+/**
+ * Older C libraries have no statx. Without it a port still writes, but cannot tell what kind of
+ * file stdout is.
+ */
 export const WRITE_SIGNATURES = /** @type {const} */ ({
   write: SIGNATURES.write,
   statx: ["int", "buffer", "int", "int", "buffer"],
@@ -14,7 +18,10 @@ const MODE_OFFSET = 28;
 
 /** @typedef {import("./libc.js").Bound<typeof WRITE_SIGNATURES>} Libc */
 
-/** @param {Partial<Libc> | undefined} libc @returns {number} As from stat(2), or 0. */
+/**
+ * @param {Partial<Libc> | undefined} libc
+ * @returns {number} The mode of stdout as stat(2) gives it, or 0 if it is unknown.
+ */
 export function stdoutMode(libc) {
   const status = new Uint8Array(256);
   if (libc?.statx?.(STDOUT, new Uint8Array(1), AT_EMPTY_PATH, STATX_TYPE, status) !== 0) return 0;

@@ -1,4 +1,4 @@
-// The C functions that the ports call, described once. Each port binds them with its own FFI.
+// This file describes the C functions that the ports call. Each port binds them with its own FFI.
 
 import { EAGAIN, EBADF, MAX_RETRIES, resultOrErrno } from "./errno.js";
 
@@ -51,8 +51,7 @@ export const POLLOUT = 4;
  */
 /** @typedef {Bound<typeof SIGNATURES>} Libc */
 
-/**
- * What a port supplies.
+/** A port describes its runtime's foreign function interface (FFI) with this object.
  * @typedef {object} Ffi
  * @property {string} name
  * @property {string} platform Such as "linux-x64".
@@ -92,14 +91,15 @@ export function bindLibc({ name, platform, open }, signatures) {
   }
   const { functions, errno } = open({ close: SIGNATURES.close, ...signatures });
   const libc = /** @type {Bound<S> & Pick<Libc, "close">} */ ({ ...functions, name, errno });
-  // FFI interfaces still change between releases: trust only one that passes a known call.
+  // The FFI APIs still change between releases, so a binding is used only if a known call gives the
+  // known answer.
   const works = () => resultOrErrno(libc, () => libc.close(-1)) === -EBADF;
-  // Twice, because the first answer may be a false EAGAIN.
+  // The call gets a second try, because the engine may have overwritten errno with EAGAIN.
   if (!works() && !works()) throw new Error(`${name} does not work`);
   return libc;
 }
 
-/** The default fs.pipe-max-size: the most that an unprivileged process may ask for. */
+/** This is the default fs.pipe-max-size, the most that an unprivileged process may ask for. */
 const LARGEST_PIPE = 1024 * 1024;
 
 /**

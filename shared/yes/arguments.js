@@ -1,17 +1,21 @@
+// This file parses the command line as GNU yes does, and adds --engine and --explain.
 import { ENGINE_NAMES } from "../repeat/engines.js";
 import { describe } from "../sys/errno.js";
 import { rawArguments } from "./raw-arguments.js";
 
 /** @typedef {import("../repeat/engines.js").EngineName} Engine */
 /**
- * @typedef {{ action: "repeat", operands: Uint8Array[], engine?: Engine, explain?: boolean }} Repeat
- * @typedef {Repeat | { action: "help" | "version" } | { action: "reject", message: Uint8Array }} Command
+ * @typedef {{ action: "repeat", operands: Uint8Array[], engine?: Engine, explain?: boolean }}
+ *   Repeat
+ * @typedef {Repeat | { action: "help" | "version" } | { action: "reject", message: Uint8Array }}
+ *   Command
  */
 
 const DASH = 0x2d;
 
 /**
- * Options are held one character per byte, so that an error message quotes the user's very bytes.
+ * Options are held one character per byte, so that an error message quotes exactly the bytes that
+ * the user typed.
  * @param {Uint8Array} bytes
  */
 const latin1 = (bytes) => Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
@@ -23,7 +27,7 @@ function reject(problem, hint = "Try 'yes --help' for more information.\n") {
 }
 
 /**
- * What GNU yes makes of an option. Any option ends the run, so the first one decides.
+ * Returns what GNU yes does with an option. Every option ends the run, so the first one decides.
  * @param {string} option
  * @returns {Command}
  */

@@ -56,7 +56,7 @@ async function repeat(host, output, { engine = "auto", operands, explain }) {
 }
 
 /**
- * The whole command: arguments -> line -> engine -> exit status.
+ * Runs the whole command: parses the arguments, repeats the line, and exits with the right status.
  * @param {Host} host
  * @param {Output} output
  * @returns {Promise<never>}
@@ -65,7 +65,8 @@ export async function main(host, output) {
   const ignored = inheritSignals(host);
   let failure = "standard output";
   try {
-    // Each module costs half a millisecond, and plain `yes` has nothing to parse.
+    // The parser is loaded only if there are arguments, because each module slows the start by half
+    // a millisecond.
     /** @type {import("./arguments.js").Command} */
     const command =
       host.args.length > 0

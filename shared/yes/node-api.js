@@ -23,8 +23,9 @@ const nothing = () => {};
 
 /**
  * @param {Process} process
- * @param {() => Fs} fs Called late: Bun takes 3 ms to load it.
- * @returns {Pick<import("./host.js").Host, "isWindows" | "args" | "readCommandLine" | "env" | "restoreSignal"
+ * @param {() => Fs} fs This is called only when needed, because Bun takes 3 ms to load node:fs.
+ * @returns {Pick<import("./host.js").Host, "isWindows" | "args" | "readCommandLine" | "env" |
+ *   "restoreSignal"
  *   | "ignoreSignal" | "settleSignals" | "writeStderr" | "exit">}
  */
 export function processHost(process, fs) {
@@ -39,12 +40,14 @@ export function processHost(process, fs) {
       process.off(signal, nothing);
     },
     ignoreSignal: (signal) => process.on(signal, nothing),
-    // The kernel has acted before the failed call returns.
+    // There is nothing to wait for: the kernel delivers a fatal signal before the failed write
+    // returns.
     settleSignals: nothing,
     // Touching process.stderr would make a pipe non-blocking for everyone who shares it.
     writeStderr: (bytes) => fs().writeSync(2, bytes),
     exit(status) {
-      // Node 20 aborts if it cannot restore a terminal that has gone, but skips a closed descriptor.
+      // Node 20 aborts if it cannot restore a terminal that has gone, but skips a closed
+      // descriptor.
       for (const fd of [0, 1, 2]) {
         try {
           fs().closeSync(fd);

@@ -12,15 +12,18 @@ function splitWords(commandLine) {
 const CARRIAGE_RETURN = 0x0d;
 
 /**
- * The bytes that no runtime touches: they show that two words are the same argument.
+ * Returns the bytes of a word that no runtime alters. If those match, two words are the same
+ * argument.
  * @param {Uint8Array} word
  */
 const intact = (word) => word.filter((byte) => byte < 128 && byte !== CARRIAGE_RETURN).join();
 
 /**
- * The arguments as the caller passed them, from the kernel's copy of the command line. All the
- * runtimes turn bytes that are not UTF-8 into U+FFFD, which shows; other losses leave no trace.
- * @param {Pick<import("./host.js").Host, "isWindows" | "args" | "drops" | "readCommandLine" | "encode">} host
+ * Returns the arguments as the caller passed them, from the kernel's copy of the command line.
+ * Every runtime turns bytes that are not UTF-8 into U+FFFD, so that loss can be detected. The
+ * losses in `host.drops` leave no trace, so a host that has them always reads the kernel's copy.
+ * @param {Pick<import("./host.js").Host, "isWindows" | "args" | "drops" | "readCommandLine" |
+ *   "encode">} host
  * @returns {Uint8Array[]} Throws, with the reason, if bytes are known to be lost.
  */
 export function rawArguments(host) {

@@ -1,4 +1,4 @@
-/** Signals that a caller may have set to be ignored, by their Linux numbers. */
+/** These are the signals that a caller may have set to be ignored, with their Linux numbers. */
 const NUMBERS = {
   SIGHUP: 1,
   SIGINT: 2,
@@ -14,15 +14,16 @@ const NUMBERS = {
 };
 
 /**
- * The runtimes ignore the first two, and Node starts its debugger on the third. On the last two it
- * puts back the terminal modes that it saw at start-up, which can turn a shell's echo off.
+ * The runtimes change what these signals do. They ignore SIGPIPE and SIGXFSZ, and Node starts its
+ * debugger on SIGUSR1. On SIGINT and SIGTERM, Node puts back the terminal modes that it saw at
+ * start-up, which can turn a shell's echo off.
  */
 const TAKEN_OVER = ["SIGPIPE", "SIGXFSZ", "SIGUSR1", "SIGINT", "SIGTERM"];
 
 /**
  * Gives signals the actions that a C program would have started with. The runtimes overwrite
  * what they inherit, so the launcher passes on a mask of the signals that were ignored or blocked.
- * To a program that never unblocks one, the two are the same.
+ * A blocked signal is treated as ignored, because yes would never unblock it.
  * @param {import("./host.js").Host} host
  * @returns {string[]} The signals that stay ignored.
  */

@@ -1,3 +1,5 @@
+// The zero-copy engine fills a private pipe with whole lines once. It then hands stdout references
+// to that pipe's pages, so that the kernel copies no bytes.
 import { writeAll } from "../../../stdout/write-all.js";
 import { callError, EPIPE, isOutputError, systemError } from "../../../sys/errno.js";
 import { blockSize, makeBlock } from "../../block.js";
@@ -10,17 +12,19 @@ import { openSource, requirePipeBudget } from "./source.js";
 /** @typedef {import("../../job.js").Reason} Reason */
 
 /**
- * Moves the source's bytes to stdout.
+ * A sender moves bytes from the source, which is the private pipe, to stdout.
  * @typedef {object} Sender
  * @property {string} call The system call that does it.
- * @property {() => number} send Waits for room. Gives the bytes sent, or minus errno.
- * @property {() => boolean} restarts The next `send` starts again at the front of the source.
+ * @property {() => number} send Waits for room and sends. Returns the bytes sent, or minus errno.
+ * @property {() => boolean} restarts Returns true if the next `send` starts again at the front of
+ *   the source.
  * @property {() => void} grow Asks for a larger buffer on stdout, and accepts a refusal.
  * @property {() => void} close
  */
 
 /**
- * Sends until a call fails. The output then ends on a whole line, for plain writes to go on.
+ * Sends until a call fails. The output then ends on a whole line, so that plain writes can take
+ * over.
  * @param {Sender} sender
  * @param {Job} job
  * @param {(bytes: number) => boolean} deservesBuffer
@@ -37,7 +41,7 @@ function stream(sender, { line, stdout }, deservesBuffer) {
       inLine = 0;
     }
     if (count <= 0) return { error: callError(sender.call, -count), started };
-    // After the first success: only a buffer that zero-copy is known to work on is worth growing.
+    // The buffer grows only after a call has succeeded, which proves that zero-copy works on it.
     if (!grown && deservesBuffer(count)) {
       sender.grow();
       grown = true;

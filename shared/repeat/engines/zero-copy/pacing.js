@@ -4,10 +4,10 @@
 /**
  * @typedef {object} Pace
  * @property {number} nap How long to sleep now; 0 to go straight back to a blocking call.
- * @property {number} rate The reader's recent best, in bytes per microsecond.
+ * @property {number} rate The reader's best recent speed, in bytes per microsecond.
  * @property {number} lateness How much longer than asked a nap tends to take.
  * @property {number} taken Bytes that the reader has taken since `rate` was last judged.
- * @property {number} elapsed Time since then.
+ * @property {number} elapsed The time since `rate` was last judged.
  */
 
 /**
@@ -21,18 +21,28 @@
 
 /** The share of the queued bytes that a nap may use up. More would at times empty the pipe. */
 const NAP_SHARE = 0.85;
-/** A reader that found the pipe empty was idle for a while, so its true rate is higher: by this much. */
+/**
+ * A reader that found the pipe empty was idle for a while, so its measured rate is raised by this
+ * factor.
+ */
 const UNDERRUN_BOOST = 1.05;
 /**
- * 4 GB/s, beyond what plain writes reach. Naps assume at least this rate, so a reader
+ * This rate is 4 GB/s, which is more than plain writes reach. Naps assume at least this rate, so a
+ * reader
  * that stalls and then reads in a burst is still fed faster than by plain writes.
  */
 export const FLOOR_RATE = 4000;
-/** The rate rises at once, but falls by at most this factor a cycle: the reader may only have paused. */
+/**
+ * The rate rises at once, but falls by at most this factor a cycle: the reader may only have
+ * paused.
+ */
 const RATE_DECAY = 0.98;
 /** A shorter nap costs more in timer work than the wake-ups that it saves. */
 const SHORTEST_NAP = 10;
-/** Weight of the newest nap in `lateness`: one pre-empted wake-up must not end the pacing. */
+/**
+ * The newest nap has this weight in `lateness`. It is small so that one delayed wake-up cannot end
+ * the pacing.
+ */
 const SMOOTHING = 1 / 16;
 /** Lateness decays while there are no naps, so that pacing is tried again after a busy spell. */
 const LATENESS_DECAY = 0.999;
@@ -55,7 +65,7 @@ export function nextPace(pace, cycle) {
     lateness += (late - lateness) * SMOOTHING;
     if (cycle.taken >= queued) rate *= UNDERRUN_BOOST;
   }
-  // One read says nothing of a reader's rate: judge it over half of the queued bytes.
+  // One read says nothing of a reader's rate, so the rate is judged over half of the queued bytes.
   if (taken >= queued / 2 || elapsed >= queued / FLOOR_RATE) {
     rate = Math.max(taken / Math.max(elapsed, 1), rate * RATE_DECAY, FLOOR_RATE);
     if (pace.nap === 0 && lateness > FIRST_PACE.lateness) lateness *= LATENESS_DECAY;
@@ -65,7 +75,10 @@ export function nextPace(pace, cycle) {
   return { nap: nap >= SHORTEST_NAP ? nap : 0, rate, lateness, taken, elapsed };
 }
 
-/** About what a sleep and a wake-up cost on a virtual machine. */
+/**
+ * A spin lasts at most this long, which is about what a sleep and a wake-up cost on a virtual
+ * machine.
+ */
 const SPIN_MS = 0.05;
 /** Where spinning never pays, as on one core, it is tried once in this many waits. */
 const MOST_SKIPS = 1024;
@@ -74,7 +87,8 @@ const MOST_SKIPS = 1024;
  * A very fast reader empties the pipe in less time than it takes to fall asleep and be woken. So a
  * full pipe is tried again for a moment, for as long as that keeps paying off.
  * @param {() => number} now
- * @returns {(done: () => boolean) => void} Calls `done` until it is true, or not worth asking again.
+ * @returns {(done: () => boolean) => void} Calls `done` until it is true, or not worth asking
+ *   again.
  */
 export function spinner(now) {
   let penalty = 0;

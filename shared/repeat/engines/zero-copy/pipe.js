@@ -1,4 +1,4 @@
-// Zero-copy into a pipe: tee(2) from the source, with naps while the pipe holds enough.
+// This sender feeds a pipe. It calls tee(2) on the source, and naps while the pipe holds enough.
 import { EAGAIN, resultOrErrno } from "../../../sys/errno.js";
 import { bytesHeld, growPipe, STDOUT, whenWritable } from "../../../sys/libc.js";
 import { FIRST_PACE, nextPace, spinner } from "./pacing.js";
@@ -9,7 +9,8 @@ import { FIRST_PACE, nextPace, spinner } from "./pacing.js";
 /**
  * @param {Libc} libc
  * @param {Job} job
- * @returns {(sent: number) => void} To call when the pipe is full, with the bytes sent since last.
+ * @returns {(sent: number) => void} A function that naps. Call it when the pipe is full, with the
+ *   bytes sent since the last call.
  */
 function pacer(libc, { now, collectGarbage }) {
   let pace = FIRST_PACE;
@@ -24,7 +25,8 @@ function pacer(libc, { now, collectGarbage }) {
     lastQueued = queued;
     lastTime = time;
     if (collectGarbage?.(time)) {
-      // The pause says nothing of the reader: start the cycle again after it.
+      // A pause for garbage collection says nothing of the reader, so the cycle starts again after
+      // it.
       pace = { ...pace, nap: 0 };
       lastQueued = bytesHeld(libc, STDOUT);
       lastTime = now();
@@ -48,7 +50,7 @@ export function openPipeSender(libc, source, job) {
   const tee = () => libc.tee(source.fd, STDOUT, length, 0);
   let result = source.bytes;
   let sent = 0;
-  /** False if stdout was full. */
+  /** Calls tee once, and returns false if stdout was full. */
   function attempt() {
     result = resultOrErrno(libc, tee);
     return result !== -EAGAIN;

@@ -1,5 +1,5 @@
-// Zero-copy into a stream socket. tee(2) needs a pipe on both sides and splice(2) uses up its
-// input, so the source is copied into a staging pipe, and that is spliced to stdout.
+// This sender feeds a stream socket. tee(2) needs a pipe on both sides and splice(2) uses up its
+// input, so the source is teed into a staging pipe, and the staging pipe is spliced to stdout.
 import { callError, EAGAIN, resultOrErrno } from "../../../sys/errno.js";
 import { AF_UNIX, SOCK_STREAM, STDOUT, whenWritable } from "../../../sys/libc.js";
 import { openPipe } from "./source.js";
@@ -12,14 +12,21 @@ const SO_SNDBUF = 7;
 const SO_DOMAIN = 39;
 const SPLICE_F_MORE = 4;
 
-/** Two segments on loopback. Shorter splices cost calls; longer ones keep ACKs waiting for the lock. */
+/**
+ * Each splice into TCP sends two loopback segments. Shorter splices cost more calls, and longer
+ * ones keep acknowledgements waiting for the socket's lock.
+ */
 const NETWORK_SPLICE = 128 * 1024;
 /**
- * Linux doubles this, and caps it at net.core.wmem_max. The writer is woken when a quarter is left,
- * which must outlast the wake-up; more than this measures no faster.
+ * A Unix socket is asked for this send buffer. Linux caps the request at net.core.wmem_max, and
+ * then doubles it. The writer is woken when a quarter is left, which must last until the writer
+ * runs. A larger buffer measures no faster.
  */
 const SEND_BUFFER = 2 * 2 ** 20;
-/** What the usual wmem_max allows. Asking could shrink a buffer that someone has made this large. */
+/**
+ * This is the largest buffer that the usual wmem_max allows. A buffer this large is left alone,
+ * because our request could shrink it.
+ */
 const ALREADY_RAISED = 2 * 212_992;
 
 /** @param {Libc} libc @param {number} name */

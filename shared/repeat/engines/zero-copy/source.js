@@ -1,5 +1,5 @@
-// Builds the private pipe that tee(2) copies from. Whatever comes up short or fails here, the
-// pipe holds an exact prefix of the output.
+// This file builds the source: the private pipe that tee(2) copies from. Even if a call fails or
+// moves too few bytes, the source holds an exact prefix of the output.
 
 import { callError, resultOrErrno } from "../../../sys/errno.js";
 import {
@@ -17,13 +17,18 @@ import { SLOT_BYTES, wholeLines } from "../../block.js";
 /** @typedef {[read: number, write: number]} Ends */
 
 /**
- * 64 slots. More would save calls, but forty writers, each with this and a 1 MiB stdout, must
+ * The source has 64 slots. More would save calls, but forty writers, each with this and a 1 MiB
+ * stdout, must
  * stay under pipe-user-pages-soft (64 MiB), past which all the user's new pipes shrink.
  */
 const SOURCE_CAPACITY = 256 * 1024;
 /** A new pipe with fewer pages than this means that the user is already past that limit. */
 const DEFAULT_SLOTS = 16;
-/** Fewer make the two cores fight over the pages' reference counts; more leave a reader's cache. */
+/**
+ * This many slots have pages of their own, and the rest refer to those again. With fewer, the two
+ * cores fight over the pages' reference counts. With more, the pages do not fit in the reader's CPU
+ * cache.
+ */
 const DISTINCT_SLOTS = 8;
 
 /** @param {Libc} libc @param {number[]} [opened] @returns {Ends} */
@@ -38,7 +43,8 @@ export function openPipe(libc, opened) {
 }
 
 /**
- * Throws if this user has no room for more pipes: slots would be too few to pay, and others need them.
+ * Throws if this user has used up the kernel's allowance for pipes. The source would then be too
+ * small to pay off, and the user's other programs need what is left.
  * @param {Libc} libc
  */
 export function requirePipeBudget(libc) {
@@ -68,7 +74,8 @@ function move(libc, total, step) {
 }
 
 /**
- * write(2) fills pipe slots of 4 KiB. Bytes spliced from a Unix socket keep its 32 KiB buffers.
+ * Fills a pipe with wide slots, and returns the bytes that it holds. write(2) would fill slots of 4
+ * KiB, but bytes spliced from a Unix socket keep the socket's 32 KiB buffers.
  * @param {Libc} libc
  * @param {number[]} opened
  * @param {number} pipe
@@ -87,7 +94,8 @@ function fillWide(libc, opened, pipe, block, total) {
   while (held < total) {
     const piece = block.subarray(held % block.length).subarray(0, SLOT_BYTES);
     slot.set(piece);
-    // A send of less than a full slot may be cut into several buffers: pad it, and drop the pad.
+    // A send of less than a full slot may be cut into several buffers, so each send is padded, and
+    // the padding is read away afterwards.
     const sent = move(libc, SLOT_BYTES, (n) =>
       libc.write(to, slot.subarray(n), BigInt(SLOT_BYTES - n)),
     );
@@ -136,7 +144,8 @@ export function openSource(libc, block, lineBytes) {
     const bytes = wholeLines(copied, lineBytes);
     fd = bytes > 0 ? source : seed;
     const held = bytes || seedBytes || wide + narrow;
-    // A sandbox may splice and still keep pages. Only wide slots let a pipe hold more than its size.
+    // A sandbox may splice and still keep pages. Only wide slots let a pipe hold more than its
+    // size.
     return { fd, bytes: held, wide: wide > narrow && held > libc.fcntl(fd, F_GETPIPE_SZ, 0) };
   } finally {
     for (const other of opened) if (other !== fd) libc.close(other);
