@@ -1,5 +1,5 @@
 #!/bin/sh
-# The front door to every benchmark: ./compare.sh --help. Set-up and dispatch only.
+# This script installs what the benchmarks need, and then runs them. See ./compare.sh --help.
 set -eu
 self=$(command -p readlink -f -- "$0")
 root=${self%/*}
@@ -8,7 +8,7 @@ is_stale() {
   [ -z "$(find "$root/node_modules/.package-lock.json" -newer "$root/package-lock.json" 2>/dev/null)" ]
 }
 
-# These need no package. What follows -- is another program's.
+# Help and the version need no package. The words after -- belong to another program.
 only_asks() {
   [ "${1-}" = help ] && return
   for word; do

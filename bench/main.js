@@ -1,8 +1,9 @@
-// Loads the command late, so that missing libraries give advice instead of a stack trace.
+// The command is loaded with a dynamic import, so that missing libraries give advice instead of a
+// stack trace.
 import { BadInput, messageOf } from "./base/errors.js";
 
 if (process.env.YES_PORTS_NOHUP) process.on("SIGHUP", () => {});
-// Progress that nobody reads must not cost the results.
+// A failed write of progress must not end the run and lose its results.
 process.stderr.on("error", () => {});
 
 try {
@@ -16,5 +17,6 @@ try {
   console.error(`compare: ${messageOf(error)}${advice}`);
   process.exitCode = error instanceof BadInput ? 2 : 1;
 }
-// An interrupted sample may still be waiting on a timer: leave once the output is delivered.
+// An interrupted sample may still be waiting on a timer, so the process exits once the output is
+// delivered.
 process.stderr.write("", () => process.exit());

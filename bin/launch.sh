@@ -1,5 +1,6 @@
 # shellcheck shell=sh
-# Shared by yes-node, yes-deno and yes-bun. It passes on what a runtime's start-up would hide.
+# yes-node, yes-deno and yes-bun share this launcher. It passes on two things that a runtime's
+# start-up would hide: a closed stdout, and ignored signals.
 
 # launch ADVICE RUNTIME [ARGUMENT]...
 launch() {
@@ -19,7 +20,7 @@ launch() {
   if [ -r /proc/self/status ]; then
     while read -r field value; do
       case $field in SigBlk: | SigIgn:)
-        # The last seven hex digits: enough for the standard signals, and safe in 32-bit arithmetic.
+        # The last seven hex digits cover the standard signals, and are safe in 32-bit arithmetic.
         YES_PORTS_SIGIGN=$((YES_PORTS_SIGIGN | 0x${value#"${value%???????}"}))
         [ "$field" = SigIgn: ] && break
       esac

@@ -1,4 +1,5 @@
-// The commands of compare.sh. Nothing here needs a package, so --help works in a fresh clone.
+// This file declares the commands of compare.sh. Nothing here needs a package, so --help works in a
+// fresh clone.
 import { VERSION } from "../../shared/yes/help.js";
 import { BadInput } from "../base/errors.js";
 import { between, flag, nonEmpty, option } from "../base/options.js";
@@ -19,17 +20,17 @@ const REPORT_OPTIONS = {
   json: option(
     "FILE",
     nonEmpty,
-    "save the raw samples, for report and diff; any FILE may be - for stdout",
+    "save the raw samples, which the report and diff commands read; in every export, the FILE - means stdout",
   ),
   markdown: option("FILE", nonEmpty, "write the report as Markdown"),
-  csv: option("FILE", nonEmpty, "write one row for each case"),
-  png: option("FILE", nonEmpty, "write one landscape card: the answer and its chart"),
+  csv: option("FILE", nonEmpty, "write a CSV file with one row for each case"),
+  png: option("FILE", nonEmpty, "write the answer and its chart as one picture for sharing"),
   svg: option(
     "FILE",
     nonEmpty,
     "write the answer and its chart as a picture; with --full, every chart",
   ),
-  html: option("FILE", nonEmpty, "write one self-contained page"),
+  html: option("FILE", nonEmpty, "write the report as one self-contained web page"),
 };
 
 const { json, ...DOCUMENT_OPTIONS } = REPORT_OPTIONS;
@@ -40,7 +41,7 @@ export const NARROWING = {
   reader: option(
     "NAME",
     nonEmpty,
-    "keep one panel: pv, pv-C, drain, socket, tcp, start-up, or any other by its name",
+    "show only the results for one reader or condition: pv, pv-C, drain, socket, tcp, start-up, or any other by its name",
   ),
 };
 
@@ -56,10 +57,15 @@ function fresh() {
 }
 const saved = () => import("./saved-runs.js");
 
-/** @type {Map<string, Command>} The first is the default. */
+/** @type {Map<string, Command>} The first command is the default. */
 export const COMMANDS = new Map();
 
-/** @param {string} name @param {Syntax} syntax @param {OptionTable} outputs @param {Command["run"]} run */
+/**
+ * @param {string} name
+ * @param {Syntax} syntax
+ * @param {OptionTable} outputs
+ * @param {Command["run"]} run
+ */
 function declare(name, syntax, outputs, run) {
   const about = { help: flag("show this help"), version: flag("show the version") };
   COMMANDS.set(name, { ...syntax, options: { ...syntax.options, ...outputs, ...about }, run });
@@ -95,7 +101,7 @@ declare(
       "fail-below": option(
         "RATIO",
         between(0.001, 1000, { whole: false }),
-        "fail if a case's whole interval of new speed over old, or the ratio itself if it has no interval, is below this, or a case no longer runs",
+        "fail if a case no longer runs, or if its new speed divided by its old speed is below RATIO; where that ratio has an interval, all of the interval must be below",
       ),
     },
   },

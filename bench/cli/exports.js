@@ -18,9 +18,11 @@ import { print } from "./print.js";
 /** @import { Results } from "../results/schema.js" */
 
 /**
- * The raw samples come first: whatever goes wrong later, they are saved. The plotting library
+ * The exports are written in this order. JSON is first, so that the raw samples are saved whatever
+ * goes wrong later. The plotting library
  * loads late, so that it is not in memory during a run.
- * @type {Record<string, (results: Results | undefined, document: Document, style?: { full: boolean }) => Promise<string | Uint8Array>>}
+ * @type {Record<string, (results: Results | undefined, document: Document, style?: { full: boolean
+ *   }) => Promise<string | Uint8Array>>}
  */
 export const FORMATS = {
   json: async (results) => `${JSON.stringify(results)}\n`,
@@ -52,7 +54,7 @@ const requested = (options) =>
 /**
  * Throws unless the path can be written, and touches nothing.
  * @param {string} path
- * @returns {string} The same for two paths to one file.
+ * @returns {string} A key that is equal for any two paths to the same file.
  */
 function identityIfWritable(path) {
   const status = statSync(path, { throwIfNoEntry: false });
@@ -60,14 +62,17 @@ function identityIfWritable(path) {
     throw Object.assign(new Error(), { code: "EISDIR" });
   accessSync(status ? path : dirname(path), constants.W_OK);
   if (status) return `${status.dev}:${status.ino}`;
-  // access(2) tells root that it may write anywhere, /proc included: only trying tells.
+  // access(2) tells root that it may write anywhere, even in /proc, so the file is really created.
   writeFileSync(path, "", { flag: "a" });
   const created = realpathSync(path);
   rmSync(created);
   return created;
 }
 
-/** The two are optional dependencies, and a run should not end in finding that out. */
+/**
+ * Throws if the optional packages for --png are missing, so that the user learns it before a long
+ * run.
+ */
 function requireRenderer() {
   for (const name of ["@resvg/resvg-js", "@expo-google-fonts/pt-sans/package.json"]) {
     try {

@@ -1,4 +1,4 @@
-// The commands that start programs, and have results to show and save.
+// This file runs the commands that start programs, and then shows and saves their results.
 import { AFTER_DASHES } from "../base/options.js";
 import { check } from "../check/command.js";
 import { executor } from "../measure/executor.js";

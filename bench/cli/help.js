@@ -2,7 +2,7 @@
 
 const INDENT = 24;
 
-/** @param {string} text ASCII. @param {number} width */
+/** @param {string} text It must be ASCII. @param {number} width */
 const wrap = (text, width) =>
   text.replace(new RegExp(`(.{1,${width}})(?: |$)`, "g"), "$1\n").trimEnd();
 

@@ -9,7 +9,7 @@ import { FORMAT, VERSION } from "../results/format.js";
 /** @import { Invocation } from "./parse.js" */
 /** @import { startProgress } from "./progress.js" */
 
-/** Seconds that a check of a writer's bytes usually takes. */
+/** A check of a writer's bytes usually takes this many seconds. */
 const CHECK_SECONDS = 0.4;
 
 /** @param {Plan} plan @param {number} busy @returns {string[]} */
@@ -26,7 +26,7 @@ function forecast({ trials, rounds, atOnce = 1, notes = [] }, busy) {
   return [
     ...[...notes, ...busyWarning(busy)].map((text) => `Warning: ${text}`),
     Number.isNaN(seconds)
-      ? "How long this takes depends on the programs. The time left shows once they have run."
+      ? "How long this takes depends on the programs. The time left is shown once they have run."
       : `This will take about ${rough}.`,
   ];
 }

@@ -5,11 +5,15 @@ import { AFTER_DASHES } from "../base/options.js";
 /** @import { Option, Syntax } from "../base/options.js" */
 /** @import { ParseArgsConfig } from "node:util" */
 
-/** @typedef {{ name: string, args: string[], operands: string[], options: Record<string, unknown> }} Invocation */
+/**
+ * @typedef {{ name: string, args: string[], operands: string[], options: Record<string, unknown> }}
+ *   Invocation
+ */
 /** @typedef {Syntax & { run(invocation: Invocation): Promise<number> }} Command */
 
 /**
- * An option may come before the command's name, so those of all commands are known here.
+ * Separates options from operands. An option may come before the command's name, so the options of
+ * all the commands are accepted here.
  * @param {string[]} args
  * @param {Syntax[]} commands
  */
@@ -39,7 +43,7 @@ function split(args, commands) {
 /**
  * @param {string} name
  * @param {Option} declared
- * @param {string[]} texts One for each time that it was given.
+ * @param {string[]} texts The option's values, one for each time that it was given.
  * @param {(text: string) => void} warn
  */
 function valueOfOption(name, declared, texts, warn) {
@@ -52,7 +56,8 @@ function valueOfOption(name, declared, texts, warn) {
   });
   if (declared.multiple) return parsed.flat();
   const last = parsed.at(-1);
-  // Not an error: an alias or a script may rely on the last one winning.
+  // A repeated option is not an error, because an alias or a script may rely on the last one
+  // winning.
   if (parsed.some((value) => !isDeepStrictEqual(value, last)))
     warn(`--${name} takes one value, so only the last is used: '${texts.at(-1)}'`);
   return last;
@@ -61,7 +66,7 @@ function valueOfOption(name, declared, texts, warn) {
 /**
  * @template {Syntax} Command
  * @param {string[]} args
- * @param {Map<string, Command>} commands The first is the default.
+ * @param {Map<string, Command>} commands The first command is the default.
  * @param {(text: string) => void} [warn]
  */
 export function parseCommandLine(

@@ -3,7 +3,7 @@ import { cleanText, fit } from "../base/text.js";
 /** @import { Step } from "../measure/rounds.js" */
 
 const BAR = 20;
-/** Without a terminal, a line for each tenth of the run. */
+/** Without a terminal, progress is printed as one line for each tenth of the run. */
 const PLAIN_STEPS = 10;
 
 /** @param {number} seconds */

@@ -1,4 +1,4 @@
-// The commands that read saved runs: report and diff.
+// This file runs the two commands that read saved runs: report and diff.
 import { BadInput } from "../base/errors.js";
 import { itemAt } from "../base/lists.js";
 import { presentDiff } from "../report/diff.js";

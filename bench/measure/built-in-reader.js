@@ -9,7 +9,7 @@ function splicer() {
 }
 
 function copier() {
-  // The size of pv's reads.
+  // This is the size of pv's own reads.
   const buffer = Buffer.alloc(128 * 1024);
   return () => readSync(0, buffer);
 }

@@ -1,4 +1,4 @@
-// A case: one thing measured under one condition.
+// A case is one thing measured under one condition.
 
 /**
  * @template [Facts=object]

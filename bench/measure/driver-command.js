@@ -5,7 +5,7 @@ import { RUNTIME_TRAITS, scriptCommand } from "../process/commands.js";
 /** @import { Request } from "./port-driver.js" */
 
 /**
- * A port's engines without its command line: see port-driver.js.
+ * Returns a command that runs one of a port's engines through port-driver.js.
  * @param {Runtime} runtime
  * @param {Omit<Request, "port">} request
  */

@@ -1,4 +1,5 @@
-// The two experiments in which this process is the reader: are the bytes right, and how soon?
+// In these two experiments this process is the reader. One checks that a writer's bytes are right,
+// and the other times how soon they come.
 import { read } from "node:fs";
 import { promisify } from "node:util";
 import { describeDifference } from "../base/bytes.js";
@@ -11,19 +12,24 @@ import { withWriter } from "../process/pipeline.js";
 /** @import { Launch } from "../process/child.js" */
 /** @import { ChannelKind } from "../process/pipeline.js" */
 
-/** Well past the 64 MiB at which `auto` makes its last change. A slow writer gets a time limit instead. */
+/**
+ * This many bytes are checked, which is well past the 64 MiB at which `auto` makes its last change.
+ * The check of a slow writer stops after CHECKED_MS instead.
+ */
 const CHECKED_BYTES = 160 * 2 ** 20;
 const CHECKED_MS = 500;
 const CHUNK = 256 * 1024;
 
 /**
- * Reads a writer's output. The reads block, on the thread pool: macOS's kqueue hears of a large
+ * Reads a writer's output. The reads are blocking ones on the thread pool, because macOS's kqueue
+ * hears of a large
  * blocking write to a pipe only when that write returns.
  * @template {Child} Writer
  * @template T
  * @param {ChannelKind} to
  * @param {(stdout: number) => Writer} start
- * @param {(next: () => Promise<Buffer>, writer: Writer) => Promise<T>} use `next` is empty at the end.
+ * @param {(next: () => Promise<Buffer>, writer: Writer) => Promise<T>} use `next` gives an empty
+ *   buffer at the end of the output.
  */
 export const readFrom = (to, start, use) =>
   withWriter(to, start, (writer, { fd }) => {
@@ -35,7 +41,7 @@ export const readFrom = (to, start, use) =>
     return use(next, writer);
   });
 
-/** @param {() => Promise<Buffer>} next @param {Child} writer One that should never end. */
+/** @param {() => Promise<Buffer>} next @param {Child} writer A writer that should never end. */
 async function nextOfEndless(next, writer) {
   const chunk = await withTimeout(next(), SILENCE_LIMIT, `hung: no output for ${SILENCE_LIMIT} s`);
   if (chunk.length > 0) return chunk;
@@ -45,8 +51,8 @@ async function nextOfEndless(next, writer) {
 
 /**
  * @param {string} text
- * @returns {(chunk: Buffer) => number} Throws unless the chunk continues the repeated line. Gives
- *   the bytes so far.
+ * @returns {(chunk: Buffer) => number} A function that throws unless the chunk continues the
+ *   repeated line, and returns the count of bytes so far.
  */
 export function lineChecker(text) {
   const line = Buffer.from(`${text}\n`);

@@ -10,7 +10,10 @@ export const describeMachine = async () => ({
   pipeBytes: await withChannel("pipe", async ({ read }) => system.capacityOf(read.fd)),
 });
 
-/** Looks at the idle machine for a moment. The function returned looks back over the run. */
+/**
+ * Measures how busy the machine is before a run. The returned function gives that figure, and the
+ * share of CPU time that the hypervisor has taken since.
+ */
 export async function watchLoad() {
   const first = system.machineTicks();
   await delay(300);

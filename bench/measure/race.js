@@ -1,4 +1,4 @@
-// Times programs that end, after seeing that they print the same.
+// This file times programs that end, after checking that they print the same output.
 import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { countLines, describeDifference } from "../base/bytes.js";
@@ -13,16 +13,23 @@ import { DISK_CAP, JOB_LIMIT } from "../process/limits.js";
 import { withPipeline } from "../process/pipeline.js";
 import { readFrom } from "./first-bytes.js";
 
-/** A user's program may rightly need a lot. It is sampled often only in the run that is not timed. */
+/**
+ * The memory cap is high, because a user's program may rightly need a lot. Memory is sampled often
+ * only in the run that is not timed.
+ */
 const CAP = { bytes: 4 * 2 ** 30, everyMs: 100 };
 const WATCHFUL = { ...CAP, everyMs: 4 };
 
-/** From here up, a shell's status says that it could not run the program, or that a signal ended it. */
+/**
+ * A status of this or more means that the shell could not run the program, or that a signal ended
+ * it.
+ */
 const SHELL_STATUS = 126;
 
 /**
  * `status` is given only where the user can choose it, with --expect-status.
- * @typedef {{ sameOutput: boolean, status?: number, stdin?: string | undefined, env?: NodeJS.ProcessEnv }} Rules
+ * @typedef {{ sameOutput: boolean, status?: number, stdin?: string | undefined, env?:
+ *   NodeJS.ProcessEnv }} Rules
  */
 
 let serial = 0;
@@ -56,7 +63,8 @@ function requireStatus(child, expected) {
 /**
  * @param {string[]} argv
  * @param {Rules} rules
- * @param {(chunk: Buffer, offset: number) => void} inspect Its last chunk is empty.
+ * @param {(chunk: Buffer, offset: number) => void} inspect It is called once more at the end, with
+ *   an empty chunk.
  */
 const readAll = (argv, { status, stdin, env }, inspect) =>
   withFile(stdin, "r", (input) =>
@@ -99,7 +107,11 @@ const timeThroughPipe = (argv, { status, stdin, env }) =>
     ),
   );
 
-/** @param {number} fd @param {Buffer} chunk A full folder is no fault of the entrant's. */
+/**
+ * @param {number} fd
+ * @param {Buffer} chunk A failure to save it stops the whole race, because a full disk is not the
+ *   program's fault.
+ */
 function save(fd, chunk) {
   try {
     writeFileSync(fd, chunk);
@@ -111,7 +123,7 @@ function save(fd, chunk) {
 }
 
 /**
- * The first entrant to pass its check sets the output that the others must match.
+ * The first program to pass its check sets the output that the others must match.
  * @param {Rules} rules
  */
 export function startRace(rules) {

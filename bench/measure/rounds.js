@@ -1,11 +1,14 @@
-// The one runner: checks first, then shuffled rounds.
+// Every benchmark is run by this file. It checks each case's output first, and then takes samples
+// in shuffled rounds.
 import { shuffle } from "simple-statistics";
 import { BadInput, messageOf, Outcome } from "../base/errors.js";
 import { blankCase } from "./case.js";
 
 /** @import { Case, Label } from "./case.js" */
 
-/** @typedef {{ done: number, left: number, secondsLeft: number | undefined, doing: string }} Step */
+/**
+ * @typedef {{ done: number, left: number, secondsLeft: number | undefined, doing: string }} Step
+ */
 
 /**
  * @template {Case} [C=Case]
@@ -15,8 +18,10 @@ import { blankCase } from "./case.js";
  * @property {(() => Promise<object | undefined>) | undefined} check Runs before anything is
  *   timed. What it gives is added to the facts.
  * @property {number | undefined} seconds About how long a sample takes, if that is known.
- * @property {object | undefined} contender Trials that share one are checked once, and fail together.
- * @property {number} [rounds] Fewer than the plan's. They are spread evenly among those.
+ * @property {object | undefined} contender Trials that share one are checked once, and fail
+ *   together.
+ * @property {number} [rounds] If given, the trial runs in only this many of the plan's rounds,
+ *   evenly spread.
  */
 
 /**
@@ -28,16 +33,19 @@ import { blankCase } from "./case.js";
  * @property {Record<string, string | number>} settings
  * @property {string[]} [notes]
  * @property {string | undefined} [baseline]
- * @property {number} [atOnce] More than 1 only where nothing is raced.
- * @property {boolean} [untimed] A busy machine does not matter to it.
- * @property {boolean} [quiet] The trials draw their own display.
+ * @property {number} [atOnce] How many trials may run at once. It is more than 1 only where speeds
+ *   are not compared.
+ * @property {boolean} [untimed] True if nothing is timed, so that a busy machine does not matter.
+ * @property {boolean} [quiet] True if the trials draw their own display, so that no progress is
+ *   shown.
  */
 
 /**
  * @template {object} Facts
  * @template {object} Sample
  * @param {Label<Facts>} label
- * @param {{ sample: () => Promise<Sample> } & Partial<Pick<Trial, "check" | "contender" | "seconds">>} work
+ * @param {{ sample: () => Promise<Sample> } & Partial<Pick<Trial, "check" | "contender" |
+ *   "seconds">>} work
  * @returns {Trial<Case<Facts, Sample & { round: number }>>}
  */
 export const trial = (label, { sample, check, contender, seconds }) => ({
@@ -91,7 +99,8 @@ export async function runRounds({ trials, rounds, atOnce = 1 }, { signal, now, o
       if (signal.aborted) return;
       if (error instanceof BadInput) throw error;
       const state = error instanceof Outcome ? error.state : "failed";
-      // Its earlier samples go too: a case that ended badly must never show as a number.
+      // The earlier samples are dropped too, because a case that ended badly must never show as a
+      // number.
       for (const other of sameContender(planned))
         Object.assign(other.case, { state, reason: messageOf(error), samples: [] });
     }

@@ -53,7 +53,10 @@ async function measureWindow(writer, reader, duration) {
     }
     const start = first;
     const elapsed = seconds - start.seconds;
-    /** @param {keyof typeof cpu} key Read on our clock, so scaled to the reader's. */
+    /**
+     * @param {keyof typeof cpu} key The counter was read on our clock, so its change is scaled to
+     *   the reader's clock.
+     */
     const used = (key) => {
       const change = (last[key] ?? Number.NaN) - (start[key] ?? Number.NaN);
       return change >= 0 ? (change * elapsed) / (last.time - start.time) : null;

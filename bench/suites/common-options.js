@@ -1,4 +1,4 @@
-// The options that more than one benchmark takes.
+// This file declares the options that more than one benchmark takes.
 import {
   between,
   flag,
@@ -24,17 +24,21 @@ function utf8(text) {
   return text;
 }
 
-export const quick = flag("a short, rough run");
-export const rounds = option("N", between(1, 1000, { whole: true }), "samples of each case");
+export const quick = flag("make a short run, with rough figures");
+export const rounds = option(
+  "N",
+  between(1, 1000, { whole: true }),
+  "how many samples to take of each case",
+);
 export const duration = option(
   "SECONDS",
   between(0.1, 60, { whole: false }),
-  "length of a sample, or of a stall",
+  "how long each sample, or each stall of the reader, lasts",
 );
 export const only = repeatable(
   "TEXT,...",
   words,
-  "keep the cases whose name holds every word of a TEXT, as in 'bun,node'; =NAME matches exactly",
+  "keep only the cases whose name contains every word of one TEXT, as in 'bun sync,node'; =NAME matches a whole name",
 );
 export const runtime = repeatable(
   "NAME=PATH",
@@ -50,9 +54,13 @@ export const line = option("TEXT", utf8, "the line to repeat (default: y)");
 export const reader = repeatable(
   "NAME,...",
   someOf(/** @type {const} */ (["pv", "pv-C", "drain"])),
-  "pv (splices), pv-C (copies) or drain (splices all it can); the shootout takes several",
+  "the program that takes the output: pv, which discards it unread; pv-C, which copies every byte; or drain, which discards it as fast as the kernel allows; the shootout takes several",
 );
-export const pin = option("CPU[,CPU]", cpus, "pin writer and reader to one CPU, or to one each");
+export const pin = option(
+  "CPU[,CPU]",
+  cpus,
+  "pin the writer and the reader to one CPU, or to one CPU each",
+);
 
-/** For the benchmarks that time an endless writer. */
+/** The benchmarks that time an endless writer all take these options. */
 export const STREAMING = { quick, rounds, duration, only, runtime, reader, pin };

@@ -16,7 +16,10 @@ export function select(items, only, nameOf, shared = []) {
       .toLowerCase()
       .split(/\s+/)
       .every((word) => name.toLowerCase().includes(word));
-  /** @type {((item: T, text: string) => boolean)[]} From the strictest. */
+  /**
+   * @type {((item: T, text: string) => boolean)[]} The strictest rule that matches any item is the
+   *   one used.
+   */
   const rules = [
     (item, text) => `=${nameOf(item)}` === text,
     (item, text) => holds(nameOf(item), text),

@@ -1,4 +1,4 @@
-// What the plans that time an endless writer have in common.
+// The plans that time an endless writer share these functions.
 import { BadInput } from "../base/errors.js";
 import { WARM_UP } from "../process/limits.js";
 
@@ -15,7 +15,7 @@ export const settingsOf = ({ duration, pin }) => ({
 });
 
 /**
- * For the benchmarks that take one reader.
+ * Finds the reader for a benchmark that takes only one.
  * @param {Values<typeof STREAMING>} options
  * @param {Executor} executor
  */

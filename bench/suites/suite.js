@@ -1,5 +1,5 @@
-// What a benchmark declares. Types only. It is two halves that meet at the results: `plan` says
-// what to measure, and `present` turns results, fresh or saved, into a document.
+// These types describe a benchmark. A benchmark has two halves that meet at the results: `plan`
+// says what to measure, and `present` turns results, fresh or saved, into a document.
 
 /** @import { OptionTable, Syntax, Values } from "../base/options.js" */
 /** @import { Case } from "../measure/case.js" */
@@ -17,7 +17,8 @@
  */
 
 /**
- * A timed kind of results has `ratesOf`, for diff: a figure for each sample, of which more is faster.
+ * A timed kind of results has `ratesOf`, which diff uses. It gives one figure for each sample, and
+ * a higher figure is faster.
  * @template {Case} [C=Case]
  * @typedef {{
  *   present(run: Results<C>): Document,
@@ -27,8 +28,8 @@
  */
 
 /**
- * What it takes to open and show one kind of results. Each part loads late: --help needs no
- * package, and drawing a saved run needs no FFI.
+ * A ResultKind opens and shows one kind of results. Each part is loaded on demand, so that --help
+ * needs no package, and drawing a saved run needs no FFI.
  * @template {Case} [C=Case]
  * @typedef {{
  *   loadPresenter(): Promise<Presenter<C>>,
@@ -39,7 +40,8 @@
 /**
  * @template {OptionTable} [O=OptionTable]
  * @template {Case} [C=Case]
- * @typedef {Omit<Syntax, "options"> & ResultKind<C> & { options: O, loadPlanner(): Promise<Planner<O, C>> }} Suite
+ * @typedef {Omit<Syntax, "options"> & ResultKind<C> & { options: O, loadPlanner():
+ *   Promise<Planner<O, C>> }} Suite
  */
 
 export {};
