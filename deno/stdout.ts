@@ -17,8 +17,8 @@ const raw: Write = (bytes) => Deno.stdout.writeSync(bytes);
 
 /**
  * A Deno write that throws has taken an unknown number of bytes. They are whole lines if a line
- * fits
- * its buffer, and since all lines are alike, a retry is then exact. Longer lines go piece by piece.
+ * fits its buffer, and since all lines are alike, a retry is then exact. Longer lines go piece by
+ * piece.
  */
 function ownWriter(): Write {
   const exact = exactWriteThroughLineWriter(raw, () => 1);

@@ -19,8 +19,7 @@ import { print } from "./print.js";
 
 /**
  * The exports are written in this order. JSON is first, so that the raw samples are saved whatever
- * goes wrong later. The plotting library
- * loads late, so that it is not in memory during a run.
+ * goes wrong later. The plotting library loads late, so that it is not in memory during a run.
  * @type {Record<string, (results: Results | undefined, document: Document, style?: { full: boolean
  *   }) => Promise<string | Uint8Array>>}
  */

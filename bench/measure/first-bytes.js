@@ -22,8 +22,7 @@ const CHUNK = 256 * 1024;
 
 /**
  * Reads a writer's output. The reads are blocking ones on the thread pool, because macOS's kqueue
- * hears of a large
- * blocking write to a pipe only when that write returns.
+ * hears of a large blocking write to a pipe only when that write returns.
  * @template {Child} Writer
  * @template T
  * @param {ChannelKind} to

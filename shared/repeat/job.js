@@ -9,8 +9,7 @@
  * @property {string} name
  * @property {boolean} threaded True if each write is handed to another thread.
  * @property {(block: Uint8Array) => Promise<never>} writeForever Repeats the block, and rejects
- *   when
- *   a write fails.
+ *   when a write fails.
  */
 
 /**

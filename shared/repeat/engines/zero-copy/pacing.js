@@ -28,8 +28,7 @@ const NAP_SHARE = 0.85;
 const UNDERRUN_BOOST = 1.05;
 /**
  * This rate is 4 GB/s, which is more than plain writes reach. Naps assume at least this rate, so a
- * reader
- * that stalls and then reads in a burst is still fed faster than by plain writes.
+ * reader that stalls and then reads in a burst is still fed faster than by plain writes.
  */
 export const FLOOR_RATE = 4000;
 /**

@@ -18,8 +18,8 @@ import { SLOT_BYTES, wholeLines } from "../../block.js";
 
 /**
  * The source has 64 slots. More would save calls, but forty writers, each with this and a 1 MiB
- * stdout, must
- * stay under pipe-user-pages-soft (64 MiB), past which all the user's new pipes shrink.
+ * stdout, must stay under pipe-user-pages-soft (64 MiB), past which all the user's new pipes
+ * shrink.
  */
 const SOURCE_CAPACITY = 256 * 1024;
 /** A new pipe with fewer pages than this means that the user is already past that limit. */
