@@ -38,7 +38,7 @@ export const duration = option(
 export const only = repeatable(
   "TEXT,...",
   words,
-  "keep only the cases whose name contains every word of one TEXT, as in 'bun sync,node'; =NAME matches a whole name",
+  "keep only the cases whose name contains every word of one TEXT, as in 'bun,node'; =NAME matches a whole name",
 );
 export const runtime = repeatable(
   "NAME=PATH",
