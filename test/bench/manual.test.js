@@ -28,13 +28,13 @@ t.test("every link leads somewhere", async (t) => {
         return !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));
       },
     );
-    t.same(
+    t.strictSame(
       broken.map(([link]) => link),
       [],
       page,
     );
   }
-  t.same(
+  t.strictSame(
     FINDINGS.filter((name) => !files.get(join(ROOT, "docs/check.md")).includes(`| \`${name}\` |`)),
     [],
   );

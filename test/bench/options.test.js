@@ -19,7 +19,7 @@ for (const [words, cause] of [
 ]) {
   t.test(words, async (t) => {
     const { status, stdout, stderr, cwd } = await compare(words.split(" "));
-    t.same([status, stdout, readdirSync(cwd)], [2, "", []], "refused before anything runs");
+    t.strictSame([status, stdout, readdirSync(cwd)], [2, "", []], "refused before anything runs");
     t.match(stderr, /^compare: [^\n]+\n$/);
     t.match(stderr, cause);
   });

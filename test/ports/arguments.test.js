@@ -37,7 +37,7 @@ t.test("the recorded outcomes are GNU's", async (t) => {
   if (RECORD_GNU) {
     writeFileSync(join(ROOT, "test/fixtures/gnu-outcomes.json"), JSON.stringify(outcomes));
   }
-  t.same(
+  t.strictSame(
     outcomes,
     indices.map((i) => GNU_OUTCOMES[i]),
   );
@@ -59,7 +59,7 @@ for (const [index, one] of CASES.entries()) {
       const ours = engine === "auto" || args[0] === "--" ? argv : [...argv, `--engine=${engine}`];
       const exact = !damaged && !posix && !args.some((arg) => arg.endsWith("\r"));
       if (name !== "deno without FFI" || exact) {
-        t.same(await outcome(ours, one), GNU_OUTCOMES[index], `${name}, ${engine}`);
+        t.strictSame(await outcome(ours, one), GNU_OUTCOMES[index], `${name}, ${engine}`);
       } else if (damaged) {
         t.match(
           await outcome(ours, one),

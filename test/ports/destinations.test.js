@@ -39,15 +39,15 @@ for (const { name, port, engine, argv } of onePerRuntime(WRITERS, 3, ({ name }) 
   t.test(name, async (t) => {
     if (port.name !== "deno without FFI") {
       writeFileSync(file, "old\n");
-      t.same(
+      t.strictSame(
         await shell('exec "$@" 1<out', argv, { cwd }),
         failure("Bad file descriptor"),
         "a read-only file",
       );
       const readEnd = await shell('exec "$@" 1< <(sleep 20 2>&-)', argv);
-      t.same(readEnd, failure("Bad file descriptor"), "the read end of a pipe");
+      t.strictSame(readEnd, failure("Bad file descriptor"), "the read end of a pipe");
     }
-    t.same(
+    t.strictSame(
       await shell('exec "$@" >/dev/full', argv),
       failure("No space left on device"),
       "/dev/full",
@@ -56,7 +56,11 @@ for (const { name, port, engine, argv } of onePerRuntime(WRITERS, 3, ({ name }) 
 
     writeFileSync(file, "old\n");
     const appended = await shell('ulimit -f 3000; exec "$@" >>out', [...argv, text], { cwd, env });
-    t.same(appended, { status: "SIGXFSZ", stdout: "", stderr: "" }, "dies at the file size limit");
+    t.strictSame(
+      appended,
+      { status: "SIGXFSZ", stdout: "", stderr: "" },
+      "dies at the file size limit",
+    );
     t.equal(readFileSync(file).toString("utf8", 0, 4), "old\n", "appends");
     t.equal(
       checker(text)(readFileSync(file).subarray(4)),
@@ -70,7 +74,11 @@ for (const { name, port, engine, argv } of onePerRuntime(WRITERS, 3, ({ name }) 
     const terminal = reading(t, argv, "abcdef", { ends: await CHANNELS.terminal() });
     t.equal(await terminal.take(300_000), 300_000, "a terminal");
     const hungUp = await terminal.leave();
-    t.same(hungUp, { status: 1, stderr: failure("Input/output error").stderr }, "and its closing");
+    t.strictSame(
+      hungUp,
+      { status: 1, stderr: failure("Input/output error").stderr },
+      "and its closing",
+    );
 
     for (const [kind, address, fd] of [
       ["a Unix socket", join(cwd, "socket"), 1],
@@ -102,7 +110,7 @@ t.test("zero-copy, asked for by name, refuses a file and leaves it alone", async
       argv,
       { cwd },
     );
-    t.same([status, stdout], [1, "old\n"]);
+    t.strictSame([status, stdout], [1, "old\n"]);
     t.equal(
       stderr,
       "yes: cannot use the zero-copy engine: stdout is a file, and zero-copy needs a pipe or a socket\n",

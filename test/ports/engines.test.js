@@ -58,7 +58,7 @@ for (const { name, argv } of onePerRuntime(FFI_PORTS, 0)) {
       t.equal(pipesOf(writer.pid), descriptors + 1, "only the source stays open");
       t.ok((await writer.stalledCpu()) < 0.1, "no CPU while stalled");
       t.ok(writer.held() <= 8 * MiB, "the backlog is as documented");
-      t.same(await writer.leave(), QUIET_DEATH);
+      t.strictSame(await writer.leave(), QUIET_DEATH);
     });
 
     await t.test("a brief reader", async (t) => {
@@ -133,7 +133,7 @@ for (const { name, argv } of PORTS.filter(({ ffi }) => !ffi)) {
 
     const fast = reading(t, withCountingClock(argv), "abcdef");
     t.equal(await fast.take(100 * MiB), 100 * MiB);
-    t.same(await fast.leave(), QUIET_DEATH);
+    t.strictSame(await fast.leave(), QUIET_DEATH);
   });
 }
 

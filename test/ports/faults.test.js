@@ -96,7 +96,7 @@ for (const [turn, { name, argv: plain }] of onePerRuntime(FFI_PORTS, 1).entries(
     const named = [...argv, "--engine=zero-copy"];
     const never = reading(t, [...strace("tee", "-einject=tee:error=ENOSYS"), ...named], text);
     t.equal(await never.take(1), 0);
-    t.same(await never.leave(), {
+    t.strictSame(await never.leave(), {
       status: 1,
       stderr: "yes: cannot use the zero-copy engine: tee: Function not implemented\n",
     });
@@ -148,7 +148,7 @@ t.test("a failed or interrupted write, in mid-stream", async (t) => {
       const { status, stderr } = await shell(`ulimit -f ${KiB}; exec "$@" >${file}`, traced, {
         env,
       });
-      t.same({ status, stderr }, ending, `${name}: ${fault}`);
+      t.strictSame({ status, stderr }, ending, `${name}: ${fault}`);
       t.ok(checker(text)(readFileSync(file)) > 0);
     }
   }

@@ -38,15 +38,15 @@ async function behavesAsYes(t, yes, options) {
     status: 1,
     stderr: "unrecognized option '--env-file=x'",
   });
-  t.same(
+  t.strictSame(
     await shell('"$1" >/dev/full', [yes], options),
     failure("standard output: No space left on device"),
   );
-  t.same(await reading(t, [yes], "y", options).leave(), QUIET_DEATH);
+  t.strictSame(await reading(t, [yes], "y", options).leave(), QUIET_DEATH);
 }
 
 async function seesWhatRuntimesHide(t, yes, turn) {
-  t.same(await shell('"$1" --help >&-', [yes]), failure("write error: Bad file descriptor"));
+  t.strictSame(await shell('"$1" --help >&-', [yes]), failure("write error: Bad file descriptor"));
   t.equal((await shell('"$1" <&- 2>&- | head -1', [yes])).stdout, "y\n");
   const limited = await shell('ulimit -f 1; "$1" | head -1', [yes], {
     env: { DENO_DIR: scratch() },
@@ -57,7 +57,7 @@ async function seesWhatRuntimesHide(t, yes, turn) {
 
   for (const engine of oneOf(ENGINE_NAMES, turn === 1 ? 3 : turn)) {
     const argv = [yes, `--engine=${engine}`];
-    t.same(
+    t.strictSame(
       await shell('"$@" >&-', argv),
       failure("standard output: Bad file descriptor"),
       `${engine}: closed stdout`,
@@ -68,11 +68,11 @@ async function seesWhatRuntimesHide(t, yes, turn) {
     for (const signal of ["SIGHUP", "SIGINT", "SIGTERM", "SIGUSR1", "SIGPIPE"])
       process.kill(writer.pid, signal);
     t.equal(await writer.take(20 * MiB), 20 * MiB, "ignored signals stay ignored");
-    t.same(await writer.leave(), BROKEN_PIPE);
+    t.strictSame(await writer.leave(), BROKEN_PIPE);
 
     if (engine === "zero-copy") continue;
     const limited = await shell(`trap '' XFSZ; ulimit -f 2000; "$@" >out`, argv, { cwd: work });
-    t.same(limited, failure("standard output: File too large"));
+    t.strictSame(limited, failure("standard output: File too large"));
   }
 
   // One at a time: a runtime's handling of one signal can take over others.
@@ -83,7 +83,7 @@ async function seesWhatRuntimesHide(t, yes, turn) {
       await writer.untilFull();
       process.kill(writer.pid, `SIG${signal}`);
       t.equal(await writer.take(5 * MiB), 5 * MiB, `${manner} ${signal}`);
-      t.same(await writer.leave(), signal === "PIPE" ? BROKEN_PIPE : QUIET_DEATH);
+      t.strictSame(await writer.leave(), signal === "PIPE" ? BROKEN_PIPE : QUIET_DEATH);
     }
   }
 
@@ -141,7 +141,7 @@ for (const [source, line] of Object.entries({ folder: fromFolder, git: fromGit }
       },
     });
     const bin = join(prefix, "bin");
-    t.same(readdirSync(bin).sort(), ["yes-bun", "yes-compare", "yes-deno", "yes-node"]);
+    t.strictSame(readdirSync(bin).sort(), ["yes-bun", "yes-compare", "yes-deno", "yes-node"]);
     const listing = () => must('find "$1" -printf "%p %T@\\n" | sort | cksum', [prefix]);
     const before = await listing();
 
@@ -206,6 +206,6 @@ t.test("npm run binary", async (t) => {
     const writer = reading(t, [binary, `--engine=${engine}`], "abcdef", { nonBlocking: true });
     await writer.untilFull();
     t.equal(await writer.take(20 * MiB), 20 * MiB);
-    t.same(await writer.leave(), QUIET_DEATH);
+    t.strictSame(await writer.leave(), QUIET_DEATH);
   }
 });

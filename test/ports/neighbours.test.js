@@ -32,7 +32,11 @@ async function crowd(...args) {
 t.test("forty on zero-copy leave new pipes at their default size", async (t) => {
   const count = FULL ? 40 : 3;
   const { exact, zeroCopy, newPipe, reserved, stderr } = await crowd(`${count}`, "auto");
-  t.same({ exact, zeroCopy, newPipe }, { exact: count, zeroCopy: count, newPipe: 65_536 }, stderr);
+  t.strictSame(
+    { exact, zeroCopy, newPipe },
+    { exact: count, zeroCopy: count, newPipe: 65_536 },
+    stderr,
+  );
   t.ok((reserved * 40) / count < USUAL_BUDGET * 0.9, `they reserve ${reserved} bytes`);
 });
 

@@ -17,7 +17,7 @@ for (const [i, { name, argv }] of WRITERS.entries()) {
       const writer = reading(t, argv, textOf(lineBytes));
       t.equal(await writer.take(24 * MiB), 24 * MiB, `exact lines of ${lineBytes} bytes`);
       t.notOk(writer.isNonBlocking(), "the pipe is still blocking");
-      t.same(await writer.leave(), QUIET_DEATH, "dies of SIGPIPE");
+      t.strictSame(await writer.leave(), QUIET_DEATH, "dies of SIGPIPE");
     }
   });
 }
@@ -42,7 +42,7 @@ for (const { name, argv } of onePerRuntime(WRITERS, 1, ownCalls)) {
       await writer.untilFull();
     }
     t.ok(writer.isNonBlocking(), "the pipe is still non-blocking");
-    t.same(await writer.leave(), QUIET_DEATH);
+    t.strictSame(await writer.leave(), QUIET_DEATH);
   });
 }
 

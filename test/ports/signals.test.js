@@ -21,7 +21,7 @@ for (const { name, engine, argv } of onePerRuntime(
       const writer = reading(t, argv, "abcdef");
       await writer.untilFull();
       process.kill(writer.pid, signal);
-      t.same(
+      t.strictSame(
         await writer.ended,
         { status: signal, stdout: "", stderr: "" },
         `${signal}, while blocked`,
@@ -46,7 +46,7 @@ t.test("Deno does not wait for a SIGPIPE that will never come", async (t) => {
       "abcdef",
     );
     await writer.untilFull();
-    t.same(await writer.leave(), BROKEN_PIPE, name);
+    t.strictSame(await writer.leave(), BROKEN_PIPE, name);
   }
 });
 

@@ -45,5 +45,5 @@ async function outcome({ args, posix, bytes }) {
 t.test("arguments", async (t) => {
   // Those of a megabyte and more are slow, and ports/arguments.test.js gives one to each runtime.
   for (const [i, one] of sample([...CASES.entries()], ([, { bytes }]) => bytes < 2 ** 21))
-    t.same(await outcome(one), GNU_OUTCOMES[i], one.title);
+    t.strictSame(await outcome(one), GNU_OUTCOMES[i], one.title);
 });

@@ -53,7 +53,7 @@ t.test("bad input is refused with its cause", async (t) => {
     t.ok(error instanceof BadInput, words);
     t.match(error.message, cause);
   }
-  t.same(readdirSync(folder), []);
+  t.strictSame(readdirSync(folder), []);
 });
 
 t.test("an option may come before its command", async (t) => {
@@ -96,10 +96,10 @@ t.test("no repeated option is dropped in silence", async (t) => {
   const warnings = [];
   const warn = (text) => warnings.push(text);
   parse("--quick --quick --pin=0 --pin=0,0 --rounds=2 --rounds=02 --only=a --only=b", warn);
-  t.same(warnings, []);
+  t.strictSame(warnings, []);
   t.equal(parse("backpressure --script=a --script=b", warn).options.script, "b");
   t.equal(parse("--rounds=2 --rounds=3", warn).options.rounds, 3);
-  t.same(warnings, [
+  t.strictSame(warnings, [
     "--script takes one value, so only the last is used: 'b'",
     "--rounds takes one value, so only the last is used: '3'",
   ]);

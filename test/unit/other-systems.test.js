@@ -14,7 +14,7 @@ t.test("a signal that the system lacks is skipped", async (t) => {
       restored.push(signal);
     },
   });
-  t.same(restored, ["SIGINT", "SIGTERM"]);
+  t.strictSame(restored, ["SIGINT", "SIGTERM"]);
 });
 
 t.test("a libc without statx loses only the kind of stdout", async (t) => {
@@ -45,11 +45,11 @@ t.test("each system's word for a reader that has left", async (t) => {
   for (const [system, traits] of Object.entries(ERRORS)) {
     const quiet = failingWith(Object.assign(new Error(), traits));
     quiet.stdout.line("y");
-    t.same(quiet.seen, { status: 141 }, system);
+    t.strictSame(quiet.seen, { status: 141 }, system);
     const hooked = failingWith(Object.assign(new Error(), traits));
     hooked.onBrokenPipe(({ code }) => Object.assign(hooked.seen, { code }));
     hooked.stdout.line("y");
-    t.same(hooked.seen, { code: "EPIPE" });
+    t.strictSame(hooked.seen, { code: "EPIPE" });
   }
 });
 

@@ -37,7 +37,7 @@ t.test("no pipe size, reader speed or timer starves the reader", async (t) => {
     });
     if (fed < 0.9) starved.push({ queued, rate, late, fed });
   }
-  t.same(starved, []);
+  t.strictSame(starved, []);
 });
 
 const roomy = { queued: 8 * MiB, slot: 32_768, lateness: () => 30 };

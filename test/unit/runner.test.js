@@ -9,7 +9,7 @@ const statesOf = ({ results }) =>
 t.test("every contender is checked once, then sampled once a round in a new order", async (t) => {
   const { results, log, steps } = await simulate(["--rounds=4"]);
   t.equal(results.cases.length, 13 * 4);
-  t.same(new Set(log.slice(0, 13).map(({ what }) => what)), new Set(["check"]));
+  t.strictSame(new Set(log.slice(0, 13).map(({ what }) => what)), new Set(["check"]));
   const rounds = [0, 1, 2, 3].map((i) =>
     log
       .slice(13 + 52 * i)
@@ -17,7 +17,7 @@ t.test("every contender is checked once, then sampled once a round in a new orde
       .map(JSON.stringify),
   );
   t.equal(new Set(rounds.map((round) => round.join())).size, 4);
-  t.same(
+  t.strictSame(
     new Set(results.cases.map(({ samples }) => samples.map(({ round }) => round).join())),
     new Set(["0,1,2,3"]),
   );
@@ -33,8 +33,8 @@ t.test("a contender that fails late loses all its samples, and runs no more", as
       return 1;
     },
   });
-  t.same(statesOf(run), { "GNU yes": "ok", flaky: "failed boom" });
-  t.same(
+  t.strictSame(statesOf(run), { "GNU yes": "ok", flaky: "failed boom" });
+  t.strictSame(
     run.results.cases.filter(({ name }) => name === "flaky").flatMap((one) => one.samples),
     [],
   );
@@ -68,5 +68,8 @@ t.test("an interruption keeps the samples that had finished", async (t) => {
       return 1;
     },
   });
-  t.same([results.complete, results.cases.flatMap(({ samples }) => samples).length], [false, 9]);
+  t.strictSame(
+    [results.complete, results.cases.flatMap(({ samples }) => samples).length],
+    [false, 9],
+  );
 });

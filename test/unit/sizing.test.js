@@ -25,7 +25,7 @@ t.test("a block is as many whole lines as fit the target, and at least one", asy
     if (bytes === 0 || bytes % lineBytes !== 0 || !fits || !safe)
       wrong.push({ ...output, lineBytes, bytes });
   }
-  t.same(wrong, []);
+  t.strictSame(wrong, []);
 });
 
 t.test("each destination gets its size, and only a pipe's depends on the cores", async (t) => {

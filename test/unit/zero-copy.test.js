@@ -36,7 +36,11 @@ t.test("a fast reader of a socket", async (t) => {
   const unix = await run("auto", { ...reader, destination: "socket" });
   const tcp = await run("auto", { ...reader, destination: "tcp" });
   t.ok(unix.count("plain write") < 300 && tcp.count("plain write") < 300, "is spliced to");
-  t.same([unix.count("setsockopt"), tcp.count("setsockopt")], [1, 0], "TCP sizes its own buffer");
+  t.strictSame(
+    [unix.count("setsockopt"), tcp.count("setsockopt")],
+    [1, 0],
+    "TCP sizes its own buffer",
+  );
   t.equal(
     tcp.calls.findLast(([name]) => name === "splice")[5],
     131_072n,
@@ -52,7 +56,7 @@ t.test("a slow or brief reader never has a buffer grown", async (t) => {
       [{ rate: FAST, total: 50 * MiB }, 1],
     ]) {
       const { count, stdoutSlots } = await run("auto", { ...reader, destination }, unexplained);
-      t.same([stdoutSlots(), count("setsockopt"), count("load FFI")], [16, 0, loads]);
+      t.strictSame([stdoutSlots(), count("setsockopt"), count("load FFI")], [16, 0, loads]);
     }
   }
 });
@@ -60,7 +64,7 @@ t.test("a slow or brief reader never has a buffer grown", async (t) => {
 t.test("a user over the pipe budget gets zero-copy only by asking", async (t) => {
   const reader = { rate: FAST, total: 80 * MiB, newPipeSlots: 2 };
   const auto = await run("auto", reader);
-  t.same([auto.count("tee"), auto.stdoutSlots()], [0, 16]);
+  t.strictSame([auto.count("tee"), auto.stdoutSlots()], [0, 16]);
   t.match(auto.decisions.findLast(({ kind }) => kind === "engine").reason.error, /pages-soft/);
   const largePages = await run("auto", { ...reader, pageBytes: 65_536 });
   t.equal(largePages.count("tee"), 0, "with 64 KiB pages too");
