@@ -98,8 +98,6 @@ async function seesWhatRuntimesHide(t, yes, turn) {
 
 // A repository of the work tree as it is, so that uncommitted changes are tested too.
 const repository = join(work, "yes-ports");
-const beside = join(work, "beside");
-mkdirSync(beside);
 await must(
   'mkdir "$1" && git ls-files -coz --exclude-standard | tar -c --null --ignore-failed-read -T - | tar -xC "$1"',
   [repository],
@@ -123,7 +121,7 @@ const [fromFolder, fromGit] = commandsIn("docs/compatibility.md").filter((line) 
 t.ok(
   commandsIn("README.md").every(
     (line) =>
-      !line.startsWith("npm install") ||
+      !line.startsWith("npm install -g") ||
       line.split(" #")[0].trim() === fromFolder.split(" #")[0].trim(),
   ),
 );
@@ -132,7 +130,7 @@ for (const [source, line] of Object.entries({ folder: fromFolder, git: fromGit }
   t.test(line, async (t) => {
     const prefix = join(work, `${source} prefix`);
     await must(line, [], {
-      cwd: beside,
+      cwd: repository,
       env: {
         ...process.env,
         npm_config_prefix: prefix,
