@@ -1,3 +1,4 @@
-// Skip console.log's formatting and write to the stream under it.
-// WARNING: eats memory. The loop never lets the event loop run, so what is queued stays queued.
+// This lesson skips the formatting that console.log does, and writes to process.stdout directly.
+// WARNING: eats memory on Node and Bun. The loop never gives the event loop a turn, so whatever is
+// queued stays in the queue.
 for (;;) process.stdout.write("y\n");

@@ -1,5 +1,6 @@
-// Many lines in each write: 4,096 bytes for the price of one system call.
-// WARNING: eats memory. write() returns false when the pipe is full, and nobody is listening.
+// This lesson puts many lines in each write, so that one system call carries 4,096 bytes.
+// WARNING: eats memory on Node and Bun. write() returns false to ask for a pause, and this loop
+// ignores that.
 const block = Buffer.alloc(4096, "y\n");
 
 for (;;) process.stdout.write(block);

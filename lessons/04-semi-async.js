@@ -1,4 +1,5 @@
-// Write until the stream says stop, then give the event loop a turn until it says go.
+// This lesson writes until write() returns false. It then waits for the `drain` event, which says
+// that the queue is empty again.
 const block = Buffer.alloc(4096, "y\n");
 
 function fill() {

@@ -1,4 +1,4 @@
-// Let a stream do the stopping and going: read() is called only when there is room.
+// This lesson lets pipe() do the waiting. The stream calls read() only when it has room for more.
 import { Readable } from "node:stream";
 
 const lines = new Readable({

@@ -1,5 +1,6 @@
 // Runs on: deno
-// The web's streams: pull() is called only when there is room, and short writes are handled.
+// This lesson uses web streams. The stream calls pull() only when it has room for more, and
+// pipeTo() sends the rest of any block that was only partly written.
 const block = new TextEncoder().encode("y\n".repeat(131072));
 const lines = new ReadableStream({ pull: (stream) => stream.enqueue(block) });
 

@@ -1,5 +1,6 @@
 // Runs on: deno
-// Deno's standard library has the loop for short writes. The first run downloads it from JSR.
+// writeAll, from Deno's standard library, replaces the counting in lesson 7. The first run
+// downloads it from the JSR registry.
 import { writeAll } from "@std/io";
 
 const block = new TextEncoder().encode("y\n".repeat(131072));

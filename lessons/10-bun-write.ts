@@ -1,5 +1,6 @@
 // Runs on: bun
-// Bun.write delivers the whole block before its promise settles.
+// The promise from Bun.write settles once the whole block is written. With a block this small, Bun
+// writes on the main thread, so a full pipe blocks the whole program.
 const block = Buffer.alloc(8192, "y\n");
 
 for (;;) await Bun.write(Bun.stdout, block);

@@ -1,5 +1,6 @@
 // Runs on: bun
-// A FileSink buffers without limit. Awaiting the flush is the backpressure.
+// Bun.stdout.writer() returns a FileSink, whose queue has no limit. Awaiting flush() slows this
+// loop to the reader's pace.
 const block = Buffer.alloc(8192, "y\n");
 const sink = Bun.stdout.writer();
 

@@ -1,5 +1,5 @@
-// No queue at all: when the pipe is full, the kernel puts the whole thread to sleep.
-// It trusts the pipe to be a blocking one, which lesson 16 shows that it may not be.
+// writeSync has no queue. When the pipe is full, the kernel puts the program to sleep until there
+// is room. That is true only of a blocking pipe: lesson 16 shows the other kind.
 import { writeSync } from "node:fs";
 
 const block = Buffer.alloc(8192, "y\n");

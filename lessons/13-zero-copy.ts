@@ -1,6 +1,6 @@
 // Runs on: bun
-// Write the bytes once, into a pipe of our own. tee(2) then hands stdout references to those
-// pages, and copies nothing. Linux only, and stdout must be a pipe.
+// This lesson writes the bytes once, into a pipe of its own. The tee system call then gives stdout
+// references to the same pages of memory, and copies nothing. It needs Linux, and a pipe as stdout.
 import { dlopen } from "bun:ffi";
 import { writeSync } from "node:fs";
 
@@ -17,5 +17,5 @@ const F_SETPIPE_SZ = 1031;
 fcntl(1, F_SETPIPE_SZ, 1 << 20);
 const size = writeSync(intoSource, Buffer.alloc(65536, "y\n"));
 
-// tee stops only between pages, and a page holds whole lines of "y\n".
+// tee stops only at the end of a page, and a page holds whole lines, so no line is ever split.
 while (tee(source, 1, size, 0) > 0);

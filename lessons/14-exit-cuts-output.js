@@ -1,6 +1,5 @@
-// Runs on: node
-// Fault: exit() throws away what the pipe had no room for, and the status is still 0.
-// Run it with the argument `cured` to set the status instead, and let the queue empty.
+// Fault: process.exit() throws away any output that the runtime is still holding in its queue.
+// With the argument `cured`, the program only sets its status, and ends once the queue is empty.
 console.log("y\n".repeat(200_000));
 
 if (process.argv[2] === "cured") process.exitCode = 0;

@@ -1,9 +1,9 @@
-// Runs on: node
-// Fault: when `head` has gone, a write fails. The failure is an event, which no try/catch can
-// catch, so the program crashes. Run it with the argument `cured` to listen for that event.
+// Fault: after the reader has left, the next write fails and the program crashes. try/catch cannot
+// help, because the failure arrives later, as an `error` event.
+// With the argument `cured`, the program listens for that event and ends quietly.
 if (process.argv[2] === "cured") {
   process.stdout.on("error", (error) => {
-    // A pipe gives EPIPE. The socket that child_process hands out can give ECONNRESET.
+    // A pipe reports EPIPE. Under child_process, stdout is a socket, which may report ECONNRESET.
     if (!("code" in error) || (error.code !== "EPIPE" && error.code !== "ECONNRESET")) throw error;
     process.exit(141);
   });

@@ -1,6 +1,6 @@
-// Runs on: node
-// Fault: O_NONBLOCK belongs to the pipe, so a parent can set it for us. A full pipe then fails
-// lesson 12's write with EAGAIN. Run it with the argument `cured` to wait and try again.
+// Fault: any process that shares a pipe can make it non-blocking. When such a pipe is full,
+// writeSync throws EAGAIN ("try again") instead of sleeping. parent.js brings this about.
+// With the argument `cured`, the program sleeps for a moment and then tries again.
 import { writeSync } from "node:fs";
 
 const output = Buffer.alloc(400_000, "y\n");

@@ -1,7 +1,6 @@
-// Runs on: node
-// Fault: a filter that saves up 16 KiB is fast, but holds a line back until more input comes.
-// Run it with the argument `cured` to pass on each chunk as it arrives. That is as fast, because
-// input that comes quickly comes in large chunks.
+// Fault: this filter saves up 16 KiB before it writes, so it holds a line back until more input comes.
+// With the argument `cured`, it passes on each chunk as it arrives. Its writes are still large when
+// speed matters, because input that comes quickly comes in large chunks.
 import { pipeline } from "node:stream/promises";
 
 const least = process.argv[2] === "cured" ? 0 : 16_384;

@@ -1,4 +1,5 @@
-// Cure: all four at once, on every runtime. In your own program, import "yes-ports/stdout".
+// Cure: this project's library avoids the faults of lessons 14 to 17 on every runtime.
+// In your own program, import it from "yes-ports/stdout".
 import { stdout } from "../shared/stdout/index.js";
 
 for (let n = 1; n <= 1_000_000; n++) stdout.line(n);

@@ -1,5 +1,6 @@
-// A Node parent, for lesson 16: node lessons/parent.js FILE [ARGUMENT]...
-// It shares its stdout with the child. Its first console.log makes that pipe non-blocking, for both.
+// This is the parent process for lesson 16. Usage: node lessons/parent.js FILE [ARGUMENT]...
+// It runs FILE with the same stdout as its own. On Node, the parent's first console.log makes that
+// pipe non-blocking for both processes.
 import { spawn } from "node:child_process";
 
 const child = spawn(process.execPath, process.argv.slice(2), { stdio: "inherit" });

@@ -1,4 +1,5 @@
-// Exports 150 MB of records. Its memory should not depend on how fast they are read.
+// This program exports 150 MB of records.
+// Your task: it must stop writing while its reader stalls, and never use over 176 MiB of memory.
 process.stdout.on("error", () => process.exit(1));
 
 for (let id = 0; id < 3000; id++) {

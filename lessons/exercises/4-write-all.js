@@ -1,4 +1,6 @@
-// Writes its text with blocking calls only. It has three faults, and mending one may show the next.
+// This program writes its text with blocking calls. It has three faults, and one may hide another.
+// Your task: make it right on a non-blocking pipe, and when its reader leaves. It must still block:
+// the event loop must not run while the program waits for its reader.
 import { writeSync } from "node:fs";
 
 const text = Array.from({ length: 30_000 }, (_, n) => `${n} ☃🐢\n`).join("");

@@ -1,4 +1,5 @@
-// A failed write is an event on the stream, not an exception in the loop.
+// A failed write arrives as an `error` event on the stream, so try/catch never sees it. The
+// listener ends quietly only if the reader has left, and throws every other error.
 process.stdout.on("error", (error) => {
   if (!["EPIPE", "ECONNRESET"].includes(Object(error).code)) throw error;
   process.exit(141);

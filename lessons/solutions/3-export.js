@@ -1,4 +1,4 @@
-// Letting the event loop turn is not enough: the loop must wait until the queue has emptied.
+// Giving the event loop a turn is not enough. The loop must wait until the queue is empty.
 import { once } from "node:events";
 
 process.stdout.on("error", () => process.exit(1));
