@@ -100,20 +100,60 @@ function nodePrimitives() {
 }
 
 /**
- * @param {{ readSync(space: Uint8Array): number | null, read(space: Uint8Array): Promise<number | null>,
- *   isTerminal(): boolean }} stdin `Deno.stdin`, which needs no permission.
- * @returns {Primitives}
+ * Deno retries a read of an empty non-blocking descriptor in a busy loop, and only a private handle
+ * of its Node layer can make the descriptor blocking. The handle never reads, and is never closed,
+ * because that would close descriptor 0.
+ * @returns {() => void} Makes descriptor 0 blocking, where that is possible.
  */
-const denoPrimitives = (stdin) => ({
-  readSync: (space) => stdin.readSync(space) ?? 0,
-  read: async (space) => (await stdin.read(space)) ?? 0,
-  isTerminal: () => stdin.isTerminal(),
-});
+function blockerForDeno() {
+  const { noDeprecation } = process;
+  try {
+    // Under --pending-deprecation, process.binding would print a warning.
+    Reflect.set(process, "noDeprecation", true);
+    const { Pipe, constants } = Object(process).binding("pipe_wrap");
+    const handle = new Pipe(constants.SOCKET);
+    if (handle.open(0) === 0 && handle.setBlocking(true) === 0)
+      return () => handle.setBlocking(true);
+  } catch {
+    // Reading is still exact without the handle.
+  } finally {
+    Reflect.set(process, "noDeprecation", noDeprecation);
+  }
+  return () => {};
+}
+
+/**
+ * @param {{ build: { os: string }, stdin: { readSync(space: Uint8Array): number | null,
+ *   read(space: Uint8Array): Promise<number | null>, isTerminal(): boolean } }} deno
+ * @returns {Primitives} They need no permission.
+ */
+function denoPrimitives({ build, stdin }) {
+  /** @type {(() => void) | undefined} */
+  let blocker;
+  /** It runs before every read, because any process that shares the descriptor can change it back. */
+  function makeBlocking() {
+    // A read on Windows always blocks.
+    if (build.os === "windows") return;
+    blocker ??= blockerForDeno();
+    blocker();
+  }
+  return {
+    readSync(space) {
+      makeBlocking();
+      return stdin.readSync(space) ?? 0;
+    },
+    async read(space) {
+      makeBlocking();
+      return (await stdin.read(space)) ?? 0;
+    },
+    isTerminal: () => stdin.isTerminal(),
+  };
+}
 
 /** @returns {Source} */
 export function openSource() {
   const deno = Object(globalThis).Deno;
-  const { readSync, read, isTerminal } = deno ? denoPrimitives(deno.stdin) : nodePrimitives();
+  const { readSync, read, isTerminal } = deno ? denoPrimitives(deno) : nodePrimitives();
   return {
     readSync(space) {
       for (let attempt = 0; ; attempt++) {
