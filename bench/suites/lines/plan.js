@@ -8,6 +8,7 @@ import {
 import { trial } from "../../measure/rounds.js";
 import { recorded, runtimesFor, scriptCommand, versionsOf } from "../../process/commands.js";
 import { select } from "../select.js";
+import { planFilters } from "./plan-filters.js";
 import { UNAVAILABLE, WAYS, WORKLOADS } from "./ways.js";
 
 /** @import { Executor } from "../../measure/executor.js" */
@@ -15,11 +16,11 @@ import { UNAVAILABLE, WAYS, WORKLOADS } from "./ways.js";
 /** @import { Raced } from "../race/schema.js" */
 /** @import { Options } from "./suite.js" */
 
-/** Lines for the ways that make a system call for each. */
+/** The number of lines for a way that makes a system call for each line. */
 const FEW = 100_000;
 /** --quick prints this share of the lines. */
 const QUICK = 1 / 6;
-/** Enough to fill a socket twice over. */
+/** The number of lines for the late readers. They are enough to fill a socket twice over. */
 const HARD_LINES = 12_000;
 const DAMAGE = ["cut-output", "wrong-bytes", "fails-when-non-blocking", "fails-in-pipe", "hangs"];
 
@@ -51,9 +52,12 @@ export async function plan(options, executor) {
   const seq = await executor.findGnu("seq");
   const printf = await executor.compileC("C printf", "bench/suites/lines/printf.c");
 
+  const pace = { share: quick ? QUICK : 1, seconds: quick ? 0.45 : 0.8 };
+  const filters = await planFilters(executor, runtimes, { ...pace, fewLines: FEW });
+
   /** @type {Map<string, ReturnType<typeof executor.startRace>>} */
   const races = new Map();
-  /** @param {string} kind @param {number} lines All that print these lines must print the same. */
+  /** @param {string} kind @param {number} lines The programs in one race must print the same bytes. */
   function raceOf(kind, lines) {
     const race = races.get(`${kind} ${lines}`) ?? executor.startRace({ sameOutput: true });
     races.set(`${kind} ${lines}`, race);
@@ -69,7 +73,7 @@ export async function plan(options, executor) {
    * @param {(kind: string, lines: number) => string[]} commandFor
    */
   function row(label, kind, lines, commandFor) {
-    const scaled = Math.round(lines * (quick ? QUICK : 1));
+    const scaled = Math.round(lines * pace.share);
     const argv = commandFor(kind, scaled);
     const { check, sample } = raceOf(kind, scaled)(label.name, argv);
     async function checkAll() {
@@ -85,11 +89,11 @@ export async function plan(options, executor) {
     }
     return trial(
       { ...label, condition: kind, command: recorded(argv), facts: {} },
-      { check: checkAll, sample, seconds: quick ? 0.45 : 0.8 },
+      { check: checkAll, sample, seconds: pace.seconds },
     );
   }
 
-  const trials = Object.entries(WORKLOADS).flatMap(([kind, { many }]) => [
+  const trials = Object.entries(WORKLOADS).flatMap(([kind, { many, onlyBatching }]) => [
     ...(kind === "numbers"
       ? [
           row({ name: seq.name, group: seq.name, missing: seq.missing }, kind, many, (_, lines) => [
@@ -104,33 +108,35 @@ export async function plan(options, executor) {
       many,
       (what, lines) => [printf.path, what, `${lines}`],
     ),
-    ...Object.entries(WAYS).flatMap(([way, traits]) =>
-      runtimesFor(traits, runtimes).map((runtime) =>
-        row(
-          {
-            name: `${way} on ${runtime.name}`,
-            group: way,
-            runtime: runtime.name,
-            missing: runtime.missing,
-          },
-          kind,
-          traits.batches ? many : FEW,
-          (what, lines) =>
-            scriptCommand(runtime, "bench/suites/lines/writer.js", {
-              args: [way, what, `${lines}`],
-            }),
+    ...Object.entries(WAYS)
+      .filter(([way, { batches }]) => !onlyBatching || batches || way === "console.log")
+      .flatMap(([way, traits]) =>
+        runtimesFor(traits, runtimes).map((runtime) =>
+          row(
+            {
+              name: `${way} on ${runtime.name}`,
+              group: way,
+              runtime: runtime.name,
+              missing: runtime.missing,
+            },
+            kind,
+            traits.batches ? many : FEW,
+            (what, lines) =>
+              scriptCommand(runtime, "bench/suites/lines/writer.js", {
+                args: [way, what, `${lines}`],
+              }),
+          ),
         ),
       ),
-    ),
   ]);
   return {
     trials: select(
-      trials,
+      [...trials, ...filters.trials],
       options.only,
       (planned) => `${planned.case.name} ${planned.case.condition}`,
     ),
     rounds: options.rounds ?? (quick ? 1 : 5),
-    software: versionsOf([seq, printf, ...runtimes]),
+    software: versionsOf([seq, printf, ...filters.peers, ...runtimes]),
     settings: { "share of the lines": quick ? "a sixth" : "all" },
   };
 }

@@ -10,7 +10,7 @@ const options = { quick, rounds, only, runtime };
 
 /** @type {Suite<typeof options, Raced>} */
 export const suite = {
-  summary: "race the ways to print a line, and see which stay exact",
+  summary: "race the ways to print lines, and to filter them",
   options,
   loadPlanner: () => import("./plan.js"),
   loadPresenter: () => import("./present.js"),

@@ -1,11 +1,39 @@
-// The ways to print a line, and the kinds of line. Loaded on every runtime, and by the planner.
+// The ways to print a line, and the kinds of line. The planner loads this file, and so does
+// writer.js on every runtime.
 
-/** A way's own `open` loads what it needs, so that no other pays for that at start-up. */
+/** Each way loads only what it needs, so that no other way pays for that at start-up. */
 const loadFs = () => process.getBuiltinModule("node:fs");
 
+/** The name of the way that an experienced programmer would write without a library. */
+export const BY_HAND = "joined by hand";
+/** That way writes when it has joined this many characters, the size of a default pipe in bytes. */
+const JOINED_CHARACTERS = 64 * 1024;
+
+/** Joins lines into one string, and writes that with the runtime's own blocking call. */
+function joinByHand() {
+  const fs = globalThis.Deno ? undefined : loadFs();
+  const encoder = new TextEncoder();
+  let text = "";
+  function flush() {
+    const bytes = encoder.encode(text);
+    text = "";
+    for (let sent = 0; sent < bytes.length; )
+      sent += fs ? fs.writeSync(1, bytes, sent) : Deno.stdout.writeSync(bytes.subarray(sent));
+  }
+  return {
+    /** @param {string | number} value */
+    line(value) {
+      text += `${value}\n`;
+      if (text.length >= JOINED_CHARACTERS) flush();
+    },
+    end: flush,
+  };
+}
+
 /**
- * `open` gives nothing if this runtime lacks the way. Those that batch get more lines, so that
- * start-up does not hide their speed.
+ * `kind` limits a way to one runtime, and `open` returns nothing if the runtime is too old for it.
+ * A way that `batches` is given more lines, so that start-up does not hide its speed. A `tagged`
+ * way is called with a template.
  * @type {Record<string, { kind?: string, batches?: boolean, tagged?: boolean, open: () => Promise<undefined
  *   | { line: (value: string | number) => unknown, end?: () => unknown }> }>}
  */
@@ -50,6 +78,7 @@ export const WAYS = {
       return { line: (value) => stream.write(`${value}\n`), end: () => stream.flushSync() };
     },
   },
+  [BY_HAND]: { batches: true, open: async () => joinByHand() },
   "yes-ports/stdout": {
     batches: true,
     open: async () => (await import("../../../shared/stdout/index.js")).stdout,
@@ -61,14 +90,20 @@ export const WAYS = {
   },
 };
 
-/** Of several lengths, so that a short write ends at every place in a character. */
+/** These have several lengths, so that a short write can end at any place inside a character. */
 const HERDS = Array.from({ length: 7 }, (_, i) => "🐢".repeat(i + 2));
 
 const PARTS = ["bolt", "washer", "hinge", "bracket", "nut", "spring", "gasket"];
+const PATHS = PARTS.map((part) => `/srv/warehouse/catalogue/fasteners/${part}/drawing.svg`);
+const ADDRESSES = ["orders", "returns", "accounts", "dispatch", "purchasing"].map(
+  (desk) => `${desk}.north-depot@warehouse.example.com`,
+);
 
 /**
- * `many` lines take the fastest way several times as long as its start-up. `tag` prints what `make` gives.
- * @type {Record<string, { many: number, make: (n: number) => string | number,
+ * `make` returns line number n, and `tag` prints the same line with a template. Printing `many`
+ * lines takes the fastest way several times as long as its start-up. `onlyBatching` leaves out the
+ * ways that make a system call for each line, except console.log: the call hides all else there.
+ * @type {Record<string, { many: number, onlyBatching?: boolean, make: (n: number) => string | number,
  *   tag: (output: import("../../../shared/stdout/stdout.d.ts").Output, n: number) => void }>}
  */
 export const WORKLOADS = {
@@ -88,7 +123,16 @@ export const WORKLOADS = {
     make: (n) => `Größe ${n}: 日本語 ${HERDS[n % HERDS.length]}`,
     tag: (output, n) => output.line`Größe ${n}: 日本語 ${HERDS[n % HERDS.length]}`,
   },
+  "long strings": {
+    many: 2e6,
+    onlyBatching: true,
+    make: (n) => `${PATHS[n % 7]}\t${ADDRESSES[n % 5]}`,
+    tag: (output, n) => output.line`${PATHS[n % 7]}\t${ADDRESSES[n % 5]}`,
+  },
 };
 
-/** The writer's status when its runtime lacks the way: EX_UNAVAILABLE. */
+/** The names that results give to the workload that also reads, and to its usual way. */
+export const FILTER = { condition: "filter", usual: "readline and console.log" };
+
+/** The status with which writer.js exits when its runtime lacks the way. It is EX_UNAVAILABLE. */
 export const UNAVAILABLE = 69;

@@ -1,4 +1,4 @@
-// writer.js WAY KIND COUNT: prints that many lines, a call for each.
+// writer.js WAY KIND COUNT: prints that many lines, with one call for each.
 import { UNAVAILABLE, WAYS, WORKLOADS } from "./ways.js";
 
 // On Deno, touching `process` would load the whole Node layer.
