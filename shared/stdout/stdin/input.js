@@ -7,6 +7,7 @@ import { LIMITS, ReadAhead } from "./read-ahead.js";
 /**
  * A call of `next` in a `for await` loop that has not been answered yet.
  * @typedef {object} Request
+ * @property {object} iterator The iterator whose `next` was called.
  * @property {() => unknown} take
  * @property {(result: IteratorResult<any>) => void} resolve
  * @property {(error: unknown) => void} reject
@@ -81,7 +82,7 @@ export function createInput(source, beforeRead, limits = LIMITS) {
   }
 
   /** @type {Request[]} Oldest first, so that several loops get the input in the order that they asked. */
-  const requests = [];
+  let requests = [];
   let isServing = false;
   let itemsBeforeClockCheck = ITEMS_PER_CLOCK_CHECK;
   let lastTurn = Date.now();
@@ -110,8 +111,13 @@ export function createInput(source, beforeRead, limits = LIMITS) {
     isServing = false;
   }
 
-  /** @template T @param {() => T | undefined} take @returns {Promise<IteratorResult<T>>} */
-  function takeAwaited(take) {
+  /**
+   * @template T
+   * @param {object} iterator
+   * @param {() => T | undefined} take
+   * @returns {Promise<IteratorResult<T>>}
+   */
+  function takeAwaited(iterator, take) {
     if (!isServing && (--itemsBeforeClockCheck > 0 || !isTurnDue())) {
       try {
         const value = take();
@@ -121,9 +127,20 @@ export function createInput(source, beforeRead, limits = LIMITS) {
       }
     }
     return new Promise((resolve, reject) => {
-      requests.push({ take, resolve, reject });
+      requests.push({ iterator, take, resolve, reject });
       if (!isServing) serveRequests();
     });
+  }
+
+  /**
+   * Ends the requests of an iterator that is closed while it waits, as after a timeout. The input
+   * that they were waiting for then goes to the next call that asks.
+   * @param {object} iterator
+   */
+  function withdraw(iterator) {
+    for (const request of requests)
+      if (request.iterator === iterator) request.resolve(resultOf(undefined));
+    requests = requests.filter((request) => request.iterator !== iterator);
   }
 
   /**
@@ -136,7 +153,17 @@ export function createInput(source, beforeRead, limits = LIMITS) {
    */
   const iterableOf = (take, takeOrBlock) => ({
     [Symbol.iterator]: () => ({ next: () => resultOf(takeOrBlock()) }),
-    [Symbol.asyncIterator]: () => ({ next: () => takeAwaited(take) }),
+    [Symbol.asyncIterator]() {
+      /** @type {AsyncIterator<T>} */
+      const iterator = {
+        next: () => takeAwaited(iterator, take),
+        async return(value) {
+          withdraw(iterator);
+          return { value, done: true };
+        },
+      };
+      return iterator;
+    },
   });
 
   const takeLine = () => ahead.takeLine();

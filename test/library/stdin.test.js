@@ -1,0 +1,196 @@
+// stdin on every kind of descriptor, and what waiting and reading cost.
+// Needs Linux: FFI for pseudo-terminals, /proc and strace
+import { writeSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+import t from "tap";
+import { CHANNELS } from "../../bench/process/channels.js";
+import { libc } from "../../bench/process/system/libc.js";
+import { system } from "../../bench/process/system/linux.js";
+import { RUNTIMES } from "../support/library.js";
+import { openPipe, openSockets } from "../support/piped.js";
+import { scratch } from "../support/project.js";
+import { everyNth, FULL, oneOf, onePerRuntime } from "../support/sampling.js";
+import { launch, shell, until } from "../support/shell.js";
+import { reader } from "../support/stdin.js";
+
+const F_SETFL = 4;
+
+/** Each gives the program's end as `read`. A terminal's ends are swapped, as the test types into it. */
+const KINDS = {
+  pipe: openPipe,
+  socket: openSockets,
+  tcp: CHANNELS.tcp,
+  terminal: () => CHANNELS.terminal().then(({ read, write }) => ({ read: write, write: read })),
+};
+
+/** Starts a program on the channel. `printed` waits until its stdout ends with a text. */
+function start(t, argv, { read, write }) {
+  // As descriptor 3, because libuv would make descriptor 0 blocking.
+  const run = launch('exec "$@" <&3 3<&-', argv, { stdio: ["ignore", "pipe", "pipe", read.fd] });
+  t.teardown(() => {
+    run.stop();
+    read.close();
+    write.close();
+  });
+  const isOver = () => run.child.exitCode !== null || run.child.signalCode !== null;
+  const printed = (text) => until(() => run.stdout.endsWith(text) || isOver(), text);
+  return { run, printed, send: (data) => writeSync(write.fd, data) };
+}
+
+/** A compiler or collector may have work left, for longer on a busy host. A spin never rests. */
+async function comesToRest(pid) {
+  for (let tries = 0; tries < 100; tries++) {
+    const before = system.cpuOf([pid]);
+    await delay(100);
+    if (system.cpuOf([pid]) - before < 0.002 && !system.isRunning([pid])) return true;
+  }
+  return false;
+}
+
+const alternating = reader(`
+  process.on("SIGUSR2", () => stdout.line("signal"));
+  stdout.line(\`terminal: \${stdin.isTerminal}\`);
+  stdout.line(stdin.line());
+  for await (const line of stdin.lines()) { stdout.line(line); break; }
+  stdout.line(stdin.line());`);
+
+const echo = (loop) =>
+  reader(`try { ${loop} (const line of stdin.lines()) stdout.line(line); stdout.line("the end"); }
+    catch ({ code }) { stdout.line(code); }`);
+const ECHOES = ["for", "for await"].map((loop) => [loop, echo(loop)]);
+
+t.jobs = 4;
+for (const [turn, { name, argv }] of RUNTIMES.entries()) {
+  for (const [i, [kind, open]] of Object.entries(KINDS).entries()) {
+    // Deno's own reads spin on every kind of non-blocking descriptor.
+    for (const isBlocking of everyNth([false, true], 2, name === "deno" ? 0 : turn + i)) {
+      const title = `${name}, a ${isBlocking ? "" : "non-"}blocking ${kind}`;
+      t.test(`${title}: it waits at rest, through signals, for input in pieces`, async (t) => {
+        const ends = await open();
+        if (!isBlocking) ends.read.setNonBlocking();
+        else libc.fcntl(ends.read.fd, F_SETFL, 0);
+        const { run, printed, send } = start(t, [...argv, alternating], ends);
+        await printed(`terminal: ${kind === "terminal"}\n`);
+        send(Buffer.from("hé").subarray(0, 2));
+        t.ok(await comesToRest(run.child.pid), "in a blocking call");
+        // The handler cannot run until the loop awaits, and the read must carry on meanwhile.
+        for (const signal of ["SIGUSR2", "SIGSTOP", "SIGCONT"]) run.child.kill(signal);
+        await delay(20);
+        send(Buffer.from("hé\r\n").subarray(2));
+        await printed("signal\n");
+        t.ok(await comesToRest(run.child.pid), "in for await");
+        run.child.kill("SIGUSR2");
+        await printed("signal\nsignal\n");
+        send("two\n");
+        await printed("two\n");
+        send("three\n");
+        t.strictSame(await run.ended, {
+          status: 0,
+          stdout: `terminal: ${kind === "terminal"}\nhé\nsignal\nsignal\ntwo\nthree\n`,
+          stderr: "",
+        });
+      });
+    }
+  }
+
+  for (const [loop, file] of oneOf(ECHOES, turn)) {
+    t.test(`${name}, ${loop}: a socket that is reset is an error, not the end`, async (t) => {
+      const ends = openSockets();
+      const { run, printed, send } = start(t, [...argv, file], ends);
+      send("whole\nhal");
+      await printed("whole\n");
+      // Closing a socket that has unread data resets its peer.
+      writeSync(ends.read.fd, "unread");
+      ends.write.close();
+      t.equal((await run.ended).stdout, "whole\nECONNRESET\n");
+    });
+  }
+
+  for (const [loop, file] of oneOf(ECHOES, turn + 1)) {
+    t.test(`${name}, ${loop}: Ctrl-D on a terminal ends the input`, async (t) => {
+      const script = 'SHELL=/bin/bash script -qec "$(printf "%q " "$@")" /dev/null';
+      const run = launch(script, [...argv, file], { stdio: "pipe" });
+      run.child.stdin.write("typed\n");
+      // The terminal shows what is typed, so the line appears twice.
+      await until(() => run.stdout === "typed\r\ntyped\r\n", "the line");
+      run.child.stdin.write("\x04");
+      t.match(await run.ended, { status: 0, stdout: /the end\r\n$/ });
+    });
+  }
+
+  t.test(`${name}: a loop that has been left reads no more`, async (t) => {
+    const ends = openPipe();
+    const idle = reader(`for await (const line of stdin.lines()) break;
+      stdout.line("left");
+      setTimeout(() => {}, 300);`);
+    const { run, printed, send } = start(t, [...argv, idle], ends);
+    send("first\n");
+    await printed("left\n");
+    send("for the next command\n");
+    await run.ended;
+    ends.write.close();
+    const next = start(t, ["cat"], ends);
+    t.equal((await next.run.ended).stdout, "for the next command\n");
+  });
+}
+
+t.test("Deno prints no warning about the private call that stops its spinning", async (t) => {
+  const { argv } = RUNTIMES.find(({ name }) => name === "deno");
+  const env = { NODE_OPTIONS: "--pending-deprecation" };
+  t.strictSame(await shell('echo a | "$@"', [...argv, ECHOES[1][1]], { env }), {
+    status: 0,
+    stdout: "a\nthe end\n",
+    stderr: "",
+  });
+});
+
+for (const [turn, { name, argv }] of RUNTIMES.entries()) {
+  for (const [loop, file] of oneOf(ECHOES, turn)) {
+    t.test(`${name}, ${loop}: a read that fails with EINTR is tried again`, async (t) => {
+      const script = `mkfifo fifo; seq 3 >fifo &
+        strace -f -o trace -P "$PWD/fifo" -e trace=read -e inject=read:error=EINTR:when=1 "$@" <fifo
+        grep -m1 -o INJECTED trace`;
+      const { stdout } = await shell(script, [...argv, file], { cwd: scratch() });
+      t.equal(stdout, "1\n2\n3\nthe end\nINJECTED\n");
+    });
+  }
+}
+
+/** The resident memory, in MiB. Deno needs a permission for most other ways to ask. */
+const RSS = "(globalThis.Deno ?? process).memoryUsage().rss / 2 ** 20";
+
+for (const { name, argv } of onePerRuntime(RUNTIMES, 1)) {
+  t.test(`${name}: endless input is not queued`, async (t) => {
+    const slow = reader(`let n = 0;
+      for await (const line of stdin.lines()) {
+        if (++n === 1) await new Promise((done) => setTimeout(done, 300));
+        if (n === 300_000) break;
+      }
+      for (const line of stdin.lines()) if (++n === 600_000) break;
+      stdout.line(${RSS});`);
+    const { stdout } = await shell('yes "$(printf %0999d 0)" | "$@"', [...argv, slow]);
+    t.ok(Number.parseFloat(stdout) < 250, `${stdout.trim()} MiB after reading 600 MB`);
+  });
+}
+
+t.test("a program that keeps one line in a thousand keeps little of the rest", async (t) => {
+  const keeping = reader(`const kept = [];
+    let n = 0;
+    for (const line of stdin.lines()) if (++n % 1000 === 0) kept.push(line);
+    gc();
+    stdout.line(\`\${kept.length} \${process.memoryUsage().heapUsed}\`);`);
+  const argv = [...RUNTIMES[1].argv, "--expose-gc", keeping];
+  const { stdout } = await shell('yes "$(printf %099d 0)" | head -c 100000000 | "$@"', argv);
+  const [kept, bytes] = stdout.split(" ").map(Number);
+  t.equal(kept, 1000);
+  t.ok(bytes < 15e6, `${bytes} bytes of heap for 100 MB of input`);
+});
+
+for (const { name, argv } of FULL ? RUNTIMES : []) {
+  t.test(`${name}: a line that never ends is refused`, async (t) => {
+    t.match(await shell('"$@" </dev/zero', [...argv, reader("stdin.line();")]), {
+      status: 1,
+      stderr: /a line is longer than the limit of 256 MiB/,
+    });
+  });
+}

@@ -1,0 +1,172 @@
+// stdin on real runtimes, on any system. Several programs are rewrites of ones that fail in
+// public bug reports, and each test's name gives the fault that it must not have.
+import { spawnSync } from "node:child_process";
+import { closeSync, openSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import t from "tap";
+import { RUNTIMES } from "../support/library.js";
+import { run } from "../support/portable.js";
+import { ENV, scratch, WINDOWS } from "../support/project.js";
+import { converse, reader, STDIN } from "../support/stdin.js";
+
+const folder = scratch();
+const ok = (stdout, status = 0) => ({ status, stdout, stderr: "" });
+const outcome = ({ status, stdout, stderr }) => ({ status, stdout, stderr });
+
+/** Gives all the input at once, and ends it. */
+const given = (argv, input) =>
+  run(argv, { reader: (child) => child.stdin.end(input) }).then(outcome);
+
+/** Each step is `[printed, answer]`. The input stays open unless an answer is `null`. */
+const dialogue = (argv, steps) =>
+  run(argv, {
+    reader: ({ stdin, stdout }) =>
+      converse(
+        stdout,
+        steps.map(([printed, answer]) => [
+          printed,
+          // The pause lets the program reach its read first.
+          () => setTimeout(() => (answer === null ? stdin.end() : stdin.write(answer)), 20),
+        ]),
+      ),
+  }).then(outcome);
+
+function fromPath([program, ...args], path) {
+  const fd = openSync(path, "r");
+  const result = spawnSync(program, args, {
+    stdio: [fd],
+    env: ENV,
+    encoding: "utf8",
+    timeout: 240_000,
+  });
+  closeSync(fd);
+  return result;
+}
+
+const ROWS = Array.from({ length: 30_000 }, (_, i) => `row ${i} é${"🐢".repeat(i % 3)}`);
+const NUMBERED = ROWS.map((row, i) => `${i + 1} ${row}\n`).join("");
+const WINDOWS_FILE = join(folder, "rows.txt");
+writeFileSync(WINDOWS_FILE, `\ufeff${ROWS.join("\r\n")}`);
+
+/** It changes between the two kinds of loop, and between two copies of the module, as it goes. */
+const mixedLoops = reader(`
+  const { stdin: copy } = await import("${STDIN}?copy");
+  const [first, second] = [stdin.lines(), copy.lines()];
+  await new Promise((done) => setTimeout(done, 50));
+  let n = 0;
+  const print = (line) => { stdout.line(\`\${++n} \${line}\`); return n % 7001 === 0; };
+  for (let round = 0; round < 3; round++) {
+    for await (const line of first) if (print(line)) break;
+    for (const line of second) if (print(line)) break;
+  }`);
+
+const questions = reader(`
+  const awaited = async () => { for await (const line of stdin.lines()) return line; };
+  for (const [field, read] of [["name", stdin.line], ["colour", awaited], ["size", stdin.line], ["number", awaited]]) {
+    stdout.write(field + "? ");
+    stdout.line(await read());
+  }`);
+const ANSWERED = "name? Zoë\ncolour? red\nsize? 9\nnumber? 7\n";
+
+t.jobs = 2;
+for (const { name, argv } of RUNTIMES) {
+  t.test(name, async (t) => {
+    t.strictSame(
+      await given([...argv, mixedLoops], ROWS.join("\n")),
+      ok(NUMBERED),
+      "no line is lost by a loop that starts late or is left early",
+    );
+    t.equal(
+      fromPath([...argv, mixedLoops], WINDOWS_FILE).stdout,
+      NUMBERED,
+      "the same from a file with a byte order mark and CRLF",
+    );
+    t.strictSame(
+      await given([...argv, questions], "Zoë\nred\n9\n7\n"),
+      ok(ANSWERED),
+      "answers that come all at once are not lost",
+    );
+    t.strictSame(
+      await dialogue(
+        [...argv, questions],
+        [
+          ["name? ", "Zoë\r\n"],
+          ["colour? ", "red\n"],
+          ["size? ", "9\n"],
+          ["number? ", "7\n"],
+        ],
+      ),
+      ok(ANSWERED),
+      "each prompt is seen, and the program ends though its input is open",
+    );
+
+    const grep = reader(`
+      let n = 0;
+      for (const line of stdin.lines()) { if (line.includes("ERROR")) stdout.line(line); if (++n === 1000) break; }
+      for await (const line of stdin.lines()) if (line.includes("ERROR")) stdout.line(line);`);
+    const errors = (from) => Array.from({ length: 999 }, (_, i) => `ERROR ${from + i}\n`).join("");
+    const log = run([...argv, grep], {
+      reader({ stdin, stdout }) {
+        stdin.write(errors(1));
+        converse(stdout, [
+          ["ERROR 999\n", () => stdin.write(`quiet\n${errors(1001)}`)],
+          ["ERROR 1999\n", () => stdin.end()],
+        ]);
+      },
+    });
+    t.strictSame(
+      outcome(await log),
+      ok(errors(1) + errors(1001)),
+      "a filter holds nothing back while its input is silent",
+    );
+
+    const records = reader(`
+      import process from "node:process";
+      stdout.line("ready");
+      stdout.line(JSON.parse(stdin.line()).id.length);
+      for (const chunk of stdin.chunks()) { stdout.line(chunk.join()); break; }
+      stdout.line(Object.keys(JSON.parse(stdin.text())).join());
+      stdout.line(\`\${stdin.bytes().length} \${stdin.line()} \${stdin.isTerminal}\`);`);
+    t.strictSame(
+      await dialogue(
+        [...argv, records],
+        [
+          ["ready\n", '{"id":"a\u2028b"}\n'],
+          ["3\n", Uint8Array.of(255)],
+          ["255\n", '{"a":1,\n"b":2}'],
+          ["255\n", null],
+        ],
+      ),
+      ok("ready\n3\n255\na,b\n0 undefined false\n"),
+      "late input is read after importing node:process, and U+2028 does not end a line",
+    );
+
+    const server = reader(`
+      for await (const line of stdin.lines()) {
+        await new Promise((done) => setTimeout(done, 10));
+        stdout.line("done " + line);
+      }
+      process.exit(0);`);
+    t.strictSame(
+      await given([...argv, server], "a\nb\nc\n"),
+      ok("done a\ndone b\ndone c\n"),
+      "every request is answered before the end of the input is seen",
+    );
+
+    const impatient = reader(`
+      setTimeout(() => { stdout.line(typeof process.stdin); process.exit(4); }, 100);
+      for await (const chunk of stdin.chunks());`);
+    t.strictSame(
+      await dialogue([...argv, impatient], []),
+      ok("object\n", 4),
+      "while a loop waits, a timer runs, and can touch process.stdin and exit",
+    );
+
+    // Windows cannot pass a folder as stdin.
+    if (WINDOWS) return;
+    for (const call of ["stdin.text()", "for await (const line of stdin.lines());"]) {
+      const failing = reader(`try { ${call} } catch ({ code }) { stdout.line(code); }`);
+      t.equal(fromPath([...argv, failing], folder).stdout, "EISDIR\n", call);
+    }
+  });
+}

@@ -1,0 +1,20 @@
+import { LIBRARY, program } from "./library.js";
+
+export const STDIN = new URL("../../shared/stdout/stdin.js", import.meta.url).href;
+
+/** Saves a program that has `stdin`, `stdout` and `stderr` imported. */
+export const reader = (code) =>
+  program(code, `import { stdin } from "${STDIN}"; import { stderr, stdout } from "${LIBRARY}";`);
+
+/**
+ * Plays the other side of a dialogue. Each step waits until the program has printed its text, and
+ * then calls its action, so a program that holds its output back never gets its answer.
+ */
+export function converse(output, steps) {
+  const left = [...steps];
+  let printed = "";
+  output.on("data", (chunk) => {
+    printed += chunk;
+    while (left.length > 0 && printed.includes(left[0][0])) left.shift()[1]();
+  });
+}
