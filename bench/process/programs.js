@@ -42,7 +42,7 @@ async function identify(name, path) {
 }
 
 /** @param {Kind} kind @returns {Promise<Runtime>} */
-async function findDefault(kind) {
+export async function findRuntime(kind) {
   const pinned = join(ROOT, ".runtimes", kind, "bin", kind);
   const path = kind === "node" ? process.execPath : (onPath(kind)[0] ?? pinned);
   let missing = `${kind} is not installed (npm install -g ${kind})`;
@@ -73,7 +73,7 @@ export async function findRuntimes(given = []) {
   );
   const runtimes = [];
   for (const kind of KIND_NAMES) {
-    if (!given.some(({ name }) => name === kind)) runtimes.push(await findDefault(kind));
+    if (!given.some(({ name }) => name === kind)) runtimes.push(await findRuntime(kind));
   }
   for (const { name, value } of given) {
     runtimes.push(
