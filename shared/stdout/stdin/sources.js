@@ -130,10 +130,14 @@ function blockerForDeno() {
 function denoPrimitives({ build, stdin }) {
   /** @type {(() => void) | undefined} */
   let blocker;
+  /** @type {Source["read"] | undefined} */
+  let readConsole;
+  const isWindows = build.os === "windows";
+
   /** It runs before every read, because any process that shares the descriptor can change it back. */
   function makeBlocking() {
     // A read on Windows always blocks.
-    if (build.os === "windows") return;
+    if (isWindows) return;
     blocker ??= blockerForDeno();
     blocker();
   }
@@ -143,6 +147,11 @@ function denoPrimitives({ build, stdin }) {
       return stdin.readSync(space) ?? 0;
     },
     async read(space) {
+      // Deno.stdin gives a Windows console's text in its code page, and Node's layer gives UTF-8.
+      if (isWindows && stdin.isTerminal()) {
+        readConsole ??= readerInEventLoop();
+        return readConsole(space);
+      }
       makeBlocking();
       return (await stdin.read(space)) ?? 0;
     },
