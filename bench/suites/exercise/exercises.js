@@ -1,24 +1,30 @@
-// The exercises of the course, and the lessons that help with each finding.
+// This file lists the exercises of the course, and the lessons that help with each of check's findings.
 import { BadInput } from "../../base/errors.js";
 
 /** @import { FindingName } from "../../check/index.js" */
 
 /**
+ * Every exercise must print the solution's bytes and pass `check`. The optional fields are demands
+ * that `check` does not make. The comment at the top of each exercise must state them.
  * @typedef {object} Exercise
- * @property {string} file Its name in lessons/exercises and in lessons/solutions.
- * @property {number[]} lessons Those that it practises.
- * @property {number} [mostMemory] Bytes. `check` compares a program with itself, so it passes one
- *   that gathers all its output first. With this, it must also stop writing when its reader stalls.
- * @property {boolean} [endsQuietly] `check` allows a one-line message when the reader leaves.
+ * @property {string} file The program's name in lessons/exercises and in lessons/solutions.
+ * @property {number[]} lessons The lessons that the exercise practises.
+ * @property {number} [mostMemory] The most memory that the program may use, in bytes. It must also
+ *   stop writing while its reader stalls.
+ * @property {boolean} [sortsErrors] The program must be silent when its reader leaves, and must
+ *   report any other failed write.
+ * @property {boolean} [blocksOnAnyPipe] The program must block, even on a non-blocking pipe.
+ * @property {boolean} [onEveryRuntime] The exercise is solved only when it is right on all three.
  */
 
 /** @type {Exercise[]} */
 export const EXERCISES = [
   { file: "1-report.js", lessons: [14] },
-  { file: "2-countdown.js", lessons: [15], endsQuietly: true },
-  // Less than Node and the whole output together.
+  { file: "2-countdown.js", lessons: [15], sortsErrors: true },
+  // The limit is less than Node and the whole output need together, so gathering the output fails.
   { file: "3-export.js", lessons: [3, 4], mostMemory: 176 * 2 ** 20 },
-  { file: "4-write-all.js", lessons: [12, 15, 16] },
+  { file: "4-write-all.js", lessons: [12, 15, 16], blocksOnAnyPipe: true },
+  { file: "5-three-runtimes.js", lessons: [7, 19], onEveryRuntime: true },
 ];
 
 /** @param {string} number */
@@ -29,23 +35,38 @@ export function findExercise(number) {
 }
 
 /**
- * The findings that fail a solution: those of `check --strict`, and one note, since an error that is
- * swallowed has not been handled.
+ * These findings fail an attempt. They are the ones that `check --strict` counts, and also the note
+ * `ignores-write-error`, because a program that swallows an error has not handled it.
  * @type {Partial<Record<FindingName, { meaning: string, lessons: number[] }>>}
  */
 export const FAILINGS = {
-  "cut-output": { meaning: "The reader got only the start of the output.", lessons: [14, 12, 16] },
+  "cut-output": {
+    meaning: "The reader got only the start of the output.",
+    lessons: [14, 19, 12, 16],
+  },
   "wrong-bytes": {
-    meaning: "Its stdout or stderr was not what it should be.",
+    meaning: "The program's stdout or stderr was not what it should be.",
     lessons: [4, 12, 16],
   },
-  "crash-on-close": { meaning: "It crashed when its reader left.", lessons: [15] },
-  "ignores-close": { meaning: "It carried on after its reader had left.", lessons: [15] },
-  "unbounded-memory": { meaning: "Its memory grew while the reader stalled.", lessons: [3, 4] },
-  "busy-wait": { meaning: "It kept a CPU busy while the reader stalled.", lessons: [16] },
-  hangs: { meaning: "It did not end.", lessons: [4, 15] },
-  "fails-in-pipe": { meaning: "It works into a file, and failed here.", lessons: [4, 16] },
-  "fails-when-non-blocking": { meaning: "It failed on a non-blocking pipe.", lessons: [16] },
-  "out-of-order": { meaning: "What it said on stderr overtook its output.", lessons: [14] },
-  "ignores-write-error": { meaning: "It reported success, with its output lost.", lessons: [15] },
+  "crash-on-close": { meaning: "The program crashed when its reader left.", lessons: [15] },
+  "ignores-close": { meaning: "The program carried on after its reader had left.", lessons: [15] },
+  "unbounded-memory": {
+    meaning: "The program's memory grew while its reader stalled.",
+    lessons: [3, 4],
+  },
+  "busy-wait": { meaning: "The program kept a CPU busy while its reader stalled.", lessons: [16] },
+  hangs: { meaning: "The program did not end.", lessons: [4, 15] },
+  "fails-in-pipe": {
+    meaning: "The program works when its stdout is a file, but failed in this run.",
+    lessons: [4, 16],
+  },
+  "fails-when-non-blocking": {
+    meaning: "The program failed on a non-blocking pipe.",
+    lessons: [16],
+  },
+  "out-of-order": { meaning: "A message on stderr overtook the program's output.", lessons: [14] },
+  "ignores-write-error": {
+    meaning: "The program reported success, though its output was lost.",
+    lessons: [15],
+  },
 };

@@ -1,103 +1,128 @@
-// Makes the runs that a grade needs.
-import { statSync } from "node:fs";
+// This file makes the runs that a grade needs. grade.js says what they mean.
+import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { BadInput } from "../../base/errors.js";
 import { shellLine } from "../../base/shell.js";
-import { announce, judge, LEAVES, observe, recordReference, TIMEOUT } from "../../check/index.js";
+import { judge, observe, recordReference, TIMEOUT } from "../../check/index.js";
 import { Session, WRITE_COUNTER } from "../../probe/session.js";
 import { NEUTRAL_ENV } from "../../process/child.js";
-import { ROOT } from "../../process/commands.js";
-import { requireReadable } from "../../process/input.js";
+import { authorCommand, ROOT, scriptCommand, whyNoPreload } from "../../process/commands.js";
+import { onPath } from "../../process/programs.js";
 import { system } from "../../process/system/index.js";
-import { stallAndResume } from "../backpressure/experiments.js";
-import { gradeCheck, gradeLeaving, gradeRun, gradeStall } from "./grade.js";
+import {
+  gradeCheck,
+  gradeFailedWrites,
+  gradeFileRun,
+  gradeVeryLateReader,
+  LATENESS,
+} from "./grade.js";
 
-/** @import { Recording } from "../../probe/session.js" */
+/** @import { Recording, Subject } from "../../probe/session.js" */
+/** @import { Runtime } from "../../process/commands.js" */
 /** @import { Exercise } from "./exercises.js" */
-/** @import { Problem } from "./grade.js" */
+/** @import { Attempt, Problem } from "./grade.js" */
 
-/** @param {Exercise} exercise @param {string | undefined} given @returns {string} The file to grade. */
-export function findAttempt(exercise, given) {
-  const file = given ?? relative(".", join(ROOT, "lessons/exercises", exercise.file));
-  if (isSpecial(file))
-    throw new BadInput(`exercise: ${file} is not an ordinary file, so it cannot be run again`);
-  requireReadable(file, "exercise");
-  if (/\.[cm]?ts$/.test(file) && !process.features.typescript)
-    throw new BadInput(
-      `exercise: Node ${process.versions.node} cannot run ${file}. Use JavaScript, or Node 22.18 or later`,
-    );
-  return file;
-}
-
-/** @param {string} file Opening a named pipe could wait for ever. */
-function isSpecial(file) {
-  try {
-    const status = statSync(file);
-    return !status.isFile() && !status.isDirectory();
-  } catch {
-    return false;
-  }
-}
-
-/**
- * On Node, since Deno and Bun do not show all the faults, and without NODE_OPTIONS, which could mend
- * them from outside.
- * @param {string} file
- */
-const commandFor = (file) => ({ argv: [process.execPath, resolve(file)], env: NEUTRAL_ENV });
-
-/** @param {string} file */
-const intoFile = (file) =>
-  recordReference(commandFor(file), { seconds: TIMEOUT, toStart: TIMEOUT });
-
-/** Long enough that, in its second half, a solution with a bounded queue has filled it. */
-const STALL_SECONDS = 4;
-
-/** @param {string} file */
-function stalled(file) {
-  const { argv, env } = commandFor(file);
-  return Session.record(
-    {
-      argv: argv.toSpliced(1, 0, `--import=${join(ROOT, WRITE_COUNTER)}`),
-      env,
-      destination: "pipe",
-      counted: true,
-    },
-    (session) => stallAndResume(session, { before: 0, stall: STALL_SECONDS, after: 0 }),
-  );
-}
-
-/** @param {string | undefined} reason Of this machine, and no fault of the student's. */
+/** @param {string | undefined} reason A fault of this machine, and not of the student's program. */
 function refuseFor(reason) {
   if (reason) throw new Error(`cannot grade here: ${reason}`);
 }
 
-/** @param {Exercise} exercise @param {string} file @returns {Promise<Problem[]>} None if it is solved. */
-export async function tryAttempt(exercise, file) {
-  refuseFor(system.whyNoProcesses());
-  announce(file);
-  const model = await intoFile(join(ROOT, "lessons/solutions", exercise.file));
-  refuseFor(
-    model.spoilt ?? (model.end && model.output.bytes > 0 ? "" : "the solution did not run"),
-  );
-  /** @param {Recording} run */
-  function problemsOf(run) {
-    refuseFor(run.spoilt);
-    return gradeRun(exercise, model, run);
-  }
-  // A check of a program that does other work would be slow, and beside the point.
-  const atOnce = problemsOf(await intoFile(file));
-  if (atOnce.length > 0) return atOnce;
+/** @param {Recording} recording */
+function unspoilt(recording) {
+  refuseFor(recording.spoilt);
+  return recording;
+}
 
-  const settings = { timeout: TIMEOUT, expected: model.output, cures: false };
-  const observed = await observe(commandFor(file), settings);
-  for (const { spoilt } of Object.values(observed.runs)) refuseFor(spoilt);
-  const later = [...observed.references, observed.relapse ?? []].flat().map(problemsOf);
-  const shown = { words: shellLine(["node", file]), input: "" };
-  const found = [
-    ...later,
-    gradeCheck(exercise, judge(observed, shown)),
-    gradeLeaving(exercise, observed.runs[LEAVES]),
-  ].find(({ length }) => length > 0);
-  return found ?? (exercise.mostMemory ? gradeStall(exercise, await stalled(file)) : []);
+/**
+ * The environment has no NODE_OPTIONS or BUN_OPTIONS, which could mend the program from outside.
+ * @param {Runtime} runtime
+ * @param {string} file
+ * @param {{ preload?: string }} [how]
+ */
+const commandFor = (runtime, file, how) => ({
+  argv: scriptCommand(runtime, resolve(file), { allow: "all", asAuthor: true, ...how }),
+  env: NEUTRAL_ENV,
+});
+
+/**
+ * Returns the command as a student can type it, even if the runtime is not on their PATH.
+ * @param {Runtime} runtime
+ * @param {string} file
+ */
+function typedCommand(runtime, file) {
+  const program = onPath(runtime.kind).length > 0 ? runtime.kind : relative(".", runtime.path);
+  return shellLine(authorCommand(runtime, file).with(0, program));
+}
+
+/** @param {Runtime} runtime @param {string} file */
+const recordIntoFile = (runtime, file) =>
+  recordReference(commandFor(runtime, file), { seconds: TIMEOUT, toStart: TIMEOUT }).then(unspoilt);
+
+/** @param {Attempt} attempt @param {Runtime} runtime @returns {Promise<Problem[]>} */
+async function tryCheck(attempt, runtime) {
+  const settings = { timeout: TIMEOUT, expected: attempt.model.output, cures: false };
+  const observed = await observe(commandFor(runtime, attempt.file), settings);
+  return gradeCheck(attempt, judge(observed, { words: attempt.command, input: " </dev/null" }));
+}
+
+/** @param {Attempt} attempt @param {Runtime} runtime @returns {Promise<Problem[]>} */
+async function tryVeryLateReader(attempt, runtime) {
+  const { mostMemory, blocksOnAnyPipe } = attempt.exercise;
+  const counted = Boolean(mostMemory || blocksOnAnyPipe);
+  if (counted) refuseFor(whyNoPreload(runtime));
+  /** @type {Subject} */
+  const subject = {
+    ...commandFor(runtime, attempt.file, counted ? { preload: WRITE_COUNTER } : {}),
+    destination: blocksOnAnyPipe ? "non-blocking pipe" : "pipe",
+    counted,
+  };
+  const run = await Session.record(subject, async (session) => {
+    // Reading one byte frees no room in the pipe, and shows that the program has started.
+    await session.read(TIMEOUT, () => session.delivered > 0, 1);
+    await session.stall(LATENESS);
+    await session.read(3 * TIMEOUT);
+  });
+  return gradeVeryLateReader(attempt, unspoilt(run));
+}
+
+/** @param {Attempt} attempt @param {Runtime} runtime @returns {Promise<Problem[]>} */
+async function tryFailedWrites(attempt, runtime) {
+  if (!attempt.exercise.sortsErrors) return [];
+  if (!existsSync("/dev/full")) refuseFor("this exercise needs /dev/full, as on Linux");
+  /** @param {Subject["destination"]} destination */
+  const record = (destination) =>
+    Session.record(
+      { ...commandFor(runtime, attempt.file), destination, readerGone: true },
+      (session) => session.stall(TIMEOUT),
+    ).then(unspoilt);
+  return gradeFailedWrites(attempt, {
+    readerLeft: await record("pipe"),
+    fullDisk: await record("full disk"),
+  });
+}
+
+/** @param {Attempt} attempt @param {Runtime} runtime @returns {Promise<Problem[]>} */
+const tryFile = async (attempt, runtime) =>
+  gradeFileRun(attempt, await recordIntoFile(runtime, attempt.file));
+
+/**
+ * Grades a program on one runtime. It stops at the first stage that finds a problem, because the
+ * later stages take longer and would mostly show the same problem again.
+ * @param {Exercise} exercise
+ * @param {string} file
+ * @param {Runtime} runtime
+ * @returns {Promise<Problem[]>} The list is empty if the program is right.
+ */
+export async function tryAttempt(exercise, file, runtime) {
+  refuseFor(system.whyNoProcesses() ?? runtime.missing);
+  const model = await recordIntoFile(runtime, join(ROOT, "lessons/solutions", exercise.file));
+  if (!model.end || model.output.bytes === 0)
+    refuseFor(`the solution does not run on ${runtime.kind} ${runtime.version}`);
+
+  const command = typedCommand(runtime, file);
+  const attempt = { exercise, file, kind: runtime.kind, command, model };
+  for (const stage of [tryFile, tryCheck, tryFailedWrites, tryVeryLateReader]) {
+    const problems = await stage(attempt, runtime);
+    if (problems.length > 0) return problems;
+  }
+  return [];
 }
