@@ -1,5 +1,5 @@
 import t from "tap";
-import { writeAll } from "../../shared/stdout/write-all.js";
+import { readerHasLeft, writeAll } from "../../shared/stdout/write-all.js";
 import { describe } from "../../shared/sys/errno.js";
 import { seeded, textOf } from "../support/lines.js";
 
@@ -13,7 +13,7 @@ t.test("short, empty, interrupted and refused writes resume at the right byte", 
     let output = "";
     function write(bytes) {
       if (output.length === fatalAt) throw failure("ENOSPC");
-      if (random.next() < 0.3) throw failure(random.pick(["EAGAIN", "EINTR"]));
+      if (random.next() < 0.3) throw failure(random.pick(["EAGAIN", "EINTR", "ENOBUFS"]));
       const count = Math.min(
         random.int(0, 700),
         bytes.length,
@@ -29,10 +29,27 @@ t.test("short, empty, interrupted and refused writes resume at the right byte", 
   }
 });
 
+t.test("errors that Deno gives no code are known by their message", async (t) => {
+  const errors = [
+    "Interrupted system call (os error 4)",
+    "No buffer space available (os error 55)",
+  ];
+  writeAll(() => {
+    if (errors.length > 0) throw new Error(errors.pop());
+    return 1;
+  }, Uint8Array.of(1));
+  t.strictSame(errors, []);
+  t.ok(readerHasLeft(new Error("Protocol wrong type for socket (os error 41)")));
+});
+
+t.test("EPROTOTYPE from a socket on macOS means that the reader has left", async (t) => {
+  t.strictSame([failure("EPROTOTYPE"), failure("ENOSPC")].map(readerHasLeft), [true, false]);
+});
+
 t.test("no write is of 2 GiB, which the runtimes refuse", async (t) => {
   const lengths = [];
   writeAll((bytes) => lengths.push(bytes.length) && bytes.length, new Uint8Array(2 ** 31));
-  t.same(lengths, [2 ** 30, 2 ** 30]);
+  t.strictSame(lengths, [2 ** 30, 2 ** 30]);
 });
 
 t.test("each runtime's errors get the C library's words", async (t) => {
