@@ -39,5 +39,5 @@ for (const os of ["linux", "darwin", "windows"]) {
 
 t.test("a large write with no newline is searched in pieces, so its cost is linear", async (t) => {
   const { stdout, largest } = await counted("linux", "stdout.write(new Uint8Array(4e6).fill(97));");
-  t.same([stdout === "a".repeat(4e6), largest], [true, 65_536]);
+  t.strictSame([stdout === "a".repeat(4e6), largest], [true, 65_536]);
 });

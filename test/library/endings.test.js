@@ -18,14 +18,14 @@ for (const { name, argv } of RUNTIMES) {
   t.test(`${name}: the reader leaves`, async (t) => {
     const head = '"$@" | head -1';
     const paced = `${BURST} setInterval(() => stdout.line(1), 1)`;
-    t.same(
+    t.strictSame(
       await run(paced, head),
       { status: 141, stdout: "1\n", stderr: "" },
       "noticed by the timer",
     );
     const last = `import { readFileSync } from "node:fs"; stdout.line(1); readFileSync(0); ${BURST} stdout.line(2); process.exit(0)`;
     const closing = `cd ${scratch()}; mkfifo gone; "$@" <gone | { exec 3>gone; head -1; exec <&-; exec 3>&-; }`;
-    t.same(
+    t.strictSame(
       await run(last, closing),
       { status: 141, stdout: "1\n", stderr: "" },
       "noticed at the exit",
@@ -33,7 +33,7 @@ for (const { name, argv } of RUNTIMES) {
     const ends = openSockets();
     const writer = reading(t, [...argv, program(ENDLESS)], "abcdef", { ends, args: [] });
     await writer.untilFull();
-    t.same(await writer.leave(), { status: 141, stderr: "" }, "a socket with unread bytes");
+    t.strictSame(await writer.leave(), { status: 141, stderr: "" }, "a socket with unread bytes");
   });
 
   t.test(`${name}: a full disk`, async (t) => {

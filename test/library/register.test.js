@@ -31,7 +31,7 @@ for (const [turn, { name, argv, preload }] of RUNTIMES.entries()) {
       const ends = openPipe();
       ends.write.setNonBlocking();
       const got = await collect([...registered, CONSOLE], ends, { env });
-      t.same(
+      t.strictSame(
         [got.status, got.bytes.toString("latin1"), got.stderr],
         [0, stdout.toString("latin1"), `${stderr}`],
       );
@@ -90,6 +90,6 @@ for (const runtime of oneOf(RUNTIMES, 1)) {
       command(runtime, PRETTIER, REGISTER),
       { cwd },
     );
-    t.same(result, { status: 141, stdout: "[\n", stderr: "" });
+    t.strictSame(result, { status: 141, stdout: "[\n", stderr: "" });
   });
 }

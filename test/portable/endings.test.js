@@ -48,7 +48,7 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
       turn,
     )) {
       const result = await start(code);
-      t.same([result.status, result.stdout], [status, "1\n2\n3\n"], code);
+      t.strictSame([result.status, result.stdout], [status, "1\n2\n3\n"], code);
     }
     const mixed = `${THREE} stderr.line(4); stdout.write("5"); stderr.write("6"); stdout.write("7"); throw 1`;
     t.match(
@@ -82,7 +82,7 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
       await start(`let n = 0; const f = () => { stdout.line("line " + n++); f(); f(); };
       try { f(); } catch {} stdout.line(stdout.isTerminal + " " + stderr.isTerminal);`);
     const lines = stdout.trimEnd().split("\n");
-    t.same([status, lines.pop(), lines.length > 500], [0, "false false", true]);
+    t.strictSame([status, lines.pop(), lines.length > 500], [0, "false false", true]);
     t.ok(lines.every((line, i) => line === `line ${i}`));
   });
 

@@ -21,7 +21,7 @@ for (const [seed, { name, argv }] of RUNTIMES.entries()) {
       "a file": { file: true },
     })) {
       const { status, bytes } = await run([...argv, playing], how);
-      t.same([status, bytes.equals(expected)], [3, true], what);
+      t.strictSame([status, bytes.equals(expected)], [3, true], what);
     }
     const endless = program(
       `onBrokenPipe(({ code }) => { stderr.line(code); process.exit(5); }); for (;;) stdout.line("y".repeat(99));`,
@@ -39,7 +39,10 @@ for (const [seed, { name, argv }] of onePerRuntime(RUNTIMES, 1).entries()) {
     const [tag, call] = await Promise.all(
       ["tag", "call"].map((way) => run([...argv, TEMPLATES, way, `${seed}`], { file: true })),
     );
-    t.same([tag.status, tag.bytes.length > 1e6, tag.bytes.equals(call.bytes)], [0, true, true]);
+    t.strictSame(
+      [tag.status, tag.bytes.length > 1e6, tag.bytes.equals(call.bytes)],
+      [0, true, true],
+    );
   });
 }
 

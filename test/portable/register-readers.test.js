@@ -39,7 +39,7 @@ for (const [turn, runtime] of RUNTIMES.entries()) {
     const code =
       'process.stdout.write("é\\n".repeat(300_000)); console.log("end"); process.exit(3)';
     const { status, stdout } = await start(code, REGISTER, { reader: stallsThen("resume") });
-    t.same([status, stdout === `${"é\n".repeat(300_000)}end\n`], [3, true]);
+    t.strictSame([status, stdout === `${"é\n".repeat(300_000)}end\n`], [3, true]);
     t.match(
       await start(`${code.replace("300", "3000")}`, REGISTER, { reader: stallsThen("destroy") }),
       { status: 141, stderr: /^$/ },
@@ -83,7 +83,7 @@ for (const [turn, runtime] of RUNTIMES.entries()) {
       ...command(runtime, join(ROOT, "test/fixtures/register/half-done.mjs"), FINISH),
       folder,
     ];
-    t.same(
+    t.strictSame(
       [(await run(job, { reader: leavesAfter(1) })).status, readdirSync(folder).length],
       [0, 50],
       "all files, and no lock",

@@ -28,7 +28,7 @@ for (const [turn, runtime] of RUNTIMES.entries()) {
       }
       const plain = await outcome();
       t.ok(plain.stdout.length > 20, "it prints");
-      t.same(await outcome(REGISTER), plain, `seed ${seed}`);
+      t.strictSame(await outcome(REGISTER), plain, `seed ${seed}`);
     }
   });
 }
@@ -44,7 +44,7 @@ for (const runtime of RUNTIMES) {
       const [plain, registered] = await Promise.all(
         [undefined, REGISTER].map((module) => run(command(runtime, join(FOLDER, file), module))),
       );
-      t.same([registered.status, registered.stdout], [plain.status, plain.stdout], file);
+      t.strictSame([registered.status, registered.stdout], [plain.status, plain.stdout], file);
     }
     const overflow = program(
       'const f = () => { console.log("x"); f(); f(); }; try { f(); } catch {} console.log("after");',

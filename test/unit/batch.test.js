@@ -1,81 +1,87 @@
 // The library on a fake platform, and its write through a model of Deno's buffer.
 import assert from "node:assert";
 import t from "tap";
-import { createStreams } from "../../shared/stdout/streams.js";
 import { exactWriteThroughLineWriter, writeAll } from "../../shared/stdout/write-all.js";
 import { bytesOf, play } from "../fixtures/library/script.mjs";
+import { fakeOutputs } from "../support/fake-platform.js";
 import { seeded } from "../support/lines.js";
-
-function fake({ terminal = false } = {}) {
-  const writes = [];
-  const timers = [];
-  const clock = { time: 0 };
-  const streams = createStreams({
-    writeText: (_, text, write) => write(Buffer.from(text)),
-    writerFor: () => (bytes) => writes.push(Buffer.from(bytes)) && bytes.length,
-    now: () => clock.time,
-    isTerminal: () => terminal,
-    later: (callback, milliseconds) => timers.push({ callback, milliseconds }),
-    watchEndings() {},
-  });
-  return { ...streams, writes, timers, clock };
-}
 
 t.test("any mix of calls gives the bytes of each call, in order", async (t) => {
   for (let seed = 0; seed < 3; seed++) {
-    const { stdout, writes } = fake();
+    const { stdout, writes } = fakeOutputs();
     play(stdout, seed, 1500);
     stdout.flush();
     t.ok(Buffer.concat(writes).equals(bytesOf(seed, 1500)), `seed ${seed}`);
   }
 });
 
-t.test("lines are batched until the program is idle, but not on a terminal", async (t) => {
-  const [piped, terminal] = [fake(), fake({ terminal: true })];
-  for (const { stdout } of [terminal, piped]) for (let i = 0; i < 20_000; i++) stdout.line(i);
-  t.same([piped.writes.length, piped.timers.length, terminal.writes.length], [128 + 3, 1, 20_000]);
-  t.ok(piped.timers[0].milliseconds < 20);
-  piped.timers[0].callback();
-  t.equal(`${Buffer.concat(piped.writes)}`, `${Buffer.concat(terminal.writes)}`);
+t.test("line takes a bigint, or nothing", async (t) => {
+  const { stdout, stderr, writes, errorWrites } = fakeOutputs();
+  for (const output of [stdout, stderr]) {
+    output.line();
+    output.line(-(10n ** 20n));
+  }
+  for (const list of [writes, errorWrites])
+    t.equal(`${Buffer.concat(list)}`, "\n-100000000000000000000\n");
 });
 
-t.test("lines are batched only while they come fast", async (t) => {
-  const { stdout, writes, clock } = fake();
-  const written = () => `${writes.at(-1)}`.endsWith("last\n");
-  const burst = (lines) => {
-    for (let i = 0; i < lines; i++) stdout.line(i);
-  };
-  /** How many slow lines it takes for one to be written at once. */
-  function slowLines() {
-    for (let count = 1; ; count++) {
-      clock.time += 200;
-      stdout.line("last");
-      if (written()) return count;
+t.test("a wrapper that drops or adds a template's values always throws", async (t) => {
+  const { stdout, writes } = fakeOutputs();
+  const wrappers = [stdout.line, stdout.write].flatMap((print) => [
+    (parts) => print(parts),
+    (parts, value) => print(parts, value, "more"),
+  ]);
+  const site = (tag) => tag`id ${1}`;
+  // The right calls get the site compiled, and the wrong ones must throw after that too.
+  for (let i = 0; i < 300; i++) {
+    site(stdout.line);
+    site(stdout.write);
+    for (const wrapper of wrappers) assert.throws(() => site(wrapper), TypeError);
+  }
+  stdout.flush();
+  t.equal(`${Buffer.concat(writes)}`, "id 1\nid 1".repeat(300));
+});
+
+t.test(
+  "a template takes the way that suits its values, and seldom changes between the two",
+  async (t) => {
+    const encodeInto = t.capture(
+      TextEncoder.prototype,
+      "encodeInto",
+      TextEncoder.prototype.encodeInto,
+    );
+    /** Returns the work that the runtime's encoder gets from 1,000 rounds in mid-burst. */
+    function encoderWork(round) {
+      const { stdout, writeHeld } = fakeOutputs();
+      for (let i = 0; i < 2000; i++) {
+        if (i === 1000) {
+          writeHeld();
+          encodeInto();
+        }
+        round(stdout, i);
+      }
+      writeHeld();
+      const texts = encodeInto().map(({ args }) => args[0]);
+      return { calls: texts.length, characters: texts.join("").length };
     }
-  }
-  for (const lines of [0, 5, 1000]) {
-    burst(lines);
-    t.equal(slowLines(), 1, `after a burst of ${lines}`);
-  }
-  for (const lines of [5000, 30_000, 100_000]) {
-    burst(lines);
-    t.ok(slowLines() <= Math.min(32, 1 + lines / 1000), `and soon after one of ${lines}`);
-  }
-
-  let longest = 0;
-  for (let held = 0, i = 0; i < 1000; i++, clock.time += 2) {
-    const before = writes.length;
-    stdout.line(i);
-    held = writes.length > before ? 0 : held + 2;
-    longest = Math.max(longest, held);
-  }
-  t.equal(longest, 20, "a steady flow is held for 20 ms at most");
-});
+    const path = "/a/long/path".repeat(4);
+    const site = (stdout, value) => stdout.line`${value},${value}`;
+    t.equal(encoderWork((stdout, i) => site(stdout, i)).calls, 0, "integers are put");
+    const withComma = (stdout, i) => [site(stdout, i), stdout.write(",")];
+    t.equal(encoderWork(withComma).calls, 0, "and so is a separator");
+    const paths = encoderWork((stdout) => site(stdout, path));
+    t.strictSame([paths.characters, paths.calls < 10], [98_000, true], "paths are joined");
+    const mixed = encoderWork((stdout, i) => site(stdout, i % 2 ? path : i));
+    t.ok(mixed.calls < 10, "a mixture stays joined");
+    const header = encoderWork((stdout, i) => site(stdout, i === 1000 ? path : i));
+    t.ok(header.characters < 1000, "after one long line, integers are soon put again");
+  },
+);
 
 t.test("a value of the wrong type is a TypeError, and writes nothing", async (t) => {
-  const { stdout, stderr, onBrokenPipe, writes } = fake();
+  const { stdout, stderr, onBrokenPipe, writes, errorWrites } = fakeOutputs();
   for (const output of [stdout, stderr]) {
-    for (const value of [undefined, null, {}, [1], true, 1n, Uint16Array.of(1), Object("a")]) {
+    for (const value of [undefined, null, {}, [1], true, Uint16Array.of(1), Object("a")]) {
       t.throws(() => output.line(value), TypeError);
       t.throws(() => output.write(value), TypeError);
     }
@@ -90,7 +96,7 @@ t.test("a value of the wrong type is a TypeError, and writes nothing", async (t)
     output.flush();
   }
   t.throws(() => onBrokenPipe(), TypeError);
-  t.same(writes, []);
+  t.strictSame([writes, errorWrites], [[], []]);
 });
 
 /** Rust's LineWriter, then a flush, over a descriptor that refuses or cuts writes at random. */

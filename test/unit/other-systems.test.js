@@ -1,5 +1,5 @@
 import t from "tap";
-import { createStreams } from "../../shared/stdout/streams.js";
+import { createOutputs } from "../../shared/stdout/outputs.js";
 import { writeAll } from "../../shared/stdout/write-all.js";
 import { describe } from "../../shared/sys/errno.js";
 import { stdoutMode } from "../../shared/sys/libc-write.js";
@@ -27,10 +27,11 @@ function failingWith(error) {
   const write = () => {
     throw error;
   };
-  const streams = createStreams({
+  const streams = createOutputs({
     writerFor: () => write,
     now: () => 0,
-    watchEndings() {},
+    watchCrashes() {},
+    watchExit() {},
     exit: (status) => Object.assign(seen, { status }),
   });
   return { ...streams, seen };

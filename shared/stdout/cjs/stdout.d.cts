@@ -1,23 +1,28 @@
 /** A blocking output, like one of C's stdio streams. A failed write throws an error with its `code`. */
 export interface Output {
   /** Writes the text or number, and a newline. */
-  line(value: string | number): void;
-  /** As a tag, writes the same bytes as with parentheses, and faster: no string is made. */
+  line(value: string | number | bigint): void;
+  /** Writes an empty line. */
+  line(): void;
+  /** As a tag, writes the same bytes as with parentheses, and is faster for integers and short words. */
   line(template: TemplateStringsArray, ...values: unknown[]): void;
   /** Writes text as UTF-8, or bytes. The bytes may be reused as soon as the call returns. */
   write(data: string | Uint8Array): void;
-  /** As a tag, like `line` without the newline. */
+  /** As a tag, works like `line` but adds no newline. */
   write(template: TemplateStringsArray, ...values: unknown[]): void;
-  /** Returns when all that was written has reached the descriptor. */
+  /** Returns when all that was written has reached the descriptor, and ends the current burst. */
   flush(): void;
-  /** Unlike `process.stdout.isTTY`, asking leaves the descriptor as it is. */
+  /** True on a terminal. Unlike `process.stdout.isTTY`, asking does not change the descriptor. */
   readonly isTerminal: boolean;
 }
 
-/** Batched while calls come fast, except on a terminal. It is flushed when the program is idle or ends. */
+/**
+ * Standard output. It holds lines only during a fast burst of calls, and `flush()` ends the burst. It
+ * holds nothing on a terminal, in a worker, or once the program is crashing or exiting.
+ */
 export const stdout: Output;
 
-/** Unbuffered. It flushes `stdout` first, so that the two keep their order. */
+/** Standard error. It holds nothing, and first writes what `stdout` holds, so the two stay in order. */
 export const stderr: Output;
 
 /**

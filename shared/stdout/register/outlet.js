@@ -1,10 +1,10 @@
 // Where register's writes go, and who hears of it when one fails: the program, if it is listening,
 // and otherwise the library.
-import { UNBATCHED } from "../streams.js";
+import { UNBATCHED } from "../outputs.js";
 import { BROKEN_PIPE_STATUS, readerHasLeft } from "../write-all.js";
 
 /** @import { Output } from "../stdout.d.ts" */
-/** @import { Unbatched } from "../streams.js" */
+/** @import { Unbatched } from "../outputs.js" */
 
 /** A loop that never yields would never hear its `error` event. After this long it is told at once. */
 const UNHEARD_MS = 1000;

@@ -1,0 +1,198 @@
+// The batch collects what is printed to stdout, so that many calls share one system call.
+//
+// It has two parts: bytes in the buffer, and after them a string that is still to be encoded.
+// Integers and short words are quickest to put straight into the buffer. Longer text is quickest to
+// join to the string, because the runtime then encodes thousands of characters in one call.
+import {
+  encodeInto,
+  endsInHighSurrogate,
+  memory,
+  prepareDigits,
+  putShortText,
+  putSmallInteger,
+  REFUSED,
+} from "./encoding.js";
+
+const { buffer } = memory;
+
+/** The size of a write. It is half a default pipe, so the reader works while the next is made. */
+const BATCH_BYTES = 32 * 1024;
+/** The string is encoded at this length. A longer one is no faster, and a shorter one costs calls. */
+const BATCH_CHARACTERS = 16 * 1024;
+/**
+ * To go back from the string to the buffer, the string must be encoded, which costs as much as a few
+ * lines. So the batch goes back only after this many calls in a row would have preferred the buffer.
+ */
+const CALLS_BEFORE_SWITCHING = 64;
+/** `write` puts a text of up to this length, such as a separator, straight into the buffer. */
+const TINY_TEXT = 4;
+/** A lone integer is so quick to print that this many count as one call between clock checks. */
+const INTEGERS_PER_CALL = 8;
+
+const NEWLINE = 0x0a;
+
+/**
+ * Any call can overflow the stack, and the program may catch that error and go on. So nothing leaves
+ * the batch until it has been written.
+ * @param {(bytes: Uint8Array) => number} send Writes some of the bytes, and returns how many.
+ * @param {() => number} callsToHold Returns how many calls the batch may hold before it must ask
+ *   again. At 0, the batch writes all that it has.
+ */
+export function createBatch(send, callsToHold) {
+  // Fields are quicker to read and write than a closure's variables.
+  const held = {
+    /** The buffer is filled up to this offset. */
+    end: 0,
+    /** The buffer has been written up to this offset. It is above 0 only during a write. */
+    sent: 0,
+    /** This text comes after the bytes in the buffer. */
+    text: "",
+    /** The calls in a row that preferred the buffer, but were joined to the text. */
+    callsPreferringBytes: 0,
+    /** How much may be added before `callsToHold` is asked again, counted in lone integers. */
+    allowance: 0,
+  };
+
+  function writeBuffer() {
+    while (held.sent < held.end) {
+      // `send` may discard the batch, so `held.sent` is read only after it returns.
+      const count = send(buffer.subarray(held.sent, held.end));
+      held.sent += count;
+    }
+    held.sent = held.end = 0;
+  }
+
+  function encodeText() {
+    while (held.text !== "") {
+      const room = held.end > 0 ? buffer.subarray(held.end) : buffer;
+      const { read, written } = encodeInto(held.text, room);
+      held.end += written;
+      held.text = held.text.slice(read);
+      if (held.text !== "") writeBuffer();
+    }
+  }
+
+  function writeHeld() {
+    encodeText();
+    writeBuffer();
+  }
+
+  /** Runs when the allowance is used up or the batch is full, and writes what may not be held. */
+  function writeIfDue() {
+    if (held.allowance <= 0) {
+      const calls = callsToHold();
+      // An allowance of one call must not stretch to several integers.
+      held.allowance = calls > 1 ? INTEGERS_PER_CALL * calls : calls;
+    }
+    if (held.allowance === 0) return writeHeld();
+    if (held.text.length > BATCH_CHARACTERS) encodeText();
+    if (held.end > BATCH_BYTES) writeBuffer();
+  }
+
+  /**
+   * Starts a call that prefers to put its bytes straight into the buffer. The caller finishes with
+   * `finishPutting`, or with `joinInstead` if it is refused.
+   * @returns {number} The offset at which to put them, with over 32 KiB of room after it, or REFUSED.
+   */
+  const startPutting = () => {
+    if (held.text.length === 0 && held.end <= BATCH_BYTES) return held.end;
+    return ++held.callsPreferringBytes < CALLS_BEFORE_SWITCHING ? REFUSED : switchToBuffer();
+  };
+
+  function switchToBuffer() {
+    encodeText();
+    if (held.end > BATCH_BYTES) writeBuffer();
+    held.callsPreferringBytes = 0;
+    return held.end;
+  }
+
+  /** @param {number} end The offset after the bytes that the call has put. */
+  const finishPutting = (end) => {
+    held.end = end;
+    held.allowance -= INTEGERS_PER_CALL;
+    if (held.allowance <= 0 || end > BATCH_BYTES) writeIfDue();
+  };
+
+  /** @param {string} text The text of a refused call. It must not end in a high surrogate. */
+  const joinInstead = (text) => {
+    held.text += text;
+    held.allowance -= INTEGERS_PER_CALL;
+    if (held.allowance <= 0 || held.text.length > BATCH_CHARACTERS) writeIfDue();
+  };
+
+  /**
+   * Like `joinInstead`, for any text. A high surrogate at the end is replaced, as the encoder would
+   * do, so that it cannot pair up with the next call's text only because they share a batch.
+   * @param {string} text
+   */
+  const joinAnyInstead = (text) =>
+    joinInstead(endsInHighSurrogate(text) ? `${text.slice(0, -1)}\ufffd` : text);
+
+  /** @param {string} text The text of a call that prefers the string. It must not end in a high surrogate. */
+  const join = (text) => {
+    held.callsPreferringBytes = 0;
+    joinInstead(text);
+  };
+
+  /** @param {string} text Any text. */
+  const addText = (text) => {
+    if (text.length <= TINY_TEXT) {
+      const at = startPutting();
+      const end = at < 0 ? at : putShortText(at, text);
+      if (end >= 0) return finishPutting(end);
+    } else {
+      held.callsPreferringBytes = 0;
+    }
+    joinAnyInstead(text);
+  };
+
+  /** @param {number} n */
+  const addNumberLine = (n) => {
+    if ((n | 0) !== n || n < 0) return join(`${n}\n`);
+    const at = startPutting();
+    if (at < 0) return joinInstead(`${n}\n`);
+    prepareDigits();
+    const end = putSmallInteger(at, n | 0);
+    buffer[end] = NEWLINE;
+    held.end = end + 1;
+    if (--held.allowance <= 0 || end >= BATCH_BYTES) writeIfDue();
+  };
+
+  /** @param {Uint8Array} bytes Few bytes are copied, and many are written at once. */
+  function addBytes(bytes) {
+    encodeText();
+    const isLarge = bytes.length >= BATCH_BYTES;
+    if (isLarge || held.end + bytes.length > buffer.length) writeBuffer();
+    if (isLarge) {
+      for (let at = 0; at < bytes.length; ) at += send(bytes.subarray(at));
+      return finishPutting(0);
+    }
+    buffer.set(bytes, held.end);
+    finishPutting(held.end + bytes.length);
+  }
+
+  return {
+    startPutting,
+    finishPutting,
+    joinInstead,
+    joinAnyInstead,
+    join,
+    addText,
+    addNumberLine,
+    addBytes,
+
+    /** Writes all that is held, and makes the next call ask `callsToHold` again. */
+    release() {
+      held.allowance = 0;
+      writeHeld();
+    },
+
+    /** Drops all that is held, after a write has failed. */
+    discard() {
+      held.text = "";
+      held.sent = held.end = held.allowance = 0;
+    },
+  };
+}
+
+/** @typedef {ReturnType<typeof createBatch>} Batch */

@@ -1,0 +1,159 @@
+// Encodes text and integers as UTF-8, straight into the buffer that holds stdout's batch.
+//
+// Each `put` function writes one value at an offset, and returns the offset after it. It does not
+// check for room, and it may overwrite a few bytes past its end, so the caller leaves room to spare.
+
+/** The buffer holds a full batch, and the text that tops it up at three bytes a character. */
+const buffer = new Uint8Array(96 * 1024);
+const view = new DataView(buffer.buffer);
+
+/**
+ * The buffer and its view, for other modules. They are not exported one by one because V8 does not
+ * treat an exported binding as a constant, which would slow down every store in this file.
+ */
+export const memory = { buffer, view };
+
+/** Returned in place of an offset when a value cannot be put, and must be joined into a string. */
+export const REFUSED = -1;
+
+const MINUS = 0x2d;
+
+/** @type {InstanceType<typeof TextEncoder> | undefined} Made on first use, as Node is slow to load it. */
+let encoder;
+
+/**
+ * Encodes as much of the text as fits, with the runtime's own encoder.
+ * @param {string} text
+ * @param {Uint8Array} bytes
+ */
+export function encodeInto(text, bytes) {
+  encoder ??= new TextEncoder();
+  return encoder.encodeInto(text, bytes);
+}
+
+/**
+ * Returns true if the text ends with the first half of a surrogate pair. Such a half would form a
+ * character with a second half at the start of whatever is joined to it.
+ * @param {string} text
+ */
+export const endsInHighSurrogate = (text) =>
+  text !== "" && (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800;
+
+/** Holds each number below 10,000 as four ASCII digits, with the first digit in the lowest byte. */
+const digits = new Int32Array(10_000);
+
+/** Must be called before an integer is put. Filling the table is too slow to do at import. */
+export function prepareDigits() {
+  if (digits[0] === 0) fillDigits();
+}
+
+function fillDigits() {
+  const ZEROS = 0x30303030;
+  for (let n = 1; n < digits.length; n++) {
+    const allButLast = n < 10 ? ZEROS : Number(digits[(n / 10) | 0]);
+    digits[n] = (allButLast >> 8) | ((0x30 + (n % 10)) << 24);
+  }
+  // This entry marks the table as filled, so it comes last.
+  digits[0] = ZEROS;
+}
+
+/**
+ * Puts a number below 10,000, with leading zeros.
+ * @param {number} at
+ * @param {number} n
+ */
+function putFourDigits(at, n) {
+  view.setInt32(at, /** @type {number} */ (digits[n]), true);
+  return at + 4;
+}
+
+/**
+ * Puts an integer from 0 to 2^31 - 1, in groups of four digits.
+ * @param {number} at
+ * @param {number} n
+ */
+export function putSmallInteger(at, n) {
+  const tenThousands = (n / 10_000) | 0;
+  const hundredMillions = (tenThousands / 10_000) | 0;
+  const firstGroup = hundredMillions || tenThousands || n;
+  const leadingZeros = firstGroup > 99 ? (firstGroup > 999 ? 0 : 1) : firstGroup > 9 ? 2 : 3;
+  view.setInt32(at, /** @type {number} */ (digits[firstGroup]) >> (8 * leadingZeros), true);
+  let end = at + 4 - leadingZeros;
+  if (hundredMillions > 0) end = putFourDigits(end, tenThousands - hundredMillions * 10_000);
+  return tenThousands > 0 ? putFourDigits(end, n - tenThousands * 10_000) : end;
+}
+
+/**
+ * Returns true if `putInteger` takes the value. From 1e15 up, its division could round wrongly.
+ * @param {unknown} value
+ */
+export const isPuttableInteger = (value) =>
+  Number.isInteger(value) && Math.abs(/** @type {number} */ (value)) < 1e15;
+
+/**
+ * Puts an integer of either sign and up to 15 digits.
+ * @param {number} at
+ * @param {number} n
+ */
+export function putInteger(at, n) {
+  buffer[at] = MINUS;
+  const start = n < 0 ? at + 1 : at;
+  const high = (Math.abs(n) / 1e8) | 0;
+  const low = (Math.abs(n) - high * 1e8) | 0;
+  if (high === 0) return putSmallInteger(start, low);
+  const middle = putFourDigits(putSmallInteger(start, high), (low / 10_000) | 0);
+  return putFourDigits(middle, low % 10_000);
+}
+
+/**
+ * Puts text one character at a time, which for a short text is quicker than a call of the runtime's
+ * encoder. Returns REFUSED if the text has half a surrogate pair, whose other half may be next to it.
+ * @param {number} at
+ * @param {string} text
+ */
+export function putShortText(at, text) {
+  const { length } = text;
+  for (let i = 0; i < length; i++) {
+    const unit = text.charCodeAt(i);
+    if (unit >= 0x80) return putNonAscii(at + i, text, i);
+    buffer[at + i] = unit;
+  }
+  return at + length;
+}
+
+/**
+ * Finishes the work of `putShortText`, from the first character that is not ASCII.
+ * @param {number} at
+ * @param {string} text
+ * @param {number} from
+ */
+function putNonAscii(at, text, from) {
+  const { length } = text;
+  let end = at;
+  for (let i = from; i < length; i++) {
+    const unit = text.charCodeAt(i);
+    if (unit < 0x80) {
+      buffer[end++] = unit;
+    } else if (unit < 0x800) {
+      view.setUint16(end, 0x80c0 | (unit >> 6) | ((unit & 0x3f) << 8), true);
+      end += 2;
+    } else if ((unit & 0xf800) !== 0xd800) {
+      view.setInt32(end, 0xe0 | (unit >> 12) | (lastTwoBytes(unit) << 8), true);
+      end += 3;
+    } else {
+      const low = ++i < length ? text.charCodeAt(i) : 0;
+      if (unit >= 0xdc00 || (low & 0xfc00) !== 0xdc00) return REFUSED;
+      const point = 0x10000 + ((unit & 0x3ff) << 10) + (low & 0x3ff);
+      const firstTwoBytes = 0x80f0 | (point >> 18) | (((point >> 12) & 0x3f) << 8);
+      view.setInt32(end, firstTwoBytes | (lastTwoBytes(point) << 16), true);
+      end += 4;
+    }
+  }
+  return end;
+}
+
+/**
+ * Returns the last two bytes of a code point's UTF-8, with the earlier one in the lower byte.
+ * @param {number} point
+ */
+const lastTwoBytes = (point) => 0x8080 | ((point >> 6) & 0x3f) | ((point & 0x3f) << 8);
