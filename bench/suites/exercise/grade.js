@@ -59,9 +59,11 @@ function lineOfError(file, { errors }) {
 /** @param {Output} right @param {Output} got @returns {string} A sentence about how they differ. */
 function describeDifference(right, got) {
   const damage = compareExactly(right, got, { whole: true, gotAll: true });
-  return damage?.name === "wrong-bytes"
-    ? `The program did not print what the exercise prints: ${damage.evidence}.`
-    : `The program printed ${count(got.bytes)} bytes, and should print ${count(right.bytes)}.`;
+  const how =
+    damage?.name === "wrong-bytes"
+      ? damage.evidence
+      : `it printed ${count(got.bytes)} bytes, and should print ${count(right.bytes)}`;
+  return `The program did not print what the exercise prints: ${how}.`;
 }
 
 /**
