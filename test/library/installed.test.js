@@ -1,6 +1,6 @@
 // Both packages as a user gets them, on every runtime and into every kind of descriptor.
 // Needs Linux: FFI for pseudo-terminals
-import { cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { CHANNELS } from "../../bench/process/channels.js";
@@ -36,7 +36,7 @@ const env = { ...ENV, npm_config_offline: "true", npm_config_audit: "false" };
 const typed = commandsIn("docs/stdout.md");
 for (const line of typed.filter((one) => one.startsWith("npm ")))
   await must(line, [], { cwd, env });
-t.same(readdirSync(join(cwd, "node_modules")), [".package-lock.json", "yes-ports-stdout"]);
+t.strictSame(readdirSync(join(cwd, "node_modules")), [".package-lock.json", "yes-ports-stdout"]);
 
 t.test("each preload line in the manual works as it is typed", async (t) => {
   const preloads = typed.filter((line) => !line.startsWith("npm "));
@@ -58,15 +58,16 @@ t.test("a tool that is packed as the manual says runs where it is installed", as
 });
 
 t.test("where require refuses an ES module, as in Jest", async (t) => {
-  const code = `const refusing = (id) => /index|register/.test(id) ? eval("import x") : require(id.replace("./", "./node_modules/yes-ports-stdout/cjs/"));
-    for (const name of ["register", "stdout"]) {
+  const code = `const refusing = (id) => /index|register|stdin/.test(id) ? eval("import x") : require(id.replace("./", "./node_modules/yes-ports-stdout/cjs/"));
+    for (const name of ["register", "stdout", "stdin"]) {
       const path = require("path").resolve("node_modules/yes-ports-stdout/cjs/" + name + ".cjs"), module = {};
       new Function("require", "module", "__filename", require("fs").readFileSync(path, "utf8"))(refusing, module, path);
-      module.exports?.stdout.line(name);
+      module.exports?.stdout?.line(name);
+      if (name === "stdin") console.log(module.exports.stdin.line());
     }`;
-  t.match(await shell('"$1" --input-type=commonjs -e "$2"', [NODE20, code], { cwd }), {
+  t.match(await shell('echo typed | "$1" --input-type=commonjs -e "$2"', [NODE20, code], { cwd }), {
     status: 0,
-    stdout: /^stdout\n$/,
+    stdout: /^stdout\ntyped\n$/,
   });
 });
 
@@ -79,7 +80,7 @@ t.test("the tarball holds only what runs", async (t) => {
   const files = (await must('tar -tzf "$1"', [tarball], { cwd })).split("\n");
   const wanted =
     /^package\/((bin\/.*|(node|deno|bun|shared|bench|lessons)\/.*(?<!\.d)\.[jt]s)|shared\/stdout\/([\w-]+.d.ts|cjs\/.*)|bench\/suites\/lines\/.*\.c|package.json|deno.json|README.md|LICENSE)$/;
-  t.same(
+  t.strictSame(
     files.filter((file) => !wanted.test(file)),
     [],
   );
@@ -121,7 +122,7 @@ for (const [turn, { name, argv, preload }] of onePerRuntime(RUNTIMES, 0).entries
           onRead,
         });
         const title = `${kind}, non-blocking from byte ${nonBlockingFrom}, seed ${seed}`;
-        t.same([status, stderr, bytes.equals(bytesOf(seed, CALLS))], [0, "", true], title);
+        t.strictSame([status, stderr, bytes.equals(bytesOf(seed, CALLS))], [0, "", true], title);
         // Node itself, as it exits, undoes a change made since it started.
         if (nonBlockingFrom !== 100_000)
           t.equal(nonBlocking, nonBlockingFrom === 0, "the flags are left alone");
@@ -135,7 +136,7 @@ for (const [turn, { name, argv, preload }] of onePerRuntime(RUNTIMES, 0).entries
     );
     // Deno's require needs leave to read.
     const allowed = [...argv, ...(name === "deno" ? ["--allow-read"] : [])];
-    t.same(
+    t.strictSame(
       await shell(
         '"$@" | tr -d "\\n"',
         [
@@ -149,6 +150,16 @@ for (const [turn, { name, argv, preload }] of onePerRuntime(RUNTIMES, 0).entries
       ),
       { status: 0, stdout: "012345678", stderr: "" },
       "require, and two copies in one program",
+    );
+    const reading = save(
+      "reading.cjs",
+      `const copies = [require("yes-ports/stdin"), require("yes-ports-stdout/stdin")];
+      console.log([0, 1, 0].map((i) => copies[i].stdin.line()).join());`,
+    );
+    t.strictSame(
+      await shell('seq 3 | "$@"', [...allowed, reading], { cwd }),
+      { status: 0, stdout: "1,2,3\n", stderr: "" },
+      "two copies of stdin share one position",
     );
   });
 }
@@ -173,9 +184,42 @@ t.test("in a bundle, and compiled", async (t) => {
   }
 });
 
+t.test("the examples in docs/stdin.md, and the first of them in a bundle", async (t) => {
+  const page = readFileSync(join(ROOT, "docs/stdin.md"), "utf8");
+  const [filter, mixed, prompt] = [...page.matchAll(/^```js\n(.*?)^```/gms)].map(
+    ([, code]) => code,
+  );
+  const imports = filter.slice(0, filter.indexOf("\n\n"));
+  await must(
+    '"$1" build --target=node --minify $2 --outfile=f.mjs',
+    [BUN, save("filter.mjs", filter)],
+    { cwd },
+  );
+  for (const [argv, input, output] of [
+    [[NODE20, "filter.mjs"], "a\nERROR b\n", "2: ERROR b\n"],
+    ...RUNTIMES.map(({ argv }) => [[...argv, "f.mjs"], "a\nERROR b\n", "2: ERROR b\n"]),
+    [
+      [NODE20, save("mixed.mjs", `${imports}${mixed} stdout.write(body);`)],
+      "h\nf\n\nb",
+      "field: f\nb",
+    ],
+    [[NODE20, save("prompt.mjs", imports + prompt)], "Ada\n", "Name? Hello, Ada\n"],
+  ]) {
+    const result = await shell('input=$1; shift; printf %s "$input" | "$@"', [input, ...argv], {
+      cwd,
+    });
+    t.strictSame(result, { status: 0, stdout: output, stderr: "" }, argv.at(-1));
+  }
+});
+
 t.test("the type declarations, and the paths that were released", async (t) => {
   const uses = (specifier) => `import { onBrokenPipe, stdout } from "${specifier}";
     import * as nothing from "${specifier.replace("/stdout", "")}/register/finish";
+    import { stdin } from "${specifier.replace("/stdout", "")}/stdin";
+    for (const line of stdin.lines()) stdout.line(line);
+    async () => { for await (const chunk of stdin.chunks()) stdout.write(chunk); };
+    // @ts-expect-error
+    stdin.line().length;
     stdout.line(1);
     onBrokenPipe((error, output) => output === stdout && error.code);
     // @ts-expect-error
