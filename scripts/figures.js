@@ -3,7 +3,6 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { z } from "zod";
 import { groupBy } from "../bench/base/lists.js";
 import { duration, perSecond } from "../bench/base/numbers.js";
 import { narrow, openResults } from "../bench/cli/saved-runs.js";
@@ -14,13 +13,20 @@ import { drawTable } from "../bench/report/markdown.js";
 import { interval, times } from "../bench/report/ratios.js";
 import { markOf } from "../bench/report/streams.js";
 import { isProbed, matrixOf } from "../bench/suites/backpressure/present.js";
-import { emptiesOf, panelsOf } from "../bench/suites/shootout/present.js";
+import { againstC, describeExactness, workloadsOf } from "../bench/suites/lines/present.js";
+import { emptiesOf, panelsOf } from "../bench/suites/shootout/panels.js";
 import { readsTable } from "./reads-figure.js";
 
+/** @import { Entry } from "../bench/report/ranking.js" */
+/** @import { Results } from "../bench/results/schema.js" */
+/** @import { Raced } from "../bench/suites/race/schema.js" */
 /** @import { Document, Table } from "../bench/report/document.js" */
 
 /** @typedef {Parameters<typeof narrow>[1]} Narrowing */
 /** @typedef {{ column: string, row: string, text: string }} Cell */
+
+/** The README's card is drawn from this saved run, just as `compare.sh --png` would draw it. */
+const CARD_RUN = "headline";
 
 /** @type {Map<string, Awaited<ReturnType<typeof openResults>>>} */
 const SAVED = new Map();
@@ -50,8 +56,11 @@ function grid(cells) {
   return table(["", ...columns], 1, rows);
 }
 
+/** @param {Entry} entry @returns {string} Its ratio and interval, to follow its speed in a cell. */
+const ratioAfter = ({ ratio }) => (ratio ? `, ${times(ratio)} (${interval(ratio)})` : "");
+
 /**
- * A column for each condition of a shootout.
+ * Returns a column of speeds for each condition of a shootout.
  * @param {string} name @param {string} [heading] @param {Narrowing} [options]
  * @returns {Cell[]}
  */
@@ -59,34 +68,48 @@ function speeds(name, heading, options) {
   const run = open(name, options);
   return panelsOf(run).flatMap(({ title, measure, entries }) =>
     entries.flatMap((entry) => {
-      const { case: result, rate, ratio, noisy } = entry;
+      const { case: result, rate, noisy } = entry;
       if (!rate) return [];
-      const against = ratio ? `, ${times(ratio)} (${interval(ratio)})` : "";
       return {
         column: `${heading ?? title}, against ${labelOf(run, run.baseline)}`,
         row: result.name,
-        text: `${noisy ? "~" : ""}${markOf(entry)}${measure.show(rate)}${against}`,
+        text: `${noisy ? "~" : ""}${markOf(entry)}${measure.show(rate)}${ratioAfter(entry)}`,
       };
     }),
   );
 }
 
 /**
- * From the rows of a run's CSV, whose columns are released.
- * @param {string} name
- * @param {(record: Document["records"][number]) => Cell[] | Cell} cellsOf
+ * Returns a column for each workload of `lines`, with every method's ratio to C and its interval.
+ * @param {boolean} filter True for the workload that reads lines, and false for those that only print.
+ * @returns {Cell[]}
  */
-const fromRecords = (name, cellsOf) =>
-  grid(
-    documentOf(name)
-      .records.filter(({ state }) => state === "ok")
-      .flatMap(cellsOf),
+function lineRates(filter) {
+  const workloads = workloadsOf(/** @type {Results<Raced>} */ (open("lines"))).filter(
+    ({ isFilter }) => isFilter === filter,
   );
+  const rates = workloads.flatMap(({ title, entries, rivals: { c } }) =>
+    againstC(entries, c)
+      .filter(({ rate }) => rate)
+      .map((entry) => ({
+        column: c ? `${title}, against ${c.case.name}` : title,
+        row: `${entry.case.runtime} ${entry.case.group}`.trim(),
+        text: `${perSecond(entry.rate)}${ratioAfter(entry)}`,
+        result: entry.case,
+      })),
+  );
+  const exactness = rates.map(({ row, result }) => ({
+    column: "Into a slow or non-blocking pipe",
+    row,
+    text: describeExactness(result),
+  }));
+  return filter ? rates : [...rates, ...exactness];
+}
 
-/** @param {unknown} value */
-const numeric = (value) => z.number().parse(value);
-
-/** @returns {Cell[]} A ratio to GNU yes would hide how near a short job is to an empty script. */
+/**
+ * Returns times without ratios. A ratio to GNU yes would hide how near a short job is to an empty script.
+ * @returns {Cell[]}
+ */
 function jobTimes() {
   const cells = ["jobs", "long-job", "disk"].flatMap((name) =>
     speeds(name).map(({ column, row, text }) => ({
@@ -116,15 +139,8 @@ const TABLES = {
   readers: () => grid([...speeds("new-pv", "Through pv 1.12"), ...speeds("readers")]),
   sockets: () => grid(speeds("sockets")),
   jobs: () => grid(jobTimes()),
-  lines: () =>
-    fromRecords(
-      "lines",
-      ({ runtime, group, condition, lines_per_second: rate, hard_readers: exactness }) => ({
-        column: `Printing ${condition}`,
-        row: `${runtime} ${group}`.trim(),
-        text: `${perSecond(numeric(rate))}${exactness === "exact" ? "" : ` (${exactness})`}`,
-      }),
-    ),
+  lines: () => grid(lineRates(false)),
+  filter: () => grid(lineRates(true)),
   probe: () =>
     matrixOf(
       open("probe")
@@ -165,6 +181,5 @@ export async function drawFigures() {
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   for (const [path, text] of await drawFigures()) writeFileSync(path, text);
   const { toPng } = await import("../bench/report/card.js");
-  const card = documentOf("engines", { only: ["auto", "native", "GNU", "uutils"] });
-  writeFileSync(join(ROOT, "docs/shootout.png"), toPng(card));
+  writeFileSync(join(ROOT, "docs/shootout.png"), toPng(documentOf(CARD_RUN)));
 }

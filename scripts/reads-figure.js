@@ -1,9 +1,9 @@
-// The table of docs/reads.md: the few answers that a run of `reads` gives, in words.
+// Draws the table in docs/reads.md, which gives the main answers from a run of `reads` in words.
 import { groupBy } from "../bench/base/lists.js";
 import { duration, perSecond } from "../bench/base/numbers.js";
 import { table } from "../bench/report/document.js";
 import { labelOf } from "../bench/report/frame.js";
-import { pairedRatio } from "../bench/report/ranking.js";
+import { versus } from "../bench/report/ranking.js";
 import { callOf } from "../bench/results/statistics.js";
 import { isBatch, summarise } from "../bench/suites/reads/summary.js";
 
@@ -20,11 +20,11 @@ const WORKLOADS = [SMALL, "a cached 6.5 MB file 100 times", "1,000 uncached 3.3 
 
 /** @param {Summary} entry @param {Summary} loop */
 function against(entry, loop) {
-  const ratio = pairedRatio(entry, loop);
+  const ratio = versus(entry, loop);
   if (!ratio?.interval) throw new Error("the run of reads needs at least two rounds");
   const call = callOf(ratio);
   if (call === "tie") return "a tie";
-  if (call === "unclear") return "too close to call";
+  if (call === "unclear") return "too noisy to say";
   const factor = Math.max(ratio.value, 1 / ratio.value);
   return `${factor.toFixed(factor < 1.1 ? 2 : 1)}x ${call}`;
 }

@@ -1,169 +1,94 @@
-// One landscape picture to post or to project: a title, the answer, one chart and the conditions.
+// Draws the card: one picture to post, with a title, the answer, one chart and the conditions.
 import { fileURLToPath } from "node:url";
-import * as Plot from "@observablehq/plot";
 import { Resvg } from "@resvg/resvg-js";
-import wrapAnsi from "wrap-ansi";
-import { groupBy } from "../base/lists.js";
-import { cleanText, escapeMarkup, fit } from "../base/text.js";
-import { CHART_WIDTH, colourOf, drawChart, toMarkup } from "./charts.js";
+import { escapeMarkup, wrapLines } from "../base/text.js";
+import { CHART_WIDTH, drawChart } from "./charts.js";
 import { isChart } from "./document.js";
-import { properName } from "./lead.js";
 
 /** @import { Bars, Document } from "./document.js" */
 
-/** Laid out so small that a phone shrinks it by less than half, and then rendered larger. */
-const [WIDTH, HEIGHT, ZOOM] = [640, 360, 3];
-const MARGIN = 18;
-const INNER = WIDTH - 2 * MARGIN;
-/** PT Sans' average width of a character, with some to spare, as a share of its size. */
-const LETTER = 0.44;
-/** Beyond this many rows, labels would be too small to read. */
-const MOST_ROWS = 15;
-/** What an axis' label says of things that the card does not draw. */
-const RANGE_OR_UNIT = /^million |, with its .*/;
-/** Characters. A longer one is smaller, and may take two lines. */
-const LONG_TITLE = 55;
-const [INK, FAINT, AMBER] = ["#1c2128", "#59616b", "#9a5b00"];
+/**
+ * The card is laid out little wider than a phone, so that its text stays legible on one, and it
+ * grows downwards to fit. It is then rendered this many times larger.
+ */
+const ZOOM = 3;
+const MARGIN = 16;
+const WIDTH = CHART_WIDTH + 2 * MARGIN;
+/** The average width of a character in PT Sans, with some to spare, as a share of the font's size. */
+const LETTER = { normal: 0.44, bold: 0.5 };
+const LINE_HEIGHT = 1.25;
+const CHART_FONT = 15;
+/** More bars than this would make a poster, and not a card. */
+const MOST_BARS = 48;
+const INK = "#1c2128";
 
-/** A bare server has no fonts. The system's are only for the letters that these lack. */
+/** @typedef {{ size: number, colour: string, weight: keyof typeof LETTER }} TextStyle */
+/** @satisfies {Record<string, TextStyle>} */
+const STYLES = {
+  title: { size: 22, colour: INK, weight: "bold" },
+  answer: { size: 15, colour: INK, weight: "normal" },
+  key: { size: 14, colour: INK, weight: "normal" },
+  warning: { size: 14, colour: "#9a5b00", weight: "normal" },
+  footnote: { size: 13, colour: "#59616b", weight: "normal" },
+};
+
+/** The card brings its own font, because a bare server has none. System fonts fill its gaps. */
 const FONTS = ["400Regular/PTSans_400Regular.ttf", "700Bold/PTSans_700Bold.ttf"].map((file) =>
   fileURLToPath(import.meta.resolve(`@expo-google-fonts/pt-sans/${file}`)),
 );
 
-/** @param {string} text @param {number} size @param {number} most Lines. */
-function linesOf(text, size, most) {
-  const columns = Math.floor(INNER / (size * LETTER));
-  const lines = wrapAnsi(cleanText(text), columns, { hard: true }).split("\n").filter(Boolean);
-  if (lines.length <= most) return lines;
-  return [...lines.slice(0, most - 1), fit(lines.slice(most - 1).join(" "), columns)];
+/** @param {Bars} chart @returns {Bars} */
+function shortened(chart) {
+  const { bars, caption } = chart;
+  if (bars.length <= MOST_BARS) return chart;
+  return {
+    ...chart,
+    bars: bars.slice(0, MOST_BARS),
+    caption: `${caption} These are the first ${MOST_BARS} of ${bars.length} bars.`,
+  };
 }
 
-/**
- * Every bar has its figure beside it, so only a log scale needs an axis. There, a length would
- * mean nothing, so the bars of one label are dots in one row.
- * @param {Bars} chart
- * @param {number} room Its height.
- */
-function drawBars({ title, subtitle, axis, log, bars }, room) {
-  const groups = groupBy(bars, (bar) => (log ? bar.label : `${bars.indexOf(bar)}`));
-  const rows = groups.slice(0, MOST_ROWS).map(([, own], row) => {
-    const [longest] = own.toSorted((a, b) => (b.value ?? 0) - (a.value ?? 0));
-    const [label, text] = [longest?.label, longest?.text].map((one) =>
-      fit(cleanText(one ?? ""), 34),
-    );
-    return { row, own, value: longest?.value, label: label ?? "", text: text ?? "" };
-  });
-  const points = rows.flatMap(({ own, row }) =>
-    own.flatMap((bar) => (bar.value ? { ...bar, row } : [])),
-  );
-  const values = points.map(({ value = 0 }) => value);
-  const series = [...new Set(bars.map((bar) => bar.series))];
-  const below = 16;
-  const height = Math.min(room, below + 34 * rows.length);
-  const font = Math.min(15, (0.86 * (height - below)) / rows.length);
-  const widthOf = (/** @type {string[]} */ texts) =>
-    12 + font * 1.2 * LETTER * Math.max(...texts.map(({ length }) => length));
-  const least = log ? Math.min(...values, 1) / 1.5 : 0;
-  const fill = (/** @type {{ series: string }} */ bar) => colourOf(bar.series, series);
-  const cut =
-    groups.length > rows.length ? `; the first ${rows.length} of ${groups.length} rows` : "";
-  const key = log ? series.filter(Boolean) : [];
-  const note = { frameAnchor: /** @type {const} */ ("bottom-left"), dy: below - 4, fontSize: 11 };
-
-  const marginLeft = widthOf(rows.map(({ label }) => label));
-  const caption = `${title}: ${axis.replace(RANGE_OR_UNIT, "")}${cut}. ${subtitle ?? ""}`;
-
-  const svg = toMarkup(font, {
-    width: INNER,
-    height,
-    marginTop: 0,
-    marginBottom: below,
-    marginLeft,
-    marginRight: widthOf(rows.map(({ text }) => text)),
-    x: { axis: null, domain: [least, Math.max(...values, 1e-9)], ...(log && { type: "log" }) },
-    y: {
-      type: "band",
-      label: null,
-      domain: rows.map(({ row }) => row),
-      tickSize: 0,
-      tickFormat: (row) => rows[row]?.label,
-      padding: 0.18,
-    },
-    color: { type: "identity" },
-    marks: [
-      Plot.ruleY(log ? rows : [], { y: "row", x1: least, x2: "value", strokeOpacity: 0.2 }),
-      log
-        ? Plot.dot(points, { y: "row", x: "value", fill, r: 0.42 * font, fillOpacity: 0.85 })
-        : Plot.barX(points, { y: "row", x: "value", fill }),
-      Plot.text(rows, {
-        y: "row",
-        x: ({ value }) => value ?? least,
-        text: "text",
-        textAnchor: "start",
-        dx: log ? 9 : 6,
-      }),
-      Plot.text([fit(cleanText(caption), 120)], { ...note, dx: -marginLeft, fill: FAINT }),
-      ...key.map((name, i) =>
-        Plot.text([fit(cleanText(properName(name)), 8)], {
-          ...note,
-          frameAnchor: "bottom-right",
-          dx: 44 * (i + 2 - key.length),
-          fontWeight: "bold",
-          fill: fill({ series: name }),
-        }),
-      ),
-    ],
-  });
-  return `<g transform="translate(0,${(room - height) / 2})">${svg}</g>`;
-}
-
-/** @param {string} warning Its first sentence says what happened, and the rest is for whoever ran it. */
+/** @param {string} warning Its first sentence says what happened. The rest advises whoever ran it. */
 const withoutAdvice = (warning) => warning.replace(/(?<=\.) [A-Z].*/, "");
 
 /** @param {Document} document */
-function cardSvg({ title, verdict = [], lead, footnote = "", warnings = [], brief, blocks }) {
+function cardSvg({ title, verdict = [], lead, key = [], footnote, warnings = [], brief, blocks }) {
   const chart = lead ?? blocks.find(isChart);
   const findings = brief?.blocks.flatMap((block) => (block.kind === "list" ? block.items : []));
-  const answer = verdict.length > 0 ? verdict : (findings ?? []);
+  const answer = verdict.length > 0 || chart ? verdict : (findings ?? []);
   if (!chart && !brief && answer.length === 0)
-    throw new Error("this report has no one answer or chart; try --svg");
+    throw new Error("this report has no single answer or chart to put on a card; try --svg");
+
   /** @type {string[]} */
   const parts = [];
-  /** @param {string[]} lines @param {number} size @param {number} top @param {string} attributes */
-  function write(lines, size, top, attributes) {
-    for (const [i, line] of lines.entries()) {
-      const y = top + size * (1 + 1.22 * i);
-      parts.push(`<text y="${y}" font-size="${size}" ${attributes}>${escapeMarkup(line)}</text>`);
+  let y = MARGIN / 2;
+  /** @param {string[]} paragraphs @param {TextStyle} style */
+  function write(paragraphs, { size, colour, weight }) {
+    for (const text of paragraphs) {
+      for (const line of wrapLines(text, Math.floor(CHART_WIDTH / (size * LETTER[weight])))) {
+        y += LINE_HEIGHT * size;
+        parts.push(
+          `<text y="${y}" font-size="${size}" font-weight="${weight}" fill="${colour}">${escapeMarkup(line)}</text>`,
+        );
+      }
+      y += size / 4;
     }
-    return top + 1.22 * size * lines.length + 4;
   }
 
-  const titleSize = title.length > LONG_TITLE ? 17 : 22;
-  let top = write(
-    linesOf(title, 1.1 * titleSize, 2),
-    titleSize,
-    8,
-    `font-weight="bold" fill="${INK}"`,
-  );
-  const [said, room] = [answer.join(" "), chart ? 4 : 13];
-  // An answer that needs more lines gets a smaller size, and with it the room for one more.
-  const [saidSize, most] =
-    linesOf(said, 16, Infinity).length > room ? [13.5, room + 1] : [16, room];
-  top = write(linesOf(said, saidSize, most), saidSize, top, `fill="${INK}"`) + 4;
-  const warned = linesOf(warnings.map(withoutAdvice).join(" "), 11.5, 3);
-  const bottom = HEIGHT - 24 - 14 * warned.length;
-  write(warned, 11.5, bottom, `fill="${AMBER}"`);
-  const size = Math.max(9, Math.min(11.5, INNER / (LETTER * (footnote.length + 1))));
-  write(linesOf(footnote, size, 1), size, HEIGHT - 23, `fill="${FAINT}"`);
-
-  if (chart?.kind === "bars") {
-    parts.push(`<g transform="translate(0,${top})">${drawBars(chart, bottom - top - 2)}</g>`);
-  } else if (chart) {
-    const { svg, height } = drawChart(chart);
-    const scale = Math.min((bottom - top) / height, INNER / CHART_WIDTH);
-    parts.push(`<g transform="translate(0,${top}) scale(${scale})">${svg}</g>`);
+  write([title], STYLES.title);
+  write(answer, STYLES.answer);
+  if (chart) {
+    const drawn =
+      chart.kind === "bars" ? drawChart(shortened(chart), CHART_FONT) : drawChart(chart);
+    y += MARGIN;
+    parts.push(`<g transform="translate(0,${y})">${drawn.svg}</g>`);
+    y += drawn.height;
   }
-  return `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${HEIGHT}" color="${INK}">
+  write(key, STYLES.key);
+  write(warnings.map(withoutAdvice), STYLES.warning);
+  write(footnote ? [footnote] : [], STYLES.footnote);
+
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${Math.ceil(y + MARGIN)}" color="${INK}">
 <g transform="translate(${MARGIN},0)">${parts.join("\n").replace(/font-family="[^"]*"/g, "")}</g></svg>`;
 }
 

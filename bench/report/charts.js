@@ -1,118 +1,23 @@
+// Draws a chart as SVG, with Observable Plot.
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
 import { size } from "../base/numbers.js";
 import { cleanText, fit } from "../base/text.js";
+import { barChart } from "./bar-chart.js";
+import { colourOf, GREY } from "./colours.js";
 
-/** @import { Bars, Chart, Lines, Sparkline } from "./document.js" */
+/** @import { Chart, Lines, Sparkline } from "./document.js" */
 
-/** Narrow, so that the text is still readable when a phone scales the chart down. */
+/** A chart is narrow, so that its text is still readable when a phone scales it down. */
 export const CHART_WIDTH = 480;
 const FONT = 13;
-/** A generous width for one character: there is no browser here to measure text. */
-const LETTER = 7;
-const ROW = 19;
+const LEGEND_ROW = 19;
 const TOP = 30;
-
-/** Mid-tones that colour-blind readers can tell apart, on white and on black. */
-const PALETTE = ["#3b8fd4", "#e69f00", "#1aa67d", "#cc79a7", "#d55e00", "#8f7ee0"];
-const GREY = "#8a9099";
-
-/** These keep their colours from chart to chart. */
-const USUAL = ["node", "deno", "bun"];
-const TIMELINE = ["offered", "delivered", "memory"];
-
-/** @param {string} name "" is grey. @param {string[]} series All in the chart. */
-export function colourOf(name, series) {
-  if (TIMELINE.includes(name)) return PALETTE[[4, 0, 5][TIMELINE.indexOf(name)] ?? 0];
-  const index = [...new Set([...USUAL, ...series.filter(Boolean)])].indexOf(name);
-  return index < 0 ? GREY : PALETTE[index % PALETTE.length];
-}
 
 /** @param {string[]} series */
 function colours(series) {
   const domain = [...new Set(series)];
   return { domain, range: domain.map((name) => colourOf(name, domain)) };
-}
-
-/** @param {string} title @param {number} marginLeft */
-const titleMark = (title, marginLeft, top = TOP) =>
-  Plot.text([fit(cleanText(title), 62)], {
-    frameAnchor: "top-left",
-    dx: 2 - marginLeft,
-    dy: 4 - top,
-    fontWeight: "bold",
-  });
-
-/** @param {Bars} chart @returns {Plot.PlotOptions} */
-function bars({ title, subtitle, axis, log, bars: source }) {
-  const rows = source.map((bar, row) => ({ ...bar, row, label: fit(cleanText(bar.label), 34) }));
-  const values = rows
-    .flatMap(({ value, range, mark }) => [value, ...(range ?? []), mark])
-    .filter((value) => value !== undefined);
-  const least = log ? 10 ** Math.floor(Math.log10(Math.min(...values, 1)) - 0.1) : 0;
-  const most = Math.max(...values, log ? 1 : 1e-9);
-  const marginLeft = 14 + LETTER * Math.max(...rows.map(({ label }) => label.length), 1);
-  const top = subtitle ? TOP + 14 : TOP;
-  const measured = rows.filter(({ value }) => value !== undefined);
-  /** @param {(typeof rows)[number]} row */
-  const endOf = ({ value, range, mark }) =>
-    Math.max(value ?? least, range?.[1] ?? least, mark ?? least);
-  // Only a long bar's text needs room beyond the axis.
-  const room = CHART_WIDTH - marginLeft;
-  const marginRight = Math.max(
-    14,
-    ...measured.map((row) => {
-      const text = 10 + LETTER * Math.min(row.text.length, 30);
-      return log ? text : room - ((room - text) * most) / endOf(row);
-    }),
-  );
-  const labelled = { y: "row", textAnchor: /** @type {const} */ ("start"), dx: 6 };
-  return {
-    marginTop: top,
-    height: top + 44 + ROW * rows.length,
-    marginLeft,
-    marginRight,
-    x: {
-      label: axis,
-      domain: [least, most],
-      grid: true,
-      ticks: 3,
-      ...(log && { type: "log", tickFormat: "~g" }),
-    },
-    y: {
-      type: "band",
-      label: null,
-      domain: rows.map(({ row }) => row),
-      tickSize: 0,
-      tickFormat: (row) => rows[row]?.label,
-      padding: 0.2,
-    },
-    color: colours(rows.map(({ series }) => series)),
-    marks: [
-      titleMark(title, marginLeft, top),
-      Plot.text([fit(cleanText(subtitle ?? ""), 70)], {
-        frameAnchor: "top-left",
-        dx: 2 - marginLeft,
-        dy: 22 - top,
-        fontSize: 12,
-        fillOpacity: 0.75,
-      }),
-      Plot.barX(measured, { y: "row", x1: least, x2: "value", fill: "series" }),
-      Plot.ruleY(
-        rows.filter(({ range }) => range),
-        { y: "row", x1: (d) => d.range[0], x2: (d) => d.range[1] },
-      ),
-      Plot.dot(
-        rows.filter(({ mark }) => mark),
-        { y: "row", x: "mark", symbol: "diamond", r: 3, fill: "currentColor" },
-      ),
-      Plot.text(rows, {
-        ...labelled,
-        x: endOf,
-        text: (d) => fit(cleanText(d.text), 30),
-      }),
-    ],
-  };
 }
 
 /** @param {Lines} chart @returns {Plot.PlotOptions} */
@@ -124,7 +29,16 @@ function lines({ title, x, y, logX, points }) {
     height: 230,
     marginLeft,
     marginRight: 96,
-    x: { label: x, ticks: 5, ...(logX && { type: "log", base: 4, tickFormat: size }) },
+    marginTop: TOP,
+    marginBottom: 44,
+    x: {
+      label: x,
+      labelAnchor: "center",
+      labelArrow: "none",
+      labelOffset: 38,
+      ticks: 5,
+      ...(logX && { type: "log", base: 4, tickFormat: size }),
+    },
     y: {
       label: y,
       labelAnchor: "center",
@@ -136,7 +50,12 @@ function lines({ title, x, y, logX, points }) {
     },
     color: colours(names),
     marks: [
-      titleMark(title, marginLeft),
+      Plot.text([fit(cleanText(title), 62)], {
+        frameAnchor: "top-left",
+        dx: 2 - marginLeft,
+        dy: 4 - TOP,
+        fontWeight: "bold",
+      }),
       // The first line is the wider, so that it still shows where a later one lies on it.
       Plot.line(points, { ...place, strokeWidth: (d) => (d.series === names[0] ? 4 : 2) }),
       Plot.dot(
@@ -149,7 +68,7 @@ function lines({ title, x, y, logX, points }) {
           frameAnchor: "top-right",
           textAnchor: "start",
           dx: 12,
-          dy: i * ROW,
+          dy: i * LEGEND_ROW,
           text: () => fit(cleanText(name), 11),
           fill: () => name,
           fontWeight: "bold",
@@ -165,8 +84,6 @@ function sparkline({ x, y, log, shade, points }) {
     width: CHART_WIDTH / 3 - 8,
     height: 44,
     margin: 2,
-    marginTop: 2,
-    marginBottom: 2,
     x: { axis: null, domain: [0, x] },
     y: { axis: null, domain: y, clamp: true, ...(log && { type: "log" }) },
     color: colours(points.map(({ series }) => series)),
@@ -185,36 +102,28 @@ function sparkline({ x, y, log, shade, points }) {
   };
 }
 
-/** @param {number} fontSize @param {Plot.PlotOptions} options */
-export function toMarkup(fontSize, options, description = "") {
-  const plot = Plot.plot({ document: parseHTML("<html></html>").document, ...options });
-  plot.querySelector("style")?.remove();
-  plot.setAttribute("font-size", `${fontSize}`);
-  plot.setAttribute("role", "img");
-  const label = plot.ownerDocument.createElement("desc");
-  label.textContent = cleanText(description);
-  plot.prepend(label);
-  // XML has no such entity.
-  return plot.outerHTML.replaceAll("&nbsp;", "&#160;");
+/** @param {Chart} chart @returns {Plot.PlotOptions} */
+function optionsFor(chart) {
+  if (chart.kind === "bars") return barChart(chart, CHART_WIDTH);
+  return chart.kind === "lines" ? lines(chart) : sparkline(chart);
 }
 
 /**
+ * Draws the chart's text and lines in currentColor, so that it suits any background.
  * @param {Chart} chart
- * @returns {{ svg: string, height: number }} Drawn in currentColor, to suit any background.
+ * @param {number} [fontSize] A font that is narrower than the system's can be larger.
+ * @returns {{ svg: string, height: number }}
  */
-export function drawChart(chart) {
-  const options =
-    chart.kind === "bars" ? bars(chart) : chart.kind === "lines" ? lines(chart) : sparkline(chart);
-  const svg = toMarkup(
-    FONT,
-    {
-      width: CHART_WIDTH,
-      marginTop: TOP,
-      marginBottom: 44,
-      ...options,
-      x: { labelAnchor: "center", labelArrow: "none", labelOffset: 38, ...options.x },
-    },
-    chart.title,
-  );
-  return { svg, height: Number(options.height) };
+export function drawChart(chart, fontSize = FONT) {
+  const options = optionsFor(chart);
+  const { document } = parseHTML("<html></html>");
+  const plot = Plot.plot({ document, width: CHART_WIDTH, ...options });
+  plot.querySelector("style")?.remove();
+  plot.setAttribute("font-size", `${fontSize}`);
+  plot.setAttribute("role", "img");
+  const description = document.createElement("desc");
+  description.textContent = cleanText(chart.title);
+  plot.prepend(description);
+  // XML does not have the entity &nbsp;.
+  return { svg: plot.outerHTML.replaceAll("&nbsp;", "&#160;"), height: Number(options.height) };
 }

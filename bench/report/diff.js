@@ -1,4 +1,4 @@
-// What changed between two saved runs.
+// Describes what changed between two saved runs.
 import { groupBy } from "../base/lists.js";
 import { byteRate, duration, perSecond } from "../base/numbers.js";
 import { plural } from "../base/plural.js";
@@ -26,7 +26,7 @@ const SHOW = {
   "reads a second": (rate) => `${perSecond(rate)} reads/s`,
 };
 
-/** @param {Change} change @returns {string[]} The old and the new. */
+/** @param {Change} change @returns {string[]} The old speed and the new one. */
 const speedsOf = ({ oldValue, newValue, unit }) =>
   [oldValue, newValue].map((value) => (value === undefined ? "-" : SHOW[unit](value)));
 
@@ -44,7 +44,7 @@ const machineOf = ({ machine }) =>
   `${machine.cpu}, ${plural(machine.cores, "core")}, ${machine.system}`;
 
 /**
- * Why the runs may not be comparable.
+ * Returns the reasons why the two runs may not be comparable.
  * @param {Results} before @param {Results} after @param {Change[]} changes
  * @returns {{ what: string, detail: string }[]}
  */
@@ -104,15 +104,12 @@ export function presentDiff(before, after, changes, floor) {
   const chart = (condition, members) => ({
     kind: "bars",
     title: condition,
-    axis: "new speed over old, with its 95% interval",
+    caption: "Each bar is the new speed over the old.",
     bars: members.map((change) => ({
       label: nameOf(change),
       series: change.case.runtime,
       value: change.ratio?.value,
-      range: change.ratio?.interval && [
-        change.ratio.interval[0],
-        Math.min(change.ratio.interval[1], 3 * change.ratio.value),
-      ],
+      range: change.ratio?.interval,
       text: `${change.ratio ? times(change.ratio) : change.change} (${speedsOf(change)
         .filter((text) => text !== "-")
         .join(", then ")})`,
@@ -130,7 +127,7 @@ export function presentDiff(before, after, changes, floor) {
     footnote: `${machineOf(after)}; ${dateOf(before)}, then ${dateOf(after)}`,
     title: `What changed in the ${after.benchmark}`,
     verdict: [
-      // A page opens on its verdict, above the warnings.
+      // A page opens with its verdict, above the warnings, so the verdict must carry this one.
       ...(unlike.length > 0
         ? [`Take care: the ${unlike.map(({ what }) => what).join(" and the ")} differ.`]
         : []),

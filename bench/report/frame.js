@@ -1,16 +1,19 @@
-// What every report has around its own findings: warnings above, and the conditions below.
+// Adds what every report has around its own findings: the warnings above, and the conditions below.
 import { groupBy } from "../base/lists.js";
 import { size } from "../base/numbers.js";
 import { plural } from "../base/plural.js";
 import { heading, list, paragraph, warning } from "./document.js";
+import { evidenceFor, sentencesOf } from "./sentences.js";
 
 /** @import { Case } from "../measure/case.js" */
 /** @import { Results } from "../results/schema.js" */
 /** @import { Block, Document } from "./document.js" */
 
-/** Shares of the machine's CPU time past which ratios start to wander. */
+/** Ratios start to wander when other programs, or a hypervisor, take these shares of the CPU time. */
 const BUSY = 0.15;
 const STOLEN = 0.05;
+/** A short report should fit in a terminal window of this many lines. */
+const SCREENFUL = 40;
 
 /** @param {number} share */
 const percent = (share) => `${Math.round(share * 100)}%`;
@@ -24,7 +27,7 @@ export function whyNoFigure({ state, reason, samples }) {
   return samples.length === 0 ? "not run" : undefined;
 }
 
-/** @param {Case} one The columns that start every CSV row. */
+/** @param {Case} one @returns The columns that start every CSV row. */
 export const identity = ({ name, group, runtime, condition, state, reason, samples }) => ({
   name,
   group,
@@ -47,9 +50,7 @@ export const warningsOf = ({ complete, notes, load }) => [
   ...notes,
   ...busyWarning(load.before),
   ...(load.stolen > STOLEN
-    ? [
-        `The hypervisor took ${percent(load.stolen)} of the CPU time. A quieter host gives narrower intervals.`,
-      ]
+    ? [`The hypervisor took ${percent(load.stolen)} of the CPU time, which widens the intervals.`]
     : []),
 ];
 
@@ -57,7 +58,7 @@ export const warningsOf = ({ complete, notes, load }) => [
 export const dateOf = ({ started }) =>
   `${new Date(started).toISOString().slice(0, 16).replace("T", " ")} UTC`;
 
-/** @param {Results} run @param {string | null} name @returns {string} With its version, if that is known. */
+/** @param {Results} run @param {string | null} name @returns {string} The name, and any known version. */
 export function labelOf({ software, cases }, name) {
   const runtime = cases.find((result) => result.name === name)?.runtime;
   const version =
@@ -66,7 +67,11 @@ export function labelOf({ software, cases }, name) {
   return (named && name?.includes(named) ? name : `${name ?? ""} ${version}`).trim();
 }
 
-/** @param {Case[]} cases @returns {string[]} A short report may leave out a row, but never that it failed. */
+/**
+ * Describes the failures. A short report may leave out a row, but it must say if that row failed.
+ * @param {Case[]} cases
+ * @returns {string[]}
+ */
 const failuresOf = (cases) =>
   groupBy(
     cases.filter(({ state }) => state === "failed"),
@@ -76,71 +81,111 @@ const failuresOf = (cases) =>
   );
 
 /**
+ * Describes the machine, the programs and the settings, both in full and as a one-line footnote.
  * @param {Results} run
- * @param {Document & { noisy?: number, readers?: string[], cautions?: string[], summary?: Block[] }} findings
- *   With a `summary`, a terminal shows only that and the answer.
- * @returns {Document}
+ * @param {string[]} readers
  */
-export function frame(
-  run,
-  { noisy = 0, readers = [], cautions = [], summary, blocks, ...document },
-) {
-  const { machine, cases } = run;
-  const serious = [...warningsOf(run), ...cautions];
-  const warnings = serious.map((text) => warning(text));
-  const varied = `${noisy} of the results varied a lot between rounds`;
-  const noise = warning(`${varied} (marked ~). More --rounds may help.`, `${varied}.`);
-  const tried = cases.filter(({ state }) => state !== "skipped");
+function conditionsOf(run, readers) {
+  const { machine, settings } = run;
   const used = new Set([
-    ...tried.flatMap(({ name, runtime }) => [name, runtime]),
+    ...run.cases.flatMap(({ name, runtime, state }) =>
+      state === "skipped" ? [] : [name, runtime],
+    ),
     ...readers.map((reader) => reader.split(" ")[0]),
   ]);
+  const software = run.software.flatMap(({ name }) => (used.has(name) ? labelOf(run, name) : []));
+  const cores = plural(machine.cores, "core");
+  const pipe = machine.pipeBytes ? `, ${size(machine.pipeBytes)} default pipes` : "";
+  return {
+    footnote: [
+      machine.cpu.replace(/\((R|TM)\)/g, ""),
+      cores,
+      machine.system.split(" ")[0],
+      ...software,
+      ...(settings.rounds ? [plural(Number(settings.rounds), "round")] : []),
+      dateOf(run).slice(0, 10),
+    ].join(", "),
+    conditions: [
+      `${machine.cpu}, ${cores}, ${machine.system}${pipe}`,
+      software.join(", "),
+      Object.entries(settings)
+        .map(([name, value]) => `${name}: ${value}`)
+        .join("; "),
+      `Started ${dateOf(run)}`,
+    ].filter(Boolean),
+  };
+}
+
+/** @param {Case[]} cases @param {string[]} readers @returns {Block} */
+function commandsOf(cases, readers) {
+  const tried = cases.filter(({ state }) => state !== "skipped");
   const commands = groupBy(tried, ({ command }) => command).map(
     ([command, [first]]) => `${first?.name}: ${command}`,
   );
-  const pipe = machine.pipeBytes ? `, ${size(machine.pipeBytes)} default pipes` : "";
-  const software = run.software.flatMap(({ name }) => (used.has(name) ? labelOf(run, name) : []));
-  const footnote = [
-    `${machine.cpu.replace(/\((R|TM)\)/g, "")}, ${plural(machine.cores, "core")}, ${machine.system.split(" ")[0]}`,
-    ...software.filter((label) => !document.verdict?.join().includes(label)),
-    ...(run.settings.rounds ? [plural(Number(run.settings.rounds), "round")] : []),
-    dateOf(run).slice(0, 10),
-  ].join(", ");
-  const conditions = [
-    `${machine.cpu}, ${plural(machine.cores, "core")}, ${machine.system}${pipe}`,
-    software.join(", "),
-    Object.entries(run.settings)
-      .map(([name, value]) => `${name}: ${value}`)
-      .join("; "),
-    `Started ${dateOf(run)}`,
-  ].filter(Boolean);
+  const items = [...commands, ...new Set(readers.map((reader) => `reader: ${reader}`))];
+  return { kind: "appendix", title: "Commands", items };
+}
+
+/**
+ * What a benchmark hands to `frame`, besides the parts of a document.
+ * @typedef {object} Extras
+ * @property {number} [noisy] How many of its results varied a lot.
+ * @property {string[]} [readers] The commands of the readers that it used.
+ * @property {string[]} [cautions] Its own warnings.
+ * @property {Block[]} [summary] The tables of a short report. Without them, a terminal shows it all.
+ * @property {string[]} [summaryKey] The sentences that explain those tables.
+ */
+
+/**
+ * @param {Results} run
+ * @param {Document & Extras} findings
+ * @returns {Document} Its answer is the findings' statements, followed by their own `verdict`.
+ */
+export function frame(run, findings) {
+  const {
+    noisy = 0,
+    readers = [],
+    cautions = [],
+    summary,
+    summaryKey = [],
+    ...document
+  } = findings;
+  const { statements = [] } = document;
+  const verdict = [...sentencesOf(statements), ...(document.verdict ?? [])];
+  const { footnote, conditions } = conditionsOf(run, readers);
+  const warnings = [...warningsOf(run), ...cautions];
+  const withFailures = [...(summary ? failuresOf(run.cases) : []), ...warnings];
+  const varied = `${noisy} of the results varied a lot between rounds`;
+  const noise = warning(`${varied} (marked ~). More --rounds may help.`, `${varied}.`);
+  const evidence = evidenceFor(statements);
+  /** @param {string[]} items */
+  const listOf = (items) => (items.length > 0 ? [list(items)] : []);
   return {
     ...document,
+    verdict,
     conditions,
     footnote,
-    warnings: [...serious, ...(summary ? failuresOf(cases) : [])],
+    warnings: withFailures,
     ...(summary && {
       brief: {
+        mostLines: SCREENFUL,
         blocks: [
           ...summary,
-          ...failuresOf(cases).map((text) => warning(text)),
-          ...warnings,
+          ...listOf(summaryKey),
+          ...withFailures.map((text) => warning(text)),
           paragraph(`${footnote}. --full shows every case and the method.`),
-          ...(document.verdict?.length ? [paragraph(document.verdict.join(" "))] : []),
+          ...listOf(verdict),
         ],
       },
     }),
     blocks: [
-      ...warnings,
+      ...warnings.map((text) => warning(text)),
       ...(noisy > 0 ? [noise] : []),
-      ...blocks,
+      ...document.blocks,
+      ...(evidence.rows.length > 0 ? [heading("The ratios behind the answer"), evidence] : []),
       heading("Conditions"),
       list(conditions),
-      {
-        kind: "appendix",
-        title: "Commands",
-        items: [...commands, ...new Set(readers.map((reader) => `reader: ${reader}`))],
-      },
+      commandsOf(run.cases, readers),
     ],
   };
 }

@@ -1,5 +1,7 @@
+// Renders a document as one self-contained HTML page, which has no script.
 import { escapeMarkup } from "../base/text.js";
 import { drawChart } from "./charts.js";
+import { paragraph } from "./document.js";
 
 /** @import { Block, Document, Grid, Table } from "./document.js" */
 
@@ -10,7 +12,7 @@ const STYLE = `
   :root { --text: #e6e9ed; --page: #14181d; --line: #343b44; --tint: #1e242b; --warn: #3d3212;
     --good: #17361f; --bad: #4a1f1c }
 }
-body { margin: 0 auto; padding: 1rem; max-width: 46rem; font: 16px/1.5 system-ui, sans-serif;
+body { margin: 0 auto; padding: 1rem; max-width: 56rem; font: 16px/1.5 system-ui, sans-serif;
   color: var(--text); background: var(--page); overflow-wrap: break-word }
 h1 { font-size: 1.6rem; line-height: 1.2 }
 h2 { font-size: 1.2rem; margin-top: 2.2rem }
@@ -20,7 +22,8 @@ table { border-collapse: collapse; width: 100%; font-size: .875rem; font-variant
 th, td { padding: .25rem .5rem; border-bottom: 1px solid var(--line); text-align: left }
 td:first-child { min-width: 7.5em }
 th[colspan] { background: var(--tint) }
-.right { text-align: right; white-space: nowrap }
+.right { text-align: right }
+td.right { white-space: nowrap }
 .warning { padding: .6rem .8rem; border-radius: .4rem; background: var(--warn) }
 pre { padding: .6rem .8rem; border-radius: .4rem; background: var(--tint); white-space: pre-wrap; font-size: .85rem }
 .verdict { padding: .1rem .8rem .1rem 0; border-radius: .4rem; background: var(--tint) }
@@ -35,7 +38,8 @@ details li { font: .8rem/1.5 ui-monospace, monospace }
   body { padding: .5rem }
   table { font-size: .75rem }
   th, td { padding: .25rem .2rem }
-  th.right { white-space: normal }
+  td.right { white-space: normal }
+  td:first-child { min-width: 4em; overflow-wrap: anywhere }
 }`;
 
 /** @param {string} tag @param {string} text @param {string} [attributes] */
@@ -107,7 +111,7 @@ function drawBlock(block) {
 }
 
 /** @param {Document} document */
-export const toHtml = ({ title, verdict = [], lead, brief, blocks }) => `<!doctype html>
+export const toHtml = ({ title, verdict = [], lead, key = [], brief, blocks }) => `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -115,6 +119,6 @@ ${element("title", title)}
 <style>${STYLE}</style>
 ${element("h1", title)}
 ${verdict.length > 0 ? `<div class="verdict">${bullets(verdict)}</div>` : ""}
-${[...(lead && brief ? [lead] : []), ...blocks.filter((block) => !brief || block !== lead)].map(drawBlock).join("\n")}
+${[...(lead && brief ? [lead, ...key.map(paragraph)] : []), ...blocks.filter((block) => !brief || block !== lead)].map(drawBlock).join("\n")}
 </html>
 `;

@@ -1,47 +1,59 @@
-// Cases that ran under one condition, as a table and charts. Every timed benchmark uses this.
+// Ranks the cases that ran under one condition, and shows them as a table. Every timed benchmark
+// uses this. A case's speed is held as a rate, of which more is always better.
 import { groupBy } from "../base/lists.js";
-import { byteRate, duration, figure } from "../base/numbers.js";
-import { callOf, geometricMean, holdsOne, isNoisy, ratioOf } from "../results/statistics.js";
+import { byteRate, duration } from "../base/numbers.js";
+import {
+  geometricMean,
+  holdsOne,
+  isNoisy,
+  meanWithInterval,
+  ratioOf,
+} from "../results/statistics.js";
 import { table } from "./document.js";
-import { identity, whyNoFigure } from "./frame.js";
+import { whyNoFigure } from "./frame.js";
 import { interval, times } from "./ratios.js";
 
 /** @import { Case } from "../measure/case.js" */
 /** @import { Ratio } from "../results/statistics.js" */
-/** @import { Bars } from "./document.js" */
+/** @import { RowBar } from "./document.js" */
 
 /**
- * How a rate, of which more is better, is shown.
+ * A measure says how a rate is shown.
  * @typedef {object} Measure
- * @property {string} title
- * @property {(rate: number) => string} show
- * @property {(rate: number) => number} length Of a bar.
- * @property {boolean} [isTime] It is said to be 87 times slower, and not 0.0115 times as fast.
- * @property {(longest: number) => { label: string, unit?: number }} axis `unit` is the length of one step.
+ * @property {string} title The heading of its column.
+ * @property {(rate: number) => string} show Gives a rate with whichever unit suits it.
+ * @property {(rate: number) => number} length Gives the quantity that a bar's length stands for.
+ * @property {(longest: number) => [name: string, size: number]} unitFor Picks one unit for all bars.
+ * @property {string} better A sentence that says whether a long bar or a short one is better.
+ * @property {boolean} [isTime] A time is said to be 87 times slower, and not 0.0115 times as fast.
  */
 
-/** @type {Measure} Of bytes a second. */
+/** @type {Measure} Its rates are bytes a second. */
 export const SPEED = {
   title: "speed",
   show: byteRate,
   length: (rate) => rate,
-  axis(longest) {
-    const [name, unit] = longest >= 2 ** 30 ? ["GiB", 2 ** 30] : ["MiB", 2 ** 20];
-    return { label: `${name}/s; longer is faster`, unit };
-  },
+  unitFor: (longest) => (longest >= 2 ** 30 ? ["GiB/s", 2 ** 30] : ["MiB/s", 2 ** 20]),
+  better: "A longer bar is faster.",
 };
 
-/** @param {string} title @returns {Measure} Of runs a second. */
-export const timeTaken = (title) => ({
+/**
+ * @param {string} title
+ * @param {number} [work] How much one run does, in the terms of the rates. By default they count runs.
+ * @returns {Measure}
+ */
+export const timeTaken = (title, work = 1) => ({
   title,
   isTime: true,
-  show: (rate) => duration(1 / rate),
-  length: (rate) => 1000 / rate,
-  axis: () => ({ label: `${title} in ms; shorter is faster` }),
+  show: (rate) => duration(work / rate),
+  length: (rate) => work / rate,
+  unitFor: (longest) => (longest >= 10 ? ["seconds", 1] : ["ms", 0.001]),
+  better: "A shorter bar is faster.",
 });
 
 /**
- * Rates are geometric means, so that the quotient of two is their ratio over the rounds.
+ * Returns an entry for each case, with its rate and its ratio to the baseline. A rate is a geometric
+ * mean, so that dividing one rate by another gives their ratio over the rounds.
  * @template {Case} C
  * @param {C[]} cases
  * @param {(sample: C["samples"][number], result: C) => number} rateOf
@@ -67,15 +79,16 @@ export function rank(cases, rateOf, baselineName) {
 /** @template {Case} [C=Case] @typedef {ReturnType<typeof rank<C>>[number]} Entry */
 /** @typedef {{ rate: number | undefined, samples: { round: number, rate: number }[] }} Rated */
 
-/** @param {Rated} entry @param {Rated} other Over the rounds that both have. */
-export const pairedRatio = (entry, other) =>
-  ratioOf(entry.samples, other.samples, ({ rate }) => rate);
-
-/** @param {Rated} entry @param {Rated} other @returns {Ratio | undefined} */
+/**
+ * Returns the entry's speed over the other's. The interval comes from the rounds that both have.
+ * @param {Rated} entry
+ * @param {Rated} other
+ * @returns {Ratio | undefined}
+ */
 export function versus(entry, other) {
-  const paired = pairedRatio(entry, other);
+  const paired = ratioOf(entry.samples, other.samples, ({ rate }) => rate);
   if (!paired || !entry.rate || !other.rate) return undefined;
-  // The two differ when one case has rounds that the other lacks.
+  // The scale is 1 unless one case has rounds that the other lacks.
   const scale = entry.rate / other.rate / paired.value;
   const [low, high] = paired.interval ?? [];
   return {
@@ -84,14 +97,48 @@ export function versus(entry, other) {
   };
 }
 
-/** @template {Rated} E @param {E[]} entries @returns {(E & { rate: number })[]} Those with a figure. */
+/** @template {Rated} E @param {E[]} entries @returns {(E & { rate: number })[]} Only those with a rate. */
 export const fastestFirst = (entries) =>
   /** @type {(E & { rate: number })[]} */ (entries.filter(({ rate }) => rate)).sort(
     (a, b) => b.rate - a.rate,
   );
 
-/** @param {Ratio | undefined} ratio @param {Measure} measure */
-function asSaid(ratio, { isTime }) {
+/** @param {Entry[]} entries @param {Measure} measure @returns {number} The length of the longest bar. */
+export const longestOf = (entries, measure) =>
+  Math.max(0, ...fastestFirst(entries).map(({ rate }) => measure.length(rate)));
+
+/**
+ * Puts the entries on one scale, with one unit, so that their bars can stand together.
+ * @param {Entry[]} entries
+ * @param {Measure} measure
+ */
+export function scaleFor(entries, measure) {
+  const longest = longestOf(entries, measure);
+  const [unit, unitSize] = measure.unitFor(longest);
+  /** @param {Entry} entry @param {number} one The length that counts as 1. */
+  function sizeIn({ rates }, one) {
+    const mean = meanWithInterval(rates.map((rate) => measure.length(rate) / one));
+    return { value: mean?.value, range: mean?.interval };
+  }
+  return {
+    unit,
+    caption: `The figures are in ${unit}. ${measure.better}`,
+    /** @param {Entry} entry */
+    sizeOf: (entry) => sizeIn(entry, unitSize),
+    /** @param {Entry} entry @returns {RowBar} */
+    rowBarOf(entry) {
+      const { value = 0, range } = sizeIn(entry, longest);
+      return { share: value, range, series: entry.case.runtime };
+    },
+  };
+}
+
+/**
+ * Turns the ratio of a clearly longer time upside down, so that it reads as "87x slower".
+ * @param {Ratio | undefined} ratio
+ * @param {Measure} measure
+ */
+export function ratioAsShown(ratio, { isTime }) {
   if (!ratio || !isTime || ratio.value >= 1 || holdsOne(ratio)) return { ratio, suffix: "" };
   const [low, high] = ratio.interval ?? [];
   /** @type {Ratio} */
@@ -107,14 +154,14 @@ function asSaid(ratio, { isTime }) {
  * @param {Entry<C>[]} entries
  * @param {object} layout
  * @param {Measure} layout.measure
- * @param {string} layout.baseline With its version.
- * @param {Record<string, (entry: Entry<C>) => string>} [layout.columns] More of them, by title.
+ * @param {string} layout.baseline The name of what the ratios are taken against.
+ * @param {Record<string, (entry: Entry<C>) => string>} [layout.columns] More columns, by title.
  * @param {(result: C) => string} [layout.groupOf]
  * @param {(result: C) => string} [layout.nameOf]
  * @param {(entry: Entry<C>) => string} [layout.markOf]
- * @param {boolean} [layout.log]
- * @param {string} [layout.title] Above the names.
- * @param {boolean} [layout.brief] No marks and no intervals, which would need a key.
+ * @param {boolean} [layout.log] Draws the bars on a log scale.
+ * @param {string} [layout.title] The heading of the column of names.
+ * @param {boolean} [layout.brief] Leaves out the marks, and the reasons for failures.
  */
 export function rankingTable(
   entries,
@@ -122,6 +169,7 @@ export function rankingTable(
 ) {
   const lengths = fastestFirst(entries).map(({ rate }) => measure.length(rate));
   const [least, most] = [Math.min(...lengths) / 2, Math.max(...lengths)];
+  const scale = scaleFor(entries, measure);
   /** @param {Entry<C>} entry */
   function row(entry) {
     const { case: result, rate, ratio } = entry;
@@ -132,113 +180,32 @@ export function rankingTable(
         note: (brief && result.state === "failed" ? "failed" : whyNoFigure(result)) ?? "",
       };
     const length = measure.length(rate);
-    const shown = asSaid(ratio, measure);
+    const shown = ratioAsShown(ratio, measure);
     const marks = brief ? "" : `${entry.noisy ? "~" : ""}${markOf?.(entry) ?? ""}`;
     return {
       cells: [
         name,
         marks + measure.show(rate),
         entry.isBaseline ? "baseline" : times(shown.ratio) + shown.suffix,
-        ...(brief ? [] : [interval(shown.ratio)]),
+        interval(shown.ratio),
         ...Object.values(columns).map((cell) => cell(entry)),
       ],
-      bar: log ? Math.log(length / least) / Math.log(most / least) : length / most,
+      bars: [
+        log
+          ? { share: Math.log(length / least) / Math.log(most / least), series: result.runtime }
+          : scale.rowBarOf(entry),
+      ],
     };
   }
   const rows = groupBy(entries, (entry) => groupOf?.(entry.case) ?? "").flatMap(
     ([group, members]) => [...(group ? [{ group }] : []), ...members.map(row)],
   );
   return table(
-    [
-      title,
-      measure.title,
-      `speed over ${baseline}`,
-      ...(brief ? [] : ["95% interval"]),
-      ...Object.keys(columns),
-    ],
+    [title, measure.title, `speed over ${baseline}`, "95% interval", ...Object.keys(columns)],
     1,
     rows,
   );
 }
 
-/**
- * @template {Case} C
- * @param {Entry<C>[]} entries
- * @param {{ title: string, measure: Measure, baseline?: string, nameOf?: (result: C) => string }} layout
- *   Without a `baseline`, no ratios are shown.
- * @returns {Bars}
- */
-export function rankingChart(entries, { title, measure, baseline, nameOf }) {
-  const longest = Math.max(0, ...fastestFirst(entries).map(({ rate }) => measure.length(rate)));
-  const { label, unit = 1 } = measure.axis(longest);
-  /** @param {number} rate */
-  const length = (rate) => measure.length(rate) / unit;
-  /** @param {Entry<C>} entry */
-  function against({ ratio, isBaseline }) {
-    if (!baseline || !ratio) return baseline && isBaseline ? " (1x)" : "";
-    const doubt = { tie: ", a tie", unclear: ", unclear" }[callOf(ratio).toString()];
-    const said = asSaid(ratio, measure);
-    return ` (${figure(said.ratio?.value)}x${doubt ?? said.suffix})`;
-  }
-  const bars = entries.map((entry) => {
-    const { case: result, rate, rates } = entry;
-    const lengths = rates.map(length);
-    /** @type {[number, number]} */
-    const range = [Math.min(...lengths), Math.max(...lengths)];
-    return {
-      label: nameOf?.(result) ?? result.name,
-      series: result.runtime,
-      value: rate && length(rate),
-      range: rates.length > 1 ? range : undefined,
-      text: rate ? measure.show(rate) + against(entry) : identity(result).state,
-    };
-  });
-  return {
-    kind: "bars",
-    title,
-    ...(baseline && { subtitle: `In brackets: speed over ${baseline}` }),
-    axis: label,
-    bars,
-  };
-}
-
-/** A bar under this share of the longest is too short to compare with its neighbours. */
-const SLIVER = 1 / 4;
-
-/**
- * One chart, and a second on a larger scale for the groups that would be slivers in it.
- * @param {Entry[]} entries
- * @param {{ title: string, measure: Measure, baseline: string }} layout
- * @returns {Bars[]}
- */
-export function rankingCharts(entries, { title, measure, baseline }) {
-  const shown = entries.filter(({ case: result }) => result.state !== "skipped");
-  /** @param {Entry[]} members */
-  const longest = (members) =>
-    Math.max(0, ...fastestFirst(members).map(({ rate }) => measure.length(rate)));
-  const slivers = groupBy(shown, ({ case: result }) =>
-    result.runtime ? `:${result.group}` : result.name,
-  )
-    .map(([, members]) => members)
-    .filter((members) => longest(members) > 0 && longest(members) < SLIVER * longest(shown))
-    .flat();
-  const ports = slivers.filter(({ case: result }) => result.runtime);
-  // Another program joins them only if it leaves their bars long.
-  const enlarged =
-    ports.length > 1 ? slivers.filter((entry) => longest([entry]) <= 1.5 * longest(ports)) : [];
-  /** @param {Entry[]} members @param {string} heading */
-  const chart = (members, heading) => rankingChart(members, { title: heading, measure, baseline });
-  if (shown.length === 0) return [];
-  if (enlarged.length === 0) return [chart(shown, title)];
-  // The baseline stays in the first chart, so that the ratios there can be seen.
-  return [
-    chart(
-      shown.filter((entry) => entry.isBaseline || !enlarged.includes(entry)),
-      title,
-    ),
-    chart(enlarged, `${title}: the short bars, enlarged`),
-  ];
-}
-
 export const METHOD =
-  "Speeds and times are geometric means over shuffled rounds of fresh processes, so a ratio is their quotient. It is a tie if its whole interval is within about 10% of 1, and unclear if a wider one holds 1.";
+  "Each round runs every case once, in a fresh process and a new random order. A speed or a time is the geometric mean of the rounds. A ratio is a tie if its whole 95% interval is within about 10% of 1. It is unclear if the interval is wider than that and includes 1.";

@@ -1,4 +1,5 @@
-// What is particular to throughput samples, for the shootout, the size sweep and the ladder.
+// Works out and describes what is particular to throughput samples. The shootout, `sizes` and the
+// ladder share it.
 import { figure } from "../base/numbers.js";
 import { callOf, holdsOne, medianOf, ratioOf } from "../results/statistics.js";
 import { identity } from "./frame.js";
@@ -11,26 +12,30 @@ import { ratioColumns } from "./ratios.js";
 /** @typedef {Case<object, Throughput>} Timed */
 /** @typedef {Entry<Timed>} TimedEntry */
 
-export const READERS = new Map(
-  Object.entries({
-    pv: "pv splices the pipe into /dev/null and never looks at the bytes. This is the figure that people post.",
-    "pv -C": "pv -C copies every byte out of the pipe, as a program that uses its input must.",
-    drain:
-      "The drain splices all it can with each call, so it shows the writer's own limit. No byte is read.",
-    "built-in": "The built-in reader, not pv, copies every byte out of the pipe, as pv -C does.",
-    "a Unix socket":
-      "This is the stdout that child_process gives. The built-in reader copies every byte.",
-    "loopback TCP": "The built-in reader copies every byte.",
-  }),
-);
+const SPLICES = "never reads the bytes";
+const COPIES = "copies every byte";
 
-/** @param {string} reader @param {Results["machine"]} machine */
-export const describeReader = (reader, { system }) =>
-  reader === "pv" && !system.startsWith("Linux")
-    ? "On this system pv cannot splice, so it copies every byte out of the pipe."
-    : READERS.get(reader);
+/** @param {string} reader @param {Results["machine"]} machine @returns What it does with its input. */
+export function readerInBrief(reader, { system }) {
+  // Only Linux has splice(2).
+  if (reader === "drain" || (reader === "pv" && system.startsWith("Linux"))) return SPLICES;
+  return ["pv", "pv -C", "built-in", "a Unix socket", "loopback TCP"].includes(reader)
+    ? COPIES
+    : undefined;
+}
 
-/** A reader that is on a CPU this much of the time, and sleeps this seldom, is the limit. */
+/** @param {string} reader @param {Results["machine"]} machine @returns A sentence that fits on one line. */
+export function describeReader(reader, machine) {
+  const does = readerInBrief(reader, machine);
+  if (!does) return undefined;
+  const own = reader === "drain" ? "The drain" : "The built-in reader";
+  const who = reader.startsWith("pv") ? reader : own;
+  return does === SPLICES
+    ? `${who} ${does}: it splices them into /dev/null.`
+    : `${who} ${does}, so it shows what a real program gets.`;
+}
+
+/** The reader is the limit if it is on a CPU this much of the time, and sleeps this seldom. */
 const READER_BOUND = { busy: 0.85, waitsPerSecond: 1000 };
 const GiB = 2 ** 30;
 
@@ -46,9 +51,9 @@ export function costsOf({ samples }) {
   const busy = medianOf(samples, (s) => per(s.readerCpu, s.seconds)) ?? 0;
   const waits = medianOf(samples, (s) => per(s.readerWaits, s.seconds)) ?? Infinity;
   return {
-    /** Milliseconds for each GiB. */
+    /** The writer's CPU time, in milliseconds for each GiB. */
     cpu: medianOf(samples, (s) => per(s.writerCpu, s.bytes / GiB / 1000)),
-    /** MiB. */
+    /** The writer's peak memory, in MiB. */
     memory: peaks.length > 0 ? Math.max(...peaks) / 2 ** 20 : undefined,
     pipeBytes: medianOf(samples, ({ pipeBytes }) => pipeBytes),
     readerBound: busy >= READER_BOUND.busy && waits <= READER_BOUND.waitsPerSecond,
@@ -66,12 +71,12 @@ export const COLUMNS = {
 /** @param {Timed[]} cases @returns {string[]} */
 export const readerBoundNote = (cases) =>
   cases.some((result) => costsOf(result).readerBound)
-    ? ["* The reader was the bottleneck: it was busy all the time and hardly ever waited."]
+    ? ["A * means that the reader was the limit: it was busy nearly all the time."]
     : [];
 
 /**
- * Released columns keep their meaning: `gib_per_second` is the median, and `tie` says only that the
- * interval holds 1. The last two columns have the figures as the report shows them.
+ * Returns a CSV row. Released columns keep their meaning: `gib_per_second` is the median, and `tie`
+ * says only that the interval includes 1. The last two columns agree with the report.
  * @param {TimedEntry} entry
  * @param {Timed | undefined} baseline
  * @param {Record<string, string | number | boolean | undefined>} own The benchmark's released columns.

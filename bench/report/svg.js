@@ -1,7 +1,7 @@
-// One picture that can be posted alone: the finding, the charts, a key and the conditions.
-import wrapAnsi from "wrap-ansi";
-import { cleanText, escapeMarkup } from "../base/text.js";
-import { CHART_WIDTH, colourOf, drawChart } from "./charts.js";
+// Renders a document as one SVG picture, with the answer, the charts, a key and the conditions.
+import { escapeMarkup, wrapLines } from "../base/text.js";
+import { CHART_WIDTH, drawChart } from "./charts.js";
+import { colourOf } from "./colours.js";
 import { isChart } from "./document.js";
 
 /** @import { Chart, Document, Grid } from "./document.js" */
@@ -14,7 +14,7 @@ const STYLE = `svg{color:#1c2128;font-family:system-ui,sans-serif}.page{fill:#ff
 
 /** @param {Document} document @param {{ full?: boolean }} [style] */
 export function toSvg(
-  { title, verdict = [], conditions = [], lead, brief, blocks: all },
+  { title, verdict = [], key = [], conditions = [], lead, brief, blocks: all },
   { full } = {},
 ) {
   const blocks = lead && brief && !full ? [...brief.blocks, lead] : all;
@@ -24,9 +24,9 @@ export function toSvg(
 
   /** @param {string} text @param {number} size @param {string} [attributes] */
   function write(text, size, attributes = "") {
-    // There is no browser here to measure text: this is a wide font's average.
+    // There is no browser here to measure text, so this assumes the average letter of a wide font.
     const columns = Math.floor(CHART_WIDTH / (size * (attributes.includes("bold") ? 0.64 : 0.56)));
-    for (const line of wrapAnsi(cleanText(text), columns, { hard: true }).split("\n")) {
+    for (const line of wrapLines(text, columns)) {
       y += 1.35 * size;
       parts.push(
         `<text x="${MARGIN}" y="${y.toFixed(1)}" font-size="${size}" fill="currentColor"${attributes}>${escapeMarkup(line)}</text>`,
@@ -64,7 +64,7 @@ export function toSvg(
   }
 
   write(title, 19, ' font-weight="bold"');
-  write(verdict.join(" "), 12);
+  for (const sentence of verdict) write(sentence, 12);
   for (const block of blocks) {
     if (block.kind === "warning") write(`Warning: ${block.inChart}`, 11, ' font-style="italic"');
   }
@@ -92,12 +92,7 @@ export function toSvg(
     );
     y += 4;
   }
-  if (
-    bars.some(({ range }) => range) &&
-    !charts.some((chart) => chart.kind === "bars" && chart.axis.includes("interval"))
-  ) {
-    write("A bar is the mean of the rounds, and the line across it their range.", 11);
-  }
+  for (const sentence of key) write(sentence, 11);
   for (const line of conditions) write(line, 10, ' opacity=".75"');
 
   const [width, height] = [CHART_WIDTH + 2 * MARGIN, Math.ceil(y + MARGIN)];

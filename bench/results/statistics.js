@@ -10,25 +10,29 @@ import {
 /**
  * @typedef {object} Ratio
  * @property {number} value
- * @property {[number, number] | undefined} interval 95%; there is none from a single round.
+ * @property {[number, number] | undefined} interval The 95% interval. A single round gives none.
  */
 
 /** A tie needs its whole interval within this factor of 1. */
 const TIE = 1 / 0.9;
 
-/** On a log scale. An interval this wide says nothing already, and a wider one could reach Infinity. */
+/** The widest half of an interval, on a log scale. A wider one says no more, and could overflow. */
 const WIDEST_MARGIN = 200;
 
-/** @param {Ratio} ratio */
+/** @param {Ratio} ratio @returns {boolean} True if its interval allows the two to be equally fast. */
 export const holdsOne = ({ interval }) =>
   interval !== undefined && interval[0] <= 1 && interval[1] >= 1;
+
+/** @param {Ratio} ratio @returns {boolean} True if its whole interval is within about 10% of 1. */
+export const isNearOne = ({ interval }) =>
+  interval !== undefined && interval[0] >= 1 / TIE && interval[1] <= TIE;
 
 /** @param {Ratio} ratio @returns {"faster" | "slower" | "tie" | "unclear" | "one round"} */
 export function callOf(ratio) {
   const { value, interval } = ratio;
   if (!interval) return "one round";
   if (!holdsOne(ratio)) return value > 1 ? "faster" : "slower";
-  return interval[0] >= 1 / TIE && interval[1] <= TIE ? "tie" : "unclear";
+  return isNearOne(ratio) ? "tie" : "unclear";
 }
 
 /**
@@ -45,7 +49,12 @@ export function medianOf(samples, measure) {
 export const geometricMean = (values) =>
   values.length > 0 ? Math.exp(mean(values.map(Math.log))) : undefined;
 
-/** @param {number} centre @param {number} error @param {number} freedom All on a log scale. @returns {Ratio} */
+/**
+ * @param {number} centre The mean of the logarithms.
+ * @param {number} error The standard error of that mean.
+ * @param {number} freedom The degrees of freedom.
+ * @returns {Ratio}
+ */
 function ratioAround(centre, error, freedom) {
   const margin =
     error > 0 ? Math.min(jStat.studentt.inv(0.975, freedom) * error, WIDEST_MARGIN) : 0;
@@ -56,8 +65,21 @@ function ratioAround(centre, error, freedom) {
 }
 
 /**
- * The geometric mean of the ratios within each round, with Student's t interval on their logs.
- * Pairing by round cancels slow drift, and unlike a bootstrap, t stays honest with few rounds.
+ * Returns the geometric mean of the values, with Student's t interval on their logarithms. Unlike a
+ * bootstrap, that interval is still wide enough when there are only a few rounds.
+ * @param {number[]} values
+ * @returns {Ratio | undefined}
+ */
+export function meanWithInterval(values) {
+  const logs = values.map(Math.log);
+  if (logs.length === 0) return undefined;
+  if (logs.length === 1) return { value: Math.exp(mean(logs)), interval: undefined };
+  const error = sampleStandardDeviation(logs) / Math.sqrt(logs.length);
+  return ratioAround(mean(logs), error, logs.length - 1);
+}
+
+/**
+ * Returns the mean of the ratios within each round. Pairing by round cancels slow drift.
  * @template {{ round: number }} Sample
  * @param {Sample[]} samples
  * @param {Sample[]} baseline
@@ -65,21 +87,15 @@ function ratioAround(centre, error, freedom) {
  * @returns {Ratio | undefined}
  */
 export function ratioOf(samples, baseline, measure) {
-  const logs = samples.flatMap((sample) => {
+  const ratios = samples.flatMap((sample) => {
     const partner = baseline.find(({ round }) => round === sample.round);
-    return partner ? [Math.log(measure(sample) / measure(partner))] : [];
+    return partner ? [measure(sample) / measure(partner)] : [];
   });
-  if (logs.length === 0) return undefined;
-  if (logs.length === 1) return { value: Math.exp(mean(logs)), interval: undefined };
-  return ratioAround(
-    mean(logs),
-    sampleStandardDeviation(logs) / Math.sqrt(logs.length),
-    logs.length - 1,
-  );
+  return meanWithInterval(ratios);
 }
 
 /**
- * For samples from two runs, which share no rounds: Welch's t interval on their logs.
+ * Returns the ratio of samples from two runs. They share no rounds, so the interval is Welch's.
  * @param {number[]} values
  * @param {number[]} baseline
  * @returns {Ratio}
@@ -97,7 +113,7 @@ export function unpairedRatio(values, baseline) {
 }
 
 /**
- * Half the samples are over 15% from the median, or one is off by a factor of two.
+ * Returns true if half the values are over 15% from the median, or one is off by a factor of two.
  * @param {number[]} values
  */
 export function isNoisy(values) {

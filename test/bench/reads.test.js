@@ -23,7 +23,7 @@ t.test("every strategy, workload and runtime", async (t) => {
   const batches = rows.filter(({ group }) => group === "batch");
   t.equal(new Set(batches.map(({ name }) => name)).size, 10);
   if (FULL) t.equal(batches.length, 5 * (8 + 9 + 9));
-  t.same(
+  t.strictSame(
     batches.filter((row) => !(row.reads_per_second > 0 && row.longest_stall_ms > 0)),
     [],
   );
@@ -36,7 +36,7 @@ t.test("every strategy, workload and runtime", async (t) => {
   const unproved = cases.filter(
     ({ facts, samples: [one] }) => facts.cold && !(one.diskBytes >= facts.size * facts.count),
   );
-  t.same(unproved, [], "uncached bytes came from the disk");
+  t.strictSame(unproved, [], "uncached bytes came from the disk");
   const loops = cases
     .filter(({ facts }) => facts.strategy === "A")
     .map(({ samples: [one] }) => one);
@@ -73,7 +73,7 @@ t.test("a folder in memory gives no cold figure", async (t) => {
       reads_per_second: /^$/,
     },
   ]);
-  t.same([run.status, readdirSync(dir)], [0, []]);
+  t.strictSame([run.status, readdirSync(dir)], [0, []]);
 });
 
 t.test("the open-file limit is an outcome", async (t) => {
@@ -122,5 +122,5 @@ t.test("Ctrl-C removes the files", async (t) => {
   const run = startCompare(["reads", `--dir=${dir}`]);
   await until(() => readdirSync(dir, { recursive: true }).length > 50, "the files");
   run.child.kill("SIGINT");
-  t.same([(await run.ended).status, readdirSync(dir), run.leftovers()], [130, [], []]);
+  t.strictSame([(await run.ended).status, readdirSync(dir), run.leftovers()], [130, [], []]);
 });

@@ -27,7 +27,9 @@ const browser = await chromium.launch({
   args: ["--disable-background-networking"],
 });
 t.teardown(() => browser.close());
-const page = await browser.newPage({ viewport: { width: 375, height: 700 } });
+const PHONE = { width: 375, height: 700 };
+const DESKTOP = { width: 1280, height: 800 };
+const page = await browser.newPage({ viewport: PHONE });
 const requests = [];
 page.on("request", (request) => requests.push(request.url()));
 
@@ -68,6 +70,9 @@ function inspect() {
     overflow: document.documentElement.scrollWidth - innerWidth,
     dark: brightness(getComputedStyle(document.body).backgroundColor) < 60,
     lightLabels: brightness(getComputedStyle(document.querySelector("svg, pre")).color) > 200,
+    cutTables: [...document.querySelectorAll(".scroll")]
+      .filter((box) => box.scrollWidth > box.clientWidth)
+      .map((box) => box.querySelector("tr").textContent),
     legible: labels.every((label) => label.getBoundingClientRect().height >= 9),
     clipped: clipped.map((label) => label.textContent),
   };
@@ -81,13 +86,13 @@ async function inspectCard(base64) {
   canvas.drawImage(image, 0, 0);
   const isInked = (...box) => canvas.getImageData(...box).data.some((value) => value < 250);
   return {
-    size: [image.width, image.height],
+    width: image.width,
     inked: {
       title: isInked(50, 40, 200, 60),
-      chart: isInked(600, 500, 900, 300),
-      conditions: isInked(50, 1020, 300, 40),
-      left: isInked(0, 0, 12, 1080),
-      right: isInked(1908, 0, 12, 1080),
+      chart: isInked(300, image.height / 2 - 100, 900, 200),
+      conditions: isInked(50, image.height - 90, 200, 40),
+      left: isInked(0, 0, 24, image.height),
+      right: isInked(image.width - 24, 0, 24, image.height),
     },
   };
 }
@@ -97,7 +102,7 @@ for (const [turn, file] of readdirSync(SAVED).entries()) {
     const text = readFileSync(join(SAVED, file), "utf8");
     const saved = JSON.parse(text);
     const run = await exported(join(SAVED, file));
-    t.same(JSON.parse(run.read("out.json")), saved, "opens whole");
+    t.strictSame(JSON.parse(run.read("out.json")), saved, "opens whole");
     const rows = saved.cases
       .filter(({ condition }) => condition !== "start-up" && condition !== "empty script")
       .flatMap((one) => one.samples[0]?.experiments ?? one);
@@ -108,13 +113,16 @@ for (const [turn, file] of readdirSync(SAVED).entries()) {
     for (const scheme of oneOf(["light", "dark"], turn)) {
       await open(run, "out.html", scheme);
       const dark = scheme === "dark";
-      t.same(
+      t.strictSame(
         await page.evaluate(inspect),
-        { overflow: 0, dark, lightLabels: dark, legible: true, clipped: [] },
+        { overflow: 0, dark, lightLabels: dark, cutTables: [], legible: true, clipped: [] },
         `on a ${scheme} phone`,
       );
       t.equal(requests.length, 1, "self-contained");
     }
+    await page.setViewportSize(DESKTOP);
+    t.strictSame((await page.evaluate(inspect)).cutTables, [], "on a desktop");
+    await page.setViewportSize(PHONE);
     await open(run, "out.svg");
     t.equal(await page.locator("parsererror").count(), 0);
     const overflowing = () =>
@@ -124,14 +132,14 @@ for (const [turn, file] of readdirSync(SAVED).entries()) {
             text.getBoundingClientRect().right > document.documentElement.width.baseVal.value,
         )
         .map((text) => text.textContent);
-    t.same(await page.evaluate(overflowing), []);
+    t.strictSame(await page.evaluate(overflowing), []);
     t.equal((await page.locator("svg svg").count()) > 0, saved.benchmark !== "check", "charts");
 
     if (["shootout", "race", "lines", "ladder"].includes(saved.benchmark)) {
       const png = readFileSync(join(run.cwd, "out.png")).toString("base64");
       await page.goto("about:blank");
-      t.same(await page.evaluate(inspectCard, png), {
-        size: [1920, 1080],
+      t.strictSame(await page.evaluate(inspectCard, png), {
+        width: 1536,
         inked: { title: true, chart: true, conditions: true, left: false, right: false },
       });
     }
@@ -153,7 +161,7 @@ t.test("a name stays text", async (t) => {
   const name = '=1+1,"<img src=x>"|*a* [b](c) &amp; 日本語';
   const results = JSON.parse(shootout);
   for (const one of results.cases) {
-    if (one.name === "bun auto") one.name = name;
+    if (one.name === "GNU 9.1") one.name = name;
     if (one.name === "bun sync")
       Object.assign(one, {
         name: "a\x1b[2J\nb",
@@ -175,7 +183,7 @@ t.test("a name stays text", async (t) => {
     t.ok(
       await page.evaluate(
         (text) => document.documentElement.textContent.includes(text),
-        file === "out.html" ? name : name.slice(0, 20),
+        file === "out.html" ? name : name.slice(0, 16),
       ),
     );
   }
@@ -184,7 +192,7 @@ t.test("a name stays text", async (t) => {
 t.test("--only and --baseline narrow a saved shootout", async (t) => {
   const run = await report(shootout, ["--only=bun auto", "--baseline=GNU 9.1", "--csv=out.csv"]);
   const rows = csvParse(run.read("out.csv")).filter(({ condition }) => condition === "pv");
-  t.same(
+  t.strictSame(
     rows.map(({ name }) => name),
     ["GNU 9.1", "bun auto"],
   );
@@ -203,10 +211,10 @@ t.test("a chart stands alone, and an export can have stdout to itself", async (t
     { status, svg },
     {
       status: 0,
-      svg: /^<svg.*A &#38; B.*all three runtimes.*other programs.*AMD EPYC.*node 26.10.0.*2026-12-25.*<\/svg>\n$/s,
+      svg: /^<svg.*A &#38; B.*reader limited Node, Deno and Bun.*other programs.*AMD EPYC.*node 26.10.0.*2026-12-25.*<\/svg>\n$/s,
     },
   );
-  t.notMatch(svg, /[~*]\d|drain|pv -C/);
+  t.notMatch(svg, /~\d|drain|pv -C/);
   const run = (words, script) =>
     compare(["report", join(SAVED, "ladder-v1.json"), ...words], { script });
   t.equal(csvParse((await run(["--csv=/dev/stdout"], '"$@" | cat')).stdout).length, 28);
@@ -220,6 +228,6 @@ t.test("a chart stands alone, and an export can have stdout to itself", async (t
 t.test("a damaged file writes nothing, and no export replaces the input", async (t) => {
   const run = await report(shootout.slice(0, 999), EXPORTS);
   t.match(run, { status: 2, stdout: /^$/, stderr: /^compare: in.json is not JSON[^\n]*\n$/ });
-  t.same(readdirSync(run.cwd), ["in.json"]);
+  t.strictSame(readdirSync(run.cwd), ["in.json"]);
   t.match(await report(shootout, ["--html=in.json"]), { status: 2, stderr: "also the input file" });
 });

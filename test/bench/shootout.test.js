@@ -31,7 +31,7 @@ t.test("every runtime and engine", async (t) => {
     baseline: "GNU yes",
     settings: { "bytes a line": 6 },
   });
-  t.same(
+  t.strictSame(
     results.software.map(({ name }) => name),
     ["GNU yes", "node", "deno", "bun", "pv"],
   );
@@ -43,7 +43,7 @@ t.test("every runtime and engine", async (t) => {
   const rows = csvParse(run.read("r.csv"));
   t.equal(rows.length, FULL ? 13 : 5);
   for (const column of ["gib_per_second", "cpu_ms_per_gib", "peak_mib", "first_byte_ms"]) {
-    t.same(
+    t.strictSame(
       rows.filter((row) => !(row[column] > 0)),
       [],
       column,
@@ -65,7 +65,7 @@ t.test("every reader", async (t) => {
   const rows = csvParse(run.read("r.csv")).filter(
     (row) => row.gib_per_second > 0 && row.cpu_ms_per_gib > 0,
   );
-  t.same(
+  t.strictSame(
     rows.map(({ condition }) => condition),
     ["pv -C", "pv -C", "drain", "drain"],
   );
@@ -233,7 +233,7 @@ t.test("two first runs take turns to install, and Ctrl-C there gives 130", async
   const run = start();
   await until(() => run.stderr.includes("started"), "the install");
   process.kill(-run.child.pid, "SIGINT");
-  t.same([(await run.ended).status, readdirSync(join(cwd, ".runtimes"))], [130, []]);
+  t.strictSame([(await run.ended).status, readdirSync(join(cwd, ".runtimes"))], [130, []]);
 });
 
 t.test("on a terminal", async (t) => {
@@ -260,7 +260,7 @@ for (const signal of ["SIGINT", "SIGKILL"]) {
     const { status, stdout } = await run.ended;
     await t.resolves(until(() => run.leftovers().length === 0, "the clean-up", 5));
     if (signal === "SIGKILL") return;
-    t.same([status, run.json("r.json").complete], [130, false]);
+    t.strictSame([status, run.json("r.json").complete], [130, false]);
     t.match(stdout, /tree +\d.*interrupted/s, "and keeps the finished samples");
   });
 }
@@ -274,7 +274,7 @@ t.test("sizes marks the size that each port picks", async (t) => {
     "--csv=r.csv",
   ]);
   const rows = csvParse(run.read("r.csv"));
-  t.same(
+  t.strictSame(
     rows.filter(({ state }) => state !== "ok"),
     [],
   );

@@ -24,7 +24,7 @@ const diff = (before, after, floor, { ratesOf } = race.presenter) =>
 
 t.test("with no interval, --fail-below judges the ratio itself", async (t) => {
   const documents = [100, 1.12, 1.1].map((seconds) => diff(runOf(1), runOf(seconds), 0.9));
-  t.same(
+  t.strictSame(
     documents.map(({ records }) => records[0].fails),
     [true, true, false],
   );
@@ -76,6 +76,6 @@ t.test("every kind of sample has its own unit", async (t) => {
   ]) {
     const run = { ...runOf(1, { samples: [sample], facts: { lines: 6 } }), benchmark };
     const [record] = diff(run, run, undefined, (await open(benchmark)).presenter).records;
-    t.same([Number(record.new_value.toPrecision(9)), record.unit], [value, unit], benchmark);
+    t.strictSame([Number(record.new_value.toPrecision(9)), record.unit], [value, unit], benchmark);
   }
 });

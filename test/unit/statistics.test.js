@@ -9,7 +9,7 @@ const ratio = (ours, theirs) => ratioOf(rounds(ours), rounds(theirs), ({ value }
 t.test("a ratio worked by hand", async (t) => {
   // The base-2 logs are 1, 2 and 3: mean 2, standard error 1/sqrt(3), and t is 4.3027.
   const { value, interval } = ratio([2, 40, 8], [1, 10, 1]);
-  t.same(
+  t.strictSame(
     [value, ...interval].map((x) => x.toPrecision(3)),
     ["4.00", "0.715", "22.4"],
   );
@@ -44,7 +44,7 @@ t.test("medians and noise", async (t) => {
     medianOf([null], (x) => x),
     undefined,
   );
-  t.same(
+  t.strictSame(
     [
       [10, 11, 10.5],
       [10, 11, 30],

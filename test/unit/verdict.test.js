@@ -1,6 +1,7 @@
 // What a report concludes from given samples.
 import t from "tap";
 import { presentDiff } from "../../bench/report/diff.js";
+import { toTerminal } from "../../bench/report/terminal.js";
 import { diffRuns } from "../../bench/results/diff.js";
 import { callOf, unpairedRatio } from "../../bench/results/statistics.js";
 import { ratesOf } from "../../bench/suites/shootout/present.js";
@@ -14,40 +15,36 @@ t.test("a tie needs a narrow interval", async (t) => {
   const calls = [[0.95, 1.08], [0.2, 1.2], [1.02, 1.06], [0.5, 0.9], undefined].map((interval) =>
     callOf({ value: interval?.[0] ?? 1, interval }),
   );
-  t.same(calls, ["tie", "unclear", "faster", "slower", "one round"]);
+  t.strictSame(calls, ["tie", "unclear", "faster", "slower", "one round"]);
 });
 
 t.test(
-  "the verdict names the fastest runtime, the first to start, and GNU's version",
+  "the answer names the fastest runtime and GNU's version, and gives the start-up times",
   async (t) => {
     const findGnu = () => ({ name: "GNU yes", path: "yes", version: "9.1" });
     const { document, text, notices } = await simulate(["--quick", "--only=sync"], {
       speedOf,
       findGnu,
     });
-    t.same(document.verdict, [
-      "Through pv, Bun leads, at 8 GiB/s: 8 times as fast as GNU yes 9.1.",
-      "Of the runtimes, Bun starts first, in 13 ms.",
+    t.strictSame(document.verdict, [
+      "Through pv, blocking writes ran at least 2.0 times as fast as GNU yes 9.1.",
+      "Through pv with blocking writes, Bun was the fastest, at 8 GiB/s.",
     ]);
     t.match(text, /flatter\s+the\s+ports/);
-    t.ok(
-      document.blocks.some(({ items }) =>
-        items?.includes(
-          "With sync, Bun leads, at 8 GiB/s: 2 times as fast as Deno and 4 times Node. Node spent 4.00x the CPU time on each byte.",
-        ),
-      ),
-    );
+    t.match(text, "Start-up: GNU yes 100 ms, Node 50.0 ms, Deno 25.0 ms and Bun 12.5 ms.");
     t.match(notices, [/^This will take about \d+ seconds/]);
   },
 );
 
 t.test("a shown ratio is the quotient of the shown speeds", async (t) => {
   let calls = 0;
-  const { text } = await simulate(["--quick", "--only==bun auto"], {
+  const { document } = await simulate(["--quick", "--only==bun auto"], {
     speedOf: (command) => speedOf(command) * (2 + (++calls % 5) ** 2),
   });
   const [, base, speed, ratio] =
-    /^GNU yes 9.11 +([\d.]+) GiB.*?^Bun +([\d.]+) GiB\/s +\D*([\d.]+)x/ms.exec(text);
+    /^GNU yes +~?([\d.]+) GiB.*?^bun auto +~?([\d.]+) GiB\/s +\D*([\d.]+)x/ms.exec(
+      toTerminal(document, { colour: false, full: true }),
+    );
   t.ok(Math.abs(speed / base / ratio - 1) < 0.015, `${speed} / ${base} is ${ratio}`);
 });
 
@@ -64,7 +61,7 @@ t.test("warnings come before the run, and any name is text", async (t) => {
 
 t.test("diff", async (t) => {
   // Welch by hand: the base-2 logs differ by 1 with variance 1/3 + 1/3, and t with 4 degrees is 2.776.
-  t.same(
+  t.strictSame(
     unpairedRatio([2, 4, 8], [1, 2, 4]).interval.map((x) => x.toPrecision(3)),
     ["0.416", "9.63"],
   );
@@ -83,7 +80,7 @@ t.test("diff", async (t) => {
     diffRuns(before, after, ratesOf, floor)
       .filter((change) => change.fails && change.case.condition === "pv")
       .map((change) => `${change.case.name} ${change.change}`);
-  t.same([undefined, 0.4, 0.9].map(failing), [
+  t.strictSame([undefined, 0.4, 0.9].map(failing), [
     [],
     ["deno sync gone"],
     ["deno sync gone", "bun sync paired"],

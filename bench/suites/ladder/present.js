@@ -1,8 +1,12 @@
+// Turns a run of the ladder into a document.
+import { groupBy } from "../../base/lists.js";
 import { figure } from "../../base/numbers.js";
+import { marginsOf } from "../../report/claims.js";
 import { list, paragraph } from "../../report/document.js";
 import { frame, identity, labelOf } from "../../report/frame.js";
-import { factor, properName, rounded } from "../../report/lead.js";
-import { fastestFirst, METHOD, rank, rankingTable, SPEED } from "../../report/ranking.js";
+import { listed, properName } from "../../report/names.js";
+import { fastestFirst, METHOD, rank, rankingTable, SPEED, scaleFor } from "../../report/ranking.js";
+import { say } from "../../report/sentences.js";
 import {
   COLUMNS,
   costsOf,
@@ -12,14 +16,18 @@ import {
   speedOf,
   streamRecord,
 } from "../../report/streams.js";
-import { oldGnuNote } from "../shootout/verdict.js";
+import { oldGnuWarnings } from "../shootout/old-gnu.js";
 
+/** @import { Bar, Bars } from "../../report/document.js" */
+/** @import { Entry } from "../../report/ranking.js" */
 /** @import { Results } from "../../results/schema.js" */
 /** @import { Rung } from "./schema.js" */
 
+/** @typedef {Entry<Rung>} Step */
+
 /**
- * Ratios to GNU yes (8.01 GiB/s) in Schahriar SaffarShargh's "How fast is yes in Node?" (2017,
- * Node 8). Its text gives no figure for the other steps.
+ * These are the ratios to GNU yes (8.01 GiB/s) in Schahriar SaffarShargh's "How fast is yes in
+ * Node?" (2017, Node 8). The article gives no figure for its other steps.
  */
 const ARTICLE = new Map([
   ["01-console-log", 1 / 10_000],
@@ -27,113 +35,142 @@ const ARTICLE = new Map([
   ["06-readable-cached", 4.67 / 8.01],
 ]);
 
-/** @param {{ group: string }} one */
+/** The lessons' speeds span five powers of ten, and this unit gives the shortest figures for them. */
+const MEBIBYTES = { ...SPEED, unitFor: () => /** @type {[string, number]} */ (["MiB/s", 2 ** 20]) };
+
+/** @param {{ group: string }} result */
 const groupOf = ({ group }) =>
   ARTICLE.has(group) ? `${group} (in 2017: ${Number(ARTICLE.get(group)?.toPrecision(2))}x)` : group;
 
-/** @param {Rung} result */
-const absent = (result) =>
-  result.state === "stopped" ? "stopped: it only queues" : identity(result).state;
-
-/** @typedef {import("../../report/ranking.js").Entry<Rung>} Step */
+/** @param {Rung} result @returns {string} The reason that it has no bar, in a word or two. */
+function whyNoBar(result) {
+  if (result.state !== "stopped") return identity(result).state;
+  return result.reason.includes("memory") ? "out of memory" : "only queued";
+}
 
 /** @param {string} lesson Such as "05-readable". */
 const lessonName = (lesson) => lesson.replace(/^0?(\d+)-/, "$1. ").replaceAll("-", " ");
 
-/** @param {Step[]} entries @param {string} baseline @returns {string[]} */
-function verdictOf(entries, baseline) {
-  const lessons = entries.filter(({ case: result, rate }) => result.runtime && rate);
-  const [top] = fastestFirst(lessons);
-  const foot = lessons.find((entry) => entry.case.runtime === top?.case.runtime);
-  if (!top || !foot?.rate) return [];
-  /** @param {Step} step */
-  const number = (step) => Number.parseInt(step.case.group, 10);
-  const climb =
-    foot === top ? "" : `: ${factor(top.rate / foot.rate)} times lesson ${number(foot)}`;
-  const peer = top.ratio
-    ? `${climb ? ", and" : ":"} ${factor(top.ratio.value)} times ${baseline}`
+/**
+ * Returns a chart with a row for each lesson and a panel for each runtime. Every gap in it has a reason.
+ * @param {Step[]} entries
+ * @param {Results} run
+ * @param {{ title: string, caption: string }} words
+ * @param {(step: Step) => Pick<Bar, "value" | "range" | "mark">} sizeOf
+ * @returns {Bars}
+ */
+function lessonChart(entries, run, words, sizeOf) {
+  const runtimes = [...new Set(entries.flatMap((entry) => entry.case.runtime || []))];
+  const bars = groupBy(entries, (entry) => entry.case.group).flatMap(([lesson, steps]) => {
+    const isLesson = steps.some((step) => step.case.runtime);
+    const label = isLesson ? lessonName(lesson) : labelOf(run, lesson);
+    // GNU yes is drawn in every panel, since each runtime's lessons are compared with it.
+    return runtimes.map((runtime, panel) => {
+      const step = steps.find((one) => !isLesson || one.case.runtime === runtime);
+      if (!step) return { label, panel, series: runtime, text: "–" };
+      const size = sizeOf(step);
+      const text = size.value ? figure(size.value) : whyNoBar(step.case);
+      return { ...size, label, panel, series: step.case.runtime, text };
+    });
+  });
+  const dash = bars.some(({ text }) => text === "–")
+    ? " A dash means that the lesson was not run on that runtime."
     : "";
-  return [
-    `The fastest is lesson ${number(top)} on ${properName(top.case.runtime)}${climb}${peer}.`,
-  ];
+  const panels = runtimes.map((runtime) => ({ title: properName(runtime) }));
+  return { kind: "bars", ...words, caption: words.caption + dash, log: true, panels, bars };
+}
+
+/**
+ * Says how far each runtime climbs, from its first lesson to its fastest, and how the top of the
+ * ladder compares with GNU yes. The runtimes are not ranked, because they do not all run the same lessons.
+ * @param {Step[]} entries
+ * @param {Results} run
+ */
+function answerOf(entries, run) {
+  const gnu = entries.filter(({ isBaseline }) => isBaseline);
+  const lessons = entries.filter(({ case: result, rate }) => result.runtime && rate);
+  const [fastest] = fastestFirst(lessons);
+  /** @param {Entry[]} named */
+  const nameOf = (named) =>
+    listed(
+      named.map(({ case: { runtime, group, name } }) =>
+        runtime ? `lesson ${Number.parseInt(group, 10)}` : labelOf(run, name),
+      ),
+    );
+  return groupBy(lessons, (step) => step.case.runtime).flatMap(([runtime, own]) => {
+    const top = fastestFirst(own).slice(0, 1);
+    const first = own.slice(0, 1).filter((step) => step !== top[0]);
+    const claims = [
+      ...marginsOf(top, () => first),
+      ...marginsOf(
+        top.filter((step) => step === fastest),
+        () => gnu,
+      ),
+    ];
+    return say(claims, { context: `On ${properName(runtime)}`, nameOf, show: SPEED.show });
+  });
 }
 
 /** @param {Results<Rung>} run */
 export function present(run) {
   const entries = rank(run.cases, speedOf, run.baseline);
   const gnu = entries.find(({ isBaseline }) => isBaseline);
-  const baseline = labelOf(run, run.baseline);
+  const reader = `${run.settings.reader}`;
+  const aboutReader = describeReader(reader, run.machine) ?? "";
+  const { sizeOf } = scaleFor(entries, MEBIBYTES);
   const survived = entries.some(({ case: result, rate }) => result.facts.eatsMemory && rate);
+
+  /** @param {Step} step @returns The speed that the article's ratio to GNU yes would give today. */
+  function articleSpeed({ case: { group, runtime } }) {
+    const [ratio, speed] = [ARTICLE.get(group), gnu && sizeOf(gnu).value];
+    return runtime === "node" && ratio && speed ? ratio * speed : undefined;
+  }
+  const speeds = lessonChart(
+    entries,
+    run,
+    {
+      title: `Through ${reader}, in MiB/s`,
+      caption: "The bars are on a log scale. A diamond shows the ratio to GNU yes in 2017.",
+    },
+    (step) => ({ ...sizeOf(step), mark: step.rate && articleSpeed(step) }),
+  );
+  const memory = lessonChart(
+    entries,
+    run,
+    { title: "Peak memory, in MiB", caption: "The bars are on a log scale." },
+    (step) => ({ value: costsOf(step.case).memory }),
+  );
 
   return frame(run, {
     title: "The ladder: from console.log to zero-copy",
-    verdict: verdictOf(entries, baseline),
-    cautions: oldGnuNote(run),
-    lead: {
-      kind: "bars",
-      title: `Through ${run.settings.reader}`,
-      axis: "speed, on a log scale",
-      log: true,
-      bars: entries.map(({ case: result, rate }) => ({
-        label: result.runtime ? lessonName(result.group) : baseline,
-        series: result.runtime,
-        value: rate && rate / 2 ** 30,
-        text: rate ? rounded(SPEED.show(rate)) : absent(result),
-      })),
-    },
+    statements: answerOf(entries, run),
+    cautions: oldGnuWarnings(run),
+    lead: speeds,
+    key: [aboutReader],
     readers: run.cases.map(({ facts }) => facts.reader),
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map((entry) =>
       streamRecord(entry, gnu?.case, { article_ratio: ARTICLE.get(entry.case.group) }),
     ),
     blocks: [
-      paragraph(describeReader(`${run.settings.reader}`, run.machine) ?? ""),
-      {
-        kind: "bars",
-        title: `Speed, and ratio to ${baseline} (◆ the ratio in 2017)`,
-        axis: "GiB/s, log scale",
-        log: true,
-        bars: entries.map(({ case: result, rate, ratio, isBaseline }) => {
-          const then = ARTICLE.get(result.group);
-          return {
-            label: result.name,
-            series: result.runtime,
-            value: rate && rate / 2 ** 30,
-            mark: then && rate && gnu?.rate && (then * gnu.rate) / 2 ** 30,
-            text: rate ? `${figure(isBaseline ? 1 : ratio?.value)}x` : absent(result),
-          };
-        }),
-      },
+      paragraph(aboutReader),
+      speeds,
       rankingTable(entries, {
         measure: SPEED,
-        baseline,
+        baseline: labelOf(run, run.baseline),
         groupOf,
         nameOf: (result) => result.runtime || result.name,
         markOf,
         columns: { "peak MiB": COLUMNS["peak MiB"] },
         log: true,
       }),
-      {
-        kind: "bars",
-        title: "Peak memory",
-        axis: "MiB, log scale",
-        log: true,
-        bars: run.cases.map((result) => {
-          const { memory } = costsOf(result);
-          return {
-            label: result.name,
-            series: result.runtime,
-            value: memory,
-            text: memory?.toFixed(0) ?? absent(result),
-          };
-        }),
-      },
+      memory,
       list([
         METHOD,
-        'The bars are on a log scale. The 2017 ratios are from the article "How fast is yes in Node?", against a GNU yes that used plain writes, as those before 9.11 do.',
+        'The bars are on a log scale. The 2017 ratios are from the article "How fast is yes in Node?". Its GNU yes used plain writes, as every version before 9.11 does.',
         ...(survived
           ? [
-              "A lesson that warns of eating memory, and shows a speed here, lasted through its short samples. It can still reach the cap with time or a slower reader.",
+              "A lesson that warns of eating memory can still show a speed here, because the samples are short. With more time or a slower reader, it can reach the memory cap.",
             ]
           : []),
         ...readerBoundNote(run.cases),

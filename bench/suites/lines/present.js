@@ -1,33 +1,22 @@
-import { groupBy, itemAt } from "../../base/lists.js";
+// Turns a run of `lines` into a document.
+import { groupBy } from "../../base/lists.js";
 import { perSecond } from "../../base/numbers.js";
-import { heading, list, table } from "../../report/document.js";
-import { frame, labelOf, whyNoFigure } from "../../report/frame.js";
-import {
-  describeLead,
-  leadOf,
-  listed,
-  properName,
-  sayLead,
-  sayMargins,
-} from "../../report/lead.js";
-import {
-  fastestFirst,
-  METHOD,
-  rank,
-  rankingChart,
-  rankingCharts,
-  rankingTable,
-} from "../../report/ranking.js";
+import { heading, list } from "../../report/document.js";
+import { frame, labelOf } from "../../report/frame.js";
+import { properName } from "../../report/names.js";
+import { overviewChart, overviewTable } from "../../report/overview.js";
+import { METHOD, rank, rankingTable, versus } from "../../report/ranking.js";
+import { rankingCharts } from "../../report/ranking-charts.js";
+import { sentencesOf } from "../../report/sentences.js";
 import { raceRecord } from "../race/present.js";
+import { answerOf, FILTER, rivalsIn } from "./answer.js";
 
+/** @import { Layout, Panel } from "../../report/overview.js" */
 /** @import { Entry, Measure } from "../../report/ranking.js" */
 /** @import { Results } from "../../results/schema.js" */
 /** @import { Raced } from "../race/schema.js" */
 
-const LIBRARY = "yes-ports/stdout";
-const TEMPLATE = "yes-ports/stdout template";
-const BASELINE = "console.log";
-/** Rows that fit in a small table. */
+/** A workload with this few cases had them picked by name, so its short report shows them all. */
 const FEW = 10;
 
 /** @type {Measure} */
@@ -35,123 +24,135 @@ const LINES = {
   title: "lines a second",
   show: perSecond,
   length: (rate) => rate,
-  axis: () => ({ label: "million lines a second; longer is faster", unit: 1e6 }),
+  unitFor: () => ["million lines/s", 1e6],
+  better: "A longer bar is faster.",
 };
 
-/** @param {Raced["samples"][number]} sample @param {Raced} one */
+const EXACTNESS_TITLE = "slow or non-blocking pipe";
+const EXACTNESS_KEY =
+  "Each method of printing also wrote to a slow reader through a pipe, a socket and a non-blocking pipe.";
+
+/** @param {Raced["samples"][number]} sample @param {Raced} result */
 export const linesPerSecond = ({ seconds }, { facts }) => (facts.lines ?? 1) / seconds;
 
-/** @param {Raced} one */
-function exactness({ facts: { damage } }) {
+/** @param {Raced} result @returns {string} The word that the CSV column `hard_readers` has for it. */
+function exactnessOf({ facts: { damage } }) {
   if (!damage) return "not tested";
   if (damage.includes("wrong-bytes")) return "garbled";
-  return damage.includes("cut-output") ? "cut" : damage.length > 0 ? "fails" : "exact";
+  if (damage.includes("cut-output")) return "cut";
+  return damage.length > 0 ? "fails" : "exact";
 }
 
-/** @param {Raced[]} cases Of one kind of line. Each is set against console.log on its own runtime. */
-const rankByRuntime = (cases) =>
-  groupBy(cases, ({ runtime }) => runtime).flatMap(([runtime, own]) =>
-    rank(own, linesPerSecond, `${BASELINE} on ${runtime}`),
-  );
+/** @param {Raced} result @returns {string} Its exactness, and the pipe if only one kind made it fail. */
+export const describeExactness = (result) =>
+  result.facts.damage?.join() === "fails-when-non-blocking"
+    ? "fails if non-blocking"
+    : exactnessOf(result);
 
-/** @param {Entry<Raced>} entry */
-const runtimeOf = (entry) => properName(entry.case.runtime);
+/**
+ * Ranks the cases of each workload. Each is set against the usual way of printing on its runtime.
+ * @param {Results<Raced>} run
+ */
+export const workloadsOf = (run) =>
+  groupBy(run.cases, ({ condition }) => condition).map(([condition, cases]) => {
+    const isFilter = condition === FILTER.condition;
+    const usual = isFilter ? FILTER.usual : "console.log";
+    const entries = groupBy(cases, ({ runtime }) => runtime).flatMap(([, own]) =>
+      rank(own, linesPerSecond, own.find(({ group }) => group === usual)?.name),
+    );
+    const title = isFilter ? "Numbering lines in a filter" : `Printing ${condition}`;
+    return { title, isFilter, usual, measure: LINES, entries, rivals: rivalsIn(entries, usual) };
+  });
 
-/** @param {Entry<Raced>[]} entries Of one kind of line. @returns The rows that answer, by what they show. */
-function featuredOf(entries) {
-  /** @param {string} way */
-  const using = (way) => entries.filter((entry) => entry.case.group === way);
-  const builtIn = entries.filter(
-    ({ case: { runtime, group }, case: result }) =>
-      runtime && !/yes-ports|register/.test(group) && exactness(result) === "exact",
-  );
-  return {
-    usual: using(BASELINE),
-    own: groupBy(builtIn, runtimeOf).flatMap(([, own]) => fastestFirst(own).slice(0, 1)),
-    library: using(TEMPLATE).length > 0 ? using(TEMPLATE) : using(LIBRARY),
-    peers: fastestFirst(entries.filter((entry) => !entry.case.runtime)).slice(0, 1),
-  };
-}
+/** @typedef {ReturnType<typeof workloadsOf>[number]} Workload */
 
-/** @param {string} kind @param {ReturnType<typeof featuredOf>} featured @returns {string[]} */
-function verdictOf(kind, { usual, own, library, peers }) {
-  /** @type {Measure} */
-  const inWords = { ...LINES, show: (rate) => `${perSecond(rate)} lines a second` };
-  const plain = describeLead(usual, inWords, runtimeOf);
-  const [best, ours] = [leadOf(own), leadOf(library)];
-  const sentences = plain ? [`Printing ${kind} with console.log, ${plain}.`] : [];
-  if (best && !best.front.every((entry) => usual.includes(entry))) {
-    const who = listed(best.front.map((entry) => `${runtimeOf(entry)}'s ${entry.case.group}`));
-    sentences.push(`Of the built-in ways that stay exact, ${sayLead(best, LINES, who)}.`);
-  }
-  if (ours) {
-    const said = sayLead(ours, plain ? LINES : inWords, listed(ours.front.map(runtimeOf)));
-    const margins = sayMargins(ours, peers, (entry) => entry.case.name);
-    sentences.push(`With this project's library, ${said}${margins}.`);
-  }
-  return sentences;
-}
+/**
+ * Sets each entry against C in place of the usual way, so that a claim about C can be checked.
+ * @param {Entry<Raced>[]} entries
+ * @param {Entry<Raced> | undefined} c
+ * @returns {Entry<Raced>[]}
+ */
+export const againstC = (entries, c) =>
+  entries.map((entry) => ({
+    ...entry,
+    isBaseline: entry === c,
+    ratio: c && entry !== c ? versus(entry, c) : undefined,
+  }));
 
-/** @param {{ kind: string, entries: Entry<Raced>[] }} panel */
-function summarise({ kind, entries }) {
-  const featured = featuredOf(entries);
-  const chosen = Object.values(featured).flat();
-  // After --only, what is left was asked for.
-  const shown =
-    chosen.length > featured.peers.length && entries.length > FEW ? [...new Set(chosen)] : entries;
+/** @param {Workload} workload @returns {[Panel<Raced>[], Layout<Raced>]} Its short table or chart. */
+function overviewOf({ title, isFilter, measure, entries, rivals }) {
+  const { usual, byHand, ours, others, c } = rivals;
+  const featured = [...usual, ...byHand, ...ours, ...others];
+  const shown = entries.length > FEW && featured.length > others.length ? featured : entries;
   /** @param {Raced} result */
-  const nameOf = ({ runtime, group }) => (runtime ? `${properName(runtime)}, ${group}` : group);
-  const chart = rankingChart(shown, { title: `Printing ${kind}`, measure: LINES, nameOf });
-  for (const [i, bar] of chart.bars.entries()) {
-    const state = exactness(itemAt(shown, i).case);
-    if (bar.value && state !== "exact") bar.text += ` (${state})`;
-  }
-  const most = fastestFirst(shown)[0]?.rate ?? 1;
-  const rows = shown.map(({ case: result, rate }) =>
-    rate
-      ? { cells: [nameOf(result), perSecond(rate), exactness(result)], bar: rate / most }
-      : { cells: [nameOf(result)], note: whyNoFigure(result) ?? "" },
-  );
+  const inChart = (result) =>
+    exactnessOf(result) === "exact" ? "" : `, ${describeExactness(result)}`;
+  return [
+    [{ title, measure, entries: againstC(shown, c) }],
+    {
+      groupOf: ({ runtime, group }) => (runtime ? group : "Other programs"),
+      nameOf: ({ runtime, name }) => properName(runtime) || name,
+      ratioTitle: c ? `speed over ${c.case.name}` : "",
+      ...(!isFilter && { remark: { title: EXACTNESS_TITLE, cellOf: describeExactness, inChart } }),
+    },
+  ];
+}
+
+/** @param {Workload} workload @param {Results} run */
+function drawWorkload(workload, run) {
+  const { title, isFilter, usual, measure, entries } = workload;
+  const layout = {
+    measure,
+    baseline: usual,
+    groupOf: (/** @type {Raced} */ { runtime }) =>
+      runtime ? labelOf(run, runtime) : "Other programs",
+    nameOf: (/** @type {Raced} */ { group }) => group,
+  };
+  return [
+    heading(title),
+    ...rankingCharts(entries, { ...layout, title }),
+    rankingTable(entries, {
+      ...layout,
+      columns: isFilter ? {} : { [EXACTNESS_TITLE]: (entry) => describeExactness(entry.case) },
+    }),
+    list(sentencesOf(answerOf(workload, ""))),
+  ];
+}
+
+/** @param {Workload[]} workloads @returns The short report. It has the first workload, and the filter. */
+function summarise(workloads) {
+  const [first] = workloads;
+  if (!first) return {};
+  const featured = workloads.filter((workload) => workload === first || workload.isFilter);
+  const key = first.isFilter ? [] : [EXACTNESS_KEY];
   return {
-    verdict: verdictOf(kind, featured),
-    summary: [table([`Printing ${kind}`, LINES.title, "under a slow reader"], 1, rows)],
-    lead: { ...chart, subtitle: "In brackets: what a slow or non-blocking reader does to it" },
+    statements: answerOf(first, first.title),
+    summary: featured.map((workload) => overviewTable(...overviewOf(workload))),
+    summaryKey: [...key, "Ranges and ░ show 95% intervals."],
+    lead: overviewChart(...overviewOf(first)),
+    key: key.map((text) => `${text} A word after its figure says what went wrong.`),
   };
 }
 
 /** @param {Results<Raced>} run */
 export function present(run) {
-  const panels = groupBy(run.cases, ({ condition }) => condition).map(([kind, cases]) => ({
-    kind,
-    entries: rankByRuntime(cases),
-  }));
-  const entries = panels.flatMap((panel) => panel.entries);
-  const layout = { measure: LINES, baseline: BASELINE };
+  const workloads = workloadsOf(run);
+  const entries = workloads.flatMap((workload) => workload.entries);
   return frame(run, {
     title: "Which runtime prints fastest?",
-    ...(panels[0] && summarise(panels[0])),
+    ...summarise(workloads),
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map((entry) => ({
       ...raceRecord(entry),
-      hard_readers: exactness(entry.case),
+      hard_readers: exactnessOf(entry.case),
     })),
     blocks: [
-      ...panels.flatMap((panel) => [
-        heading(`Printing ${panel.kind}`),
-        ...rankingCharts(panel.entries, { ...layout, title: `Printing ${panel.kind}` }),
-        rankingTable(panel.entries, {
-          ...layout,
-          groupOf: ({ runtime }) => labelOf(run, runtime),
-          nameOf: ({ group }) => group,
-          columns: { "hard readers": (entry) => exactness(entry.case) },
-        }),
-        list(verdictOf(panel.kind, featuredOf(panel.entries))),
-      ]),
+      ...workloads.flatMap((workload) => drawWorkload(workload, run)),
       heading("How to read this"),
       list([
         METHOD,
-        "Each figure is a whole run into a pipe, start-up included, with one call for each line. The ways that batch print more lines than the others. A ratio is to console.log on the same runtime.",
-        "The hard readers are check's late and slow ones, on a pipe, a socket and a non-blocking pipe. Each way met them once, with non-ASCII text.",
+        "Each figure is a whole run into a pipe, start-up included. The methods that batch their output print more lines than the others, so that start-up does not hide their speed. A ratio compares two methods on the same runtime.",
+        `${EXACTNESS_KEY} It did so once, with non-ASCII text. "cut" means that output was lost, "garbled" that bytes were wrong, and "fails" that the program stopped with an error or hung.`,
       ]),
     ],
   });

@@ -1,17 +1,22 @@
+// Turns a race into a document.
+import { basename } from "node:path";
 import { byteRate, duration, perSecond, size } from "../../base/numbers.js";
-import { fit } from "../../base/text.js";
+import { marginsOf, standingOf } from "../../report/claims.js";
 import { heading, list, paragraph, table } from "../../report/document.js";
 import { frame, identity, labelOf, whyNoFigure } from "../../report/frame.js";
-import { describeLead, properName } from "../../report/lead.js";
-import { METHOD, rank, rankingChart, rankingTable, timeTaken } from "../../report/ranking.js";
+import { fastestFirst, METHOD, rank, rankingTable, timeTaken } from "../../report/ranking.js";
+import { rankingChart } from "../../report/ranking-charts.js";
 import { ratioColumns } from "../../report/ratios.js";
+import { say } from "../../report/sentences.js";
 import { callOf, geometricMean, medianOf } from "../../results/statistics.js";
+import { namesFor } from "./names.js";
 
+/** @import { Claim } from "../../report/claims.js" */
 /** @import { Entry } from "../../report/ranking.js" */
 /** @import { Results } from "../../results/schema.js" */
 /** @import { Raced } from "./schema.js" */
 
-/** A command can be far too long to head a column. */
+/** A baseline with a longer name than this is called "the baseline" in a column's heading. */
 const LONGEST_HEADING = 20;
 
 /** @param {Raced} one */
@@ -57,21 +62,37 @@ function costs(result) {
   };
 }
 
-/** @param {string} name A command's own words must not run into the sentence's. */
-const inSentence = (name) => (name.includes(" ") ? `'${fit(name, 50)}'` : properName(name));
+/**
+ * Says who is in front, and by how much. The margin is over the baseline, or over the runner-up if
+ * the baseline is in front itself. Either way, the table has the interval that it comes from.
+ * @param {Entry<Raced>[]} entries
+ * @returns {Claim[]}
+ */
+function claimsOf(entries) {
+  const standing = standingOf(entries);
+  /** @type {Entry[]} */
+  const front = standing.flatMap(({ subjects }) => subjects);
+  const behind = fastestFirst(entries).filter((entry) => !front.includes(entry));
+  const baseline = entries.filter(({ isBaseline }) => isBaseline);
+  const margins = behind.some(({ isBaseline }) => isBaseline)
+    ? marginsOf(fastestFirst(front).slice(0, 1), () => baseline)
+    : marginsOf(baseline, () => behind.slice(0, 1));
+  return [...standing, ...margins.filter(({ kind }) => kind === "margin")];
+}
 
 /** @param {Results<Raced>} run */
 export function present(run) {
   const entries = rank(run.cases, ({ seconds }) => 1 / seconds, run.baseline);
   const baseline = labelOf(run, run.baseline);
+  const { sayNames, ...names } = namesFor(run.cases);
   const layout = {
+    ...names,
     title: "Time to finish",
     measure: timeTaken("time"),
     baseline: baseline.length > LONGEST_HEADING ? "the baseline" : baseline,
   };
   const ran = run.cases.filter((result) => !whyNoFigure(result));
   const compared = run.settings.outputs === "compared";
-  const lead = describeLead(entries, layout.measure, (entry) => inSentence(entry.case.name));
   const rows = run.cases.flatMap(costs);
   const chart = rankingChart(entries, layout);
   const tables = [
@@ -87,8 +108,9 @@ export function present(run) {
     ? "In a run before the timed ones, they printed the same bytes."
     : "Their outputs were not compared.";
   return frame(run, {
-    title: `Which ${run.settings.script ? `runs ${run.settings.script}` : "is"} fastest?`,
-    verdict: [...(lead ? [`${lead}.`] : []), ...(ran.length > 1 ? [bytes] : [])],
+    title: `Which ${run.settings.script ? `runs ${basename(`${run.settings.script}`)}` : "is"} fastest?`,
+    statements: say(claimsOf(entries), { nameOf: sayNames, show: layout.measure.show }),
+    verdict: ran.length > 1 ? [bytes] : [],
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map(raceRecord),
     lead: chart,
@@ -99,7 +121,7 @@ export function present(run) {
       heading("How to read this"),
       list([
         METHOD,
-        "Each time is a whole run into a pipe that wc reads, start-up included. Output was compared, and memory sampled, in one run beforehand; the timed runs had their length checked.",
+        "Each time is a whole run into a pipe that wc reads, start-up included. The output was compared and the memory was sampled in one run beforehand. In the timed runs, only the length of the output was checked.",
       ]),
     ],
   });

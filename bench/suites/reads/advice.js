@@ -1,94 +1,99 @@
-// Conclusions, drawn from this run's figures alone.
+// Draws conclusions about reading files, from this run's samples alone.
 import { groupBy } from "../../base/lists.js";
-import { figure } from "../../base/numbers.js";
+import { figure, perSecond } from "../../base/numbers.js";
+import { marginsOf, standingOf } from "../../report/claims.js";
 import { heading, paragraph, table } from "../../report/document.js";
-import { fastestFirst, pairedRatio } from "../../report/ranking.js";
+import { listed, properName } from "../../report/names.js";
+import { fastestFirst, versus } from "../../report/ranking.js";
 import { interval } from "../../report/ratios.js";
-import { holdsOne } from "../../results/statistics.js";
+import { say } from "../../report/sentences.js";
 import { CONCLUSIONS } from "./article.js";
-import { singleProcess, ties } from "./summary.js";
+import { singleProcess } from "./summary.js";
 
-/** @import { Block } from "../../report/document.js" */
+/** @import { Claim } from "../../report/claims.js" */
+/** @import { Block, Row } from "../../report/document.js" */
+/** @import { Entry } from "../../report/ranking.js" */
+/** @import { Statement } from "../../report/sentences.js" */
 /** @import { Summary } from "./summary.js" */
 
-/** A stall that nobody notices: about one frame. */
+/** Nobody notices a stall this short, which is about one frame of a display. */
 const BEARABLE_STALL_MS = 16;
 
-/** @param {Summary[]} summaries Of one workload on one runtime. */
-function choices(summaries) {
-  const singles = singleProcess(summaries).filter(({ rate }) => rate);
-  const best = fastestFirst(singles)[0];
-  if (!best) return undefined;
-  const yielding = singles
-    .filter((entry) => !entry.case.facts.blocking)
-    .sort((a, b) => (a.stallMs ?? 0) - (b.stallMs ?? 0));
-  const gentle =
-    fastestFirst(yielding.filter(({ stallMs = 0 }) => stallMs <= BEARABLE_STALL_MS))[0] ??
-    yielding[0];
-  const tied = singles
-    .filter((entry) => entry !== best && ties(entry, best))
-    .map((entry) => entry.case.facts.strategy);
-  return [
-    `${best.case.name}${tied.length > 0 ? ` (tie: ${tied.join(" ")})` : ""}`,
-    gentle ? `${gentle.case.name} (${figure(gentle.stallMs)} ms)` : "-",
-  ];
-}
+/** @param {Entry[]} entries A strategy's name starts with its letter, which is enough in a list. */
+const nameOf = (entries) =>
+  listed(
+    entries.map(({ case: { name } }) => (entries.length > 1 ? name.replace(/ .*/, "") : name)),
+  );
 
-/** @param {(typeof CONCLUSIONS)[number]} conclusion @param {Summary[]} summaries Of one runtime. */
-function judge({ winner, loser, size, cold }, summaries) {
-  /** @param {string} letter The first workload that fits is the longest. */
-  const find = (letter) =>
-    summaries.find(
-      ({ case: { facts } }) =>
-        facts.strategy === letter && facts.size === size && facts.cold === cold,
-    );
-  const [entry, other] = [find(winner), find(loser)];
-  const ratio = entry && other && pairedRatio(entry, other);
-  if (!ratio) return undefined;
-  let verdict = ratio.value > 1 ? "holds" : "is reversed";
-  if (holdsOne(ratio)) verdict = "too close to call";
-  if (!ratio.interval) verdict = `${verdict}, by one sample`;
-  return [verdict, `${figure(ratio.value)}x`, interval(ratio)];
+/** @param {number} rate */
+const show = (rate) => `${perSecond(rate)} reads a second`;
+
+/** @param {Summary[]} singles @returns {Summary[]} The strategies that a server could use. */
+function fitForServer(singles) {
+  const yielding = singles
+    .filter((entry) => entry.rate && !entry.case.facts.blocking)
+    .sort((a, b) => (a.stallMs ?? 0) - (b.stallMs ?? 0));
+  const bearable = yielding.filter(({ stallMs = 0 }) => stallMs <= BEARABLE_STALL_MS);
+  return bearable.length > 0 ? fastestFirst(bearable) : yielding.slice(0, 1);
 }
 
 /**
- * @param {string} group
- * @param {Summary[]} summaries
- * @param {(summaries: Summary[]) => string[] | undefined} cellsOf
+ * Says which strategy is fastest for a script, and which for a server.
+ * @param {Summary[]} summaries Those of one workload.
+ * @returns {Statement[]}
  */
-function byRuntime(group, summaries, cellsOf) {
-  const rows = groupBy(summaries, (entry) => entry.case.runtime).flatMap(([runtime, own]) => {
-    const cells = cellsOf(own);
-    return cells ? { cells: [runtime, ...cells] } : [];
-  });
-  return rows.length > 0 ? [{ group }, ...rows] : [];
-}
-
-/** @param {Summary[]} summaries */
-export const conclusionsOf = (summaries) =>
-  table(
-    ["", "verdict", "ratio", "95% interval"],
-    2,
-    CONCLUSIONS.flatMap((conclusion) =>
-      byRuntime(conclusion.claim, summaries, (own) => judge(conclusion, own)),
+export const choicesFor = (summaries) =>
+  groupBy(singleProcess(summaries), (entry) => entry.case.runtime).flatMap(([runtime, singles]) =>
+    Object.entries({ script: singles, server: fitForServer(singles) }).flatMap(([use, fit]) =>
+      say(standingOf(fit), {
+        context: `Among those fit for a ${use} on ${properName(runtime)}`,
+        nameOf,
+        show,
+      }),
     ),
   );
+
+/** @param {Claim} claim @param {Summary} winner The strategy that won in the article. */
+function verdictOn(claim, winner) {
+  if (claim.kind === "margin") return claim.subjects[0] === winner ? "holds" : "is reversed";
+  if (claim.kind === "one round") return "needs more rounds";
+  return claim.kind === "tie" ? "is now a tie" : "too noisy to say";
+}
+
+/**
+ * @param {(typeof CONCLUSIONS)[number]} conclusion
+ * @param {Summary[]} summaries
+ * @returns {Row[]} A row for each runtime that ran both strategies.
+ */
+const judge = ({ winner, loser, size, cold }, summaries) =>
+  groupBy(summaries, (entry) => entry.case.runtime).flatMap(([runtime, own]) => {
+    /** @param {string} letter If several workloads fit, this finds the first, which is the longest. */
+    const find = (letter) =>
+      own.find(
+        ({ case: { facts } }) =>
+          facts.strategy === letter && facts.size === size && facts.cold === cold,
+      );
+    const [entry, other] = [find(winner), find(loser)];
+    if (!entry || !other) return [];
+    const ratio = versus(entry, other);
+    return marginsOf([entry], () => [other]).map((claim) => ({
+      cells: [runtime, verdictOn(claim, entry), `${figure(ratio?.value)}x`, interval(ratio)],
+    }));
+  });
 
 /** @param {Summary[]} summaries @returns {Block[]} */
-export function advice(summaries) {
-  const picks = groupBy(summaries, (entry) => entry.case.condition).flatMap(([workload, own]) =>
-    byRuntime(workload, own, choices),
-  );
-  const conclusions = conclusionsOf(summaries);
-  if (picks.length === 0) return [];
+export function articleToday(summaries) {
+  const rows = CONCLUSIONS.flatMap((conclusion) => {
+    const judged = judge(conclusion, summaries);
+    return judged.length > 0 ? [{ group: conclusion.claim }, ...judged] : [];
+  });
+  if (rows.length === 0) return [];
   return [
-    heading("What to use"),
-    paragraph(
-      `A script wants the fastest single process. A server wants the fastest non-blocking strategy that stalls its event loop for at most ${BEARABLE_STALL_MS} ms, or failing that the one that stalls it least.`,
-    ),
-    table(["", "in a script", "in a server (longest stall)"], 3, picks),
-    ...(conclusions.rows.length > 0
-      ? [heading("The article's conclusions today"), conclusions]
-      : []),
+    heading("The article's conclusions today"),
+    table(["", "verdict", "ratio", "95% interval"], 2, rows),
   ];
 }
+
+export const HOW_TO_CHOOSE = paragraph(
+  `A script can use any strategy that needs only one process. A server needs a non-blocking strategy that stalls its event loop for at most ${BEARABLE_STALL_MS} ms. If there is none, it gets the one that stalls least.`,
+);

@@ -1,12 +1,15 @@
+// Turns a run of `reads` into a document.
 import { groupBy } from "../../base/lists.js";
-import { figure } from "../../base/numbers.js";
+import { figure, perSecond } from "../../base/numbers.js";
 import { heading, list, paragraph, table } from "../../report/document.js";
 import { frame, identity, whyNoFigure } from "../../report/frame.js";
-import { fastestFirst } from "../../report/ranking.js";
-import { medianOf } from "../../results/statistics.js";
-import { advice } from "./advice.js";
+import { properName } from "../../report/names.js";
+import { fastestFirst, METHOD, versus } from "../../report/ranking.js";
+import { sentencesOf } from "../../report/sentences.js";
+import { callOf, meanWithInterval, medianOf } from "../../results/statistics.js";
+import { articleToday, choicesFor, HOW_TO_CHOOSE } from "./advice.js";
 import { articlePercent } from "./article.js";
-import { isBatch, isServer, singleProcess, summarise, ties } from "./summary.js";
+import { isBatch, isServer, singleProcess, summarise } from "./summary.js";
 
 /** @import { Block } from "../../report/document.js" */
 /** @import { Results } from "../../results/schema.js" */
@@ -16,18 +19,28 @@ import { isBatch, isServer, singleProcess, summarise, ties } from "./summary.js"
 /** @param {number | undefined} value */
 const percent = (value) => (value === undefined ? "-" : `${value.toFixed(0)}%`);
 
-/** @param {Summary} entry @param {Summary[]} all */
+/**
+ * Compares a strategy with the best single process on the same runtime, and with the article.
+ * @param {Summary} entry
+ * @param {Summary[]} all
+ */
 function standing(entry, all) {
   const { condition, runtime, facts } = entry.case;
-  const [best] = fastestFirst(
-    singleProcess(
-      all.filter((other) => other.case.condition === condition && other.case.runtime === runtime),
-    ),
+  const singles = singleProcess(
+    all.filter((other) => other.case.condition === condition && other.case.runtime === runtime),
   );
+  /** @param {"rate" | "median"} average */
+  function percentOfBest(average) {
+    const [own, best] = [entry[average], Math.max(0, ...singles.map((one) => one[average] ?? 0))];
+    return own && best ? (100 * own) / best : undefined;
+  }
+  const [best] = fastestFirst(singles);
+  const ratio = best && best !== entry ? versus(entry, best) : undefined;
   return {
     ...entry,
-    share: entry.rate && best?.rate ? (100 * entry.rate) / best.rate : undefined,
-    tie: best && best !== entry && ties(entry, best),
+    share: percentOfBest("rate"),
+    medianShare: percentOfBest("median"),
+    tie: ratio && callOf(ratio) === "tie",
     article: articlePercent(facts),
   };
 }
@@ -54,27 +67,28 @@ function workload(title, results) {
           percent(cpu),
           figure(stallMs),
         ],
-        bar: rate / (top ?? 1),
+        bars: [{ share: rate / (top ?? 1), series: group }],
       };
     }),
   ]);
-  const bars = runtimes.flatMap(([runtime, own]) =>
-    own.map(({ case: result, rate, stallMs }) => ({
-      label: `${runtime} ${result.name}`,
-      series: runtime,
-      value: rate && rate / 1000,
-      text: rate ? `${figure(rate / 1000)} (${figure(stallMs)} ms)` : identity(result).state,
-    })),
-  );
+  const bars = results.map(({ case: result, rate, rates, stallMs }) => ({
+    label: result.name,
+    group: properName(result.runtime),
+    series: result.runtime,
+    value: rate,
+    range: meanWithInterval(rates)?.interval,
+    text: rate ? `${perSecond(rate)} (${figure(stallMs)} ms)` : identity(result).state,
+  }));
   return [
     heading(`Reading ${title}`),
     {
       kind: "bars",
       title: `Reading ${title}`,
-      axis: "thousand reads a second (longest stall)",
+      caption: "The figures are reads a second. Brackets give the longest stall.",
       bars,
     },
     table(["", "reads/s", "of best", "article", "CPU", "stall ms"], 1, rows),
+    list(sentencesOf(choicesFor(results))),
   ];
 }
 
@@ -114,15 +128,24 @@ export function present(run) {
   const summaries = summarise(run.cases.filter(isBatch));
   const batches = summaries.map((entry) => standing(entry, summaries));
   const requests = run.cases.filter(isServer).map(summariseRequests);
+  const workloads = groupBy(batches, (entry) => entry.case.condition);
+  const [title, firstWorkload = []] = workloads[0] ?? [];
   return frame(run, {
     title: "Blocking against non-blocking file reads",
+    statements: choicesFor(firstWorkload),
+    verdict:
+      workloads.length > 1
+        ? [
+            `These answers are for reading ${title}. Each other workload has its own, below its table.`,
+          ]
+        : [],
     noisy: batches.filter(({ noisy }) => noisy).length,
     records: [
       ...batches.map((entry) => ({
         ...identity(entry.case),
-        reads_per_second: entry.rate,
-        batches_per_second: entry.rate && entry.rate / entry.case.facts.count,
-        percent_of_best: entry.share,
+        reads_per_second: entry.median,
+        batches_per_second: entry.median && entry.median / entry.case.facts.count,
+        percent_of_best: entry.medianShare,
         article_percent: entry.article,
         cpu_percent: entry.cpu,
         longest_stall_ms: entry.stallMs,
@@ -136,16 +159,16 @@ export function present(run) {
     ],
     blocks: [
       list([
-        "Process start-up is not counted, for F and G either: the clock starts when every process is ready.",
-        '"of best" is against the fastest single process on the same runtime; "article" is the same figure from 2017 (Node 8, a hard disk). CPU is of one core.',
-        '"stall ms" is the longest time that a 1 ms timer could not run. For F and G it is in the child processes.',
+        METHOD,
+        "Start-up is not counted. Strategies F and G use several processes, and their clock starts when every process is ready.",
+        '"of best" compares a strategy with the fastest single process on the same runtime. "article" is the same figure from 2017, on Node 8 and a hard disk. "CPU" is a share of one core.',
+        '"stall ms" is the longest time that a 1 ms timer could not run. For F and G, the timer is in the child processes.',
         "Uncached files are evicted before every sample, and a sample counts only if the kernel says that all its bytes came from the disk.",
       ]),
-      ...groupBy(batches, (entry) => entry.case.condition).flatMap(([title, results]) =>
-        workload(title, results),
-      ),
+      HOW_TO_CHOOSE,
+      ...workloads.flatMap(([name, results]) => workload(name, results)),
       ...server(requests),
-      ...advice(batches),
+      ...articleToday(batches),
     ],
   });
 }

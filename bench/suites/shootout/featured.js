@@ -1,32 +1,39 @@
-// The cases that answer the shootout's question. They get most of the rounds, and the short report.
+// Picks the cases that answer the shootout's question. They get most of the rounds, and they are the
+// rows of the short report.
 
-/** The readers of a run that names none, with pv and without it. */
+/** These are the readers of a run that names none, with pv and without it. */
 const USUAL_READERS = ["pv,pv -C,drain", "built-in,drain"];
-/** Each runtime at its best and with its own primitive, and the other programs. */
-const GROUPS = ["auto", "native", "others"];
-/** So few were picked by name, and fit in a small table. */
+/** A run with this few contenders had them picked by name, so its short report shows them all. */
 const FEW = 10;
 
-/** @param {string[]} readers The conditions of a run's streams, in order. */
+/**
+ * The drain is left out of a default run's answer, because no real program reads as it does.
+ * @param {string[]} readers The conditions of a run's streams, in order.
+ */
 export const featuredConditions = (readers) =>
-  USUAL_READERS.includes(readers.join()) ? readers.slice(0, 1) : readers;
+  USUAL_READERS.includes(readers.join()) ? readers.slice(0, -1) : readers;
 
 /**
- * @template T
+ * The engines `auto` and `zero-copy` write in the same way for a fast reader, so one is left out.
+ * @template {{ group: string }} T
  * @param {T[]} contenders
- * @param {(contender: T) => string} groupOf
+ * @param {string} [leftOut] By default it is `auto`, whose name does not say how it writes.
  */
-export const featuredContenders = (contenders, groupOf) =>
-  contenders.length <= FEW ? contenders : contenders.filter((one) => GROUPS.includes(groupOf(one)));
+export const featuredContenders = (contenders, leftOut = "auto") =>
+  contenders.length <= FEW ? contenders : contenders.filter(({ group }) => group !== leftOut);
 
-/** The time of a run is that of this many rounds of every case. */
+/** A run may take as long as this many rounds of every case would. */
 const EVEN_ROUNDS = 5;
-/** The least that gives an interval. */
+/** This is the least number of rounds that gives an interval. */
 const OTHER_ROUNDS = 2;
-/** More would narrow an interval by little. */
+/** More rounds than this would narrow an interval very little. */
 const MOST_ROUNDS = 16;
 
-/** @param {number} featured @param {number} others How many streams there are of each. */
+/**
+ * Gives the featured cases the rounds that the others do without.
+ * @param {number} featured How many streams are featured.
+ * @param {number} others How many are not.
+ */
 export const shareRounds = (featured, others) => ({
   featured: Math.min(
     EVEN_ROUNDS + Math.floor(((EVEN_ROUNDS - OTHER_ROUNDS) * others) / Math.max(featured, 1)),

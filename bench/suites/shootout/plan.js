@@ -1,3 +1,4 @@
+// Plans the shootout: which contenders run, under which conditions, and for how many rounds.
 import { supports } from "../../../shared/repeat/engines.js";
 import { BadInput, EarlyEnd, Outcome } from "../../base/errors.js";
 import { size } from "../../base/numbers.js";
@@ -18,19 +19,19 @@ import { featuredConditions, featuredContenders, shareRounds } from "./featured.
 /** @import { Shot } from "./schema.js" */
 /** @import { Options } from "./suite.js" */
 
-/** A shell's status for a command that is not there. */
+/** A shell exits with this status when a command is not there. */
 const NOT_FOUND = 127;
 /** The file size limit also applies to Deno's cache, which must fit under it. */
 const FILE_BYTES = { least: 64 * 2 ** 20, usual: 2 ** 30 };
 
-/** Bytes a second, for the forecast. */
+/** The forecast of a run's length assumes that a job writes this many bytes a second. */
 const JOB_RATE = 1.5 * 2 ** 30;
 
 const SOCKETS = { socket: "a Unix socket", tcp: "loopback TCP" };
 
 /**
  * A command that is not there, or an engine that this machine cannot run, is skipped.
- * @param {unknown} error From the check of a contender's bytes.
+ * @param {unknown} error What the check of the contender's bytes threw.
  * @param {Contender} contender
  * @param {Executor} executor
  * @returns {Promise<never>}
@@ -45,7 +46,7 @@ async function skipOrFail(error, { driver }, { askPort }) {
 }
 
 /**
- * One way to time a writer.
+ * A condition is one way to time a writer, such as through one reader.
  * @typedef {object} Condition
  * @property {string} name
  * @property {{ reader: string, jobBytes?: number }} facts
@@ -56,7 +57,8 @@ async function skipOrFail(error, { driver }, { askPort }) {
 /**
  * @typedef {object} Target
  * @property {Destination} destination
- * @property {(argv: string[]) => Promise<number>} check Gives how many bytes it compared.
+ * @property {(argv: string[]) => Promise<number>} check Checks a writer's output, and returns how
+ *   many bytes it compared.
  * @property {Condition[]} conditions
  */
 
@@ -106,16 +108,21 @@ function channelTarget(to, readers, { bytes: sizes, duration, pin, line = "y" },
   };
 }
 
-/** @param {Plan<Shot>["trials"]} trials @param {Contender[]} contenders */
-function favourFeatured(trials, contenders) {
+/**
+ * Gives most of the rounds to the cases of the short report. Every start-up gets them too, because
+ * its samples take little time.
+ * @param {Plan<Shot>["trials"]} trials
+ * @param {Contender[]} contenders
+ * @param {string} baseline
+ */
+function favourFeatured(trials, contenders, baseline) {
   const streams = trials.map((planned) => planned.case).filter(isStream);
   const conditions = featuredConditions([...new Set(streams.map(({ condition }) => condition))]);
-  const names = featuredContenders(contenders, ({ label }) => label.group).map(
-    ({ label }) => label.name,
-  );
+  const names = featuredContenders(contenders.map(({ label }) => label)).map(({ name }) => name);
   /** @param {Shot} result */
   const isFeatured = ({ name, condition }) =>
-    names.includes(name) && (condition === "start-up" || conditions.includes(condition));
+    condition === "start-up" ||
+    ((name === baseline || names.includes(name)) && conditions.includes(condition));
   const live = streams.filter(({ state }) => state === "ok");
   const count = live.filter(isFeatured).length;
   const { featured, others } = shareRounds(count, live.length - count);
@@ -223,7 +230,7 @@ export async function plan(given, executor) {
   const even = options.rounds ?? (quick ? 3 : undefined);
   const schedule = even
     ? { trials, rounds: even, otherRounds: undefined }
-    : favourFeatured(trials, kept);
+    : favourFeatured(trials, kept, baseline);
 
   return {
     trials: [...schedule.trials, ...empties],

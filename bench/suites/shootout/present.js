@@ -1,66 +1,34 @@
-import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
-import { groupBy } from "../../base/lists.js";
+// Turns a shootout into a document.
 import { duration, figure, size } from "../../base/numbers.js";
 import { heading, list, paragraph } from "../../report/document.js";
 import { frame, labelOf } from "../../report/frame.js";
-import { properName } from "../../report/lead.js";
-import {
-  fastestFirst,
-  METHOD,
-  rank,
-  rankingChart,
-  rankingCharts,
-  rankingTable,
-  SPEED,
-  timeTaken,
-} from "../../report/ranking.js";
+import { fastestFirst, METHOD, rank, rankingTable, timeTaken } from "../../report/ranking.js";
+import { rankingCharts } from "../../report/ranking-charts.js";
+import { sentencesOf } from "../../report/sentences.js";
 import {
   COLUMNS,
   describeReader,
   markOf,
   readerBoundNote,
-  speedOf,
   streamRecord,
 } from "../../report/streams.js";
 import { medianOf } from "../../results/statistics.js";
-import { isEmptyScript, isStartUp, isStream } from "./cases.js";
-import { featuredConditions, featuredContenders } from "./featured.js";
-import { byEngine, oldGnuNote, verdictOf, whoIsFastest } from "./verdict.js";
+import { againstOtherPrograms, amongRuntimes, answerOf, atStartUp } from "./answer.js";
+import { isStartUp, isStream } from "./cases.js";
+import { headingOf } from "./methods.js";
+import { oldGnuWarnings } from "./old-gnu.js";
+import { emptiesOf, featuredPanels, panelsOf } from "./panels.js";
+import { summarise } from "./summary.js";
 
 /** @import { Block } from "../../report/document.js" */
-/** @import { Entry, Measure } from "../../report/ranking.js" */
+/** @import { Entry } from "../../report/ranking.js" */
 /** @import { Results } from "../../results/schema.js" */
+/** @import { Panel } from "./panels.js" */
 /** @import { Shot, Stream } from "./schema.js" */
 
 /**
- * @typedef {object} Panel
- * @property {string} condition
- * @property {string} title
- * @property {Measure} measure
- * @property {Entry<Stream>[]} entries
- */
-
-/** @param {{ group: string }} one Its group is an engine's name, or "others". */
-function groupOf({ group }) {
-  const engine = ENGINE_NAMES.find((name) => name === group);
-  return engine ? `${engine}: ${ENGINES[engine].summary}` : "Other programs";
-}
-
-/** @param {number} bytes @returns {Measure} The time of a job, from its speed. */
-function jobTime(bytes) {
-  const time = timeTaken("time");
-  return {
-    ...time,
-    show: (rate) => time.show(rate / bytes),
-    length: (rate) => time.length(rate / bytes),
-  };
-}
-
-/** @param {Results} run */
-export const emptiesOf = (run) => rank(run.cases.filter(isEmptyScript), (s) => 1 / s.seconds, null);
-
-/**
- * What a port adds, in ms, to its runtime's start and the fastest peer's work.
+ * Returns the milliseconds that a port's job takes beyond its runtime's start-up and the time of the
+ * fastest other program.
  * @param {Entry<Stream>} entry @param {Entry[]} entries @param {Entry[]} empties
  */
 function overheadOf({ case: { runtime, facts }, rate }, entries, empties) {
@@ -84,47 +52,40 @@ function drawPanel(panel, run, empties) {
   /** @param {Entry<Stream>} entry */
   const overhead = (entry) => overheadOf(entry, entries, empties);
   const about = bytes
-    ? "A whole job, start-up included. The last column is its time less that of an empty script and of the fastest other program."
+    ? "Each time is a whole job, start-up included. The extra milliseconds are what is left after subtracting the times of an empty script and of the fastest other program."
     : describeReader(condition, run.machine);
   return [
     heading(title),
     ...(about ? [paragraph(about)] : []),
-    ...rankingCharts(entries, { title, measure, baseline }),
+    ...rankingCharts(entries, { title, measure, baseline, groupOf: headingOf }),
     rankingTable(entries, {
       measure,
       baseline,
-      groupOf,
+      groupOf: headingOf,
       markOf,
-      columns: bytes ? { "ms over both": overhead } : COLUMNS,
+      columns: bytes ? { "extra ms": overhead } : COLUMNS,
     }),
-    list([...whoIsFastest(panel, run), ...byEngine(panel)]),
+    list(sentencesOf([...againstOtherPrograms(panel, run), ...amongRuntimes(panel)])),
   ];
 }
 
-/** @type {Record<string, string>} */
-const OWN_APIS = { node: "Node Readable", deno: "Deno.stdout.write", bun: "Bun.write" };
-
-/** @param {Stream} result For a reader who has not heard of the engines. */
-function plainName({ name, group, runtime }, /** @type {Results} */ run) {
-  if (!runtime) return labelOf(run, name);
-  if (name !== `${runtime} ${group}`) return name;
-  if (group === "auto") return properName(runtime);
-  const api = group === "native" && Object.hasOwn(OWN_APIS, runtime) && OWN_APIS[runtime];
-  return api || `${properName(runtime)} ${group}`;
-}
-
-/** @param {Panel[]} featured @param {Results} run @returns The short report's tables, and its chart. */
-function summarise(featured, run) {
-  /** @param {Stream} result */
-  const nameOf = (result) => plainName(result, run);
-  const baseline = labelOf(run, run.baseline);
-  const [main] = featured;
-  return {
-    summary: featured.map(({ title, measure, entries }) =>
-      rankingTable(entries, { measure, baseline, nameOf, title, brief: true }),
-    ),
-    lead: main && rankingChart(main.entries, { ...main, nameOf }),
+/** @param {Entry[]} starts @param {Results} run @returns {Block[]} */
+function drawStartUp(starts, run) {
+  if (starts.length === 0) return [];
+  const layout = {
+    title: "Start-up",
+    measure: timeTaken("first byte"),
+    baseline: labelOf(run, run.baseline),
   };
+  /** @param {Entry} entry */
+  const range = ({ rates }) =>
+    [Math.max(...rates), Math.min(...rates)].map((rate) => figure(1000 / rate)).join("-");
+  return [
+    heading(layout.title),
+    ...rankingCharts(starts, layout),
+    rankingTable(starts, { ...layout, columns: { "range, ms": range } }),
+    list(sentencesOf(atStartUp(starts))),
+  ];
 }
 
 /** @param {Stream[]} streams @returns {string} */
@@ -133,22 +94,10 @@ function describeChecks(streams) {
     samples.length > 0 ? (facts.checkedBytes ?? []) : [],
   );
   if (checked.length === 0)
-    return "The start of each writer's output was checked before it was timed, and no more.";
+    return "Only the start of each writer's output was checked, before it was timed.";
   const amounts = new Set([Math.min(...checked), Math.max(...checked)].map(size));
-  return `The first ${[...amounts].join(" to ")} of each writer's output were checked before it was timed, and no more.`;
+  return `Only the first ${[...amounts].join(" to ")} of each writer's output were checked, before it was timed.`;
 }
-
-/** @param {Results} run @returns {Panel[]} */
-export const panelsOf = (run) =>
-  groupBy(run.cases.filter(isStream), ({ condition }) => condition).map(([condition, cases]) => {
-    const bytes = cases[0]?.facts.jobBytes;
-    return {
-      condition,
-      title: `${bytes ? "For" : "Through"} ${condition}`,
-      measure: bytes ? jobTime(bytes) : SPEED,
-      entries: rank(cases, speedOf, run.baseline),
-    };
-  });
 
 /** @param {Results<Shot>} run */
 export function present(run) {
@@ -156,30 +105,16 @@ export function present(run) {
   const empties = emptiesOf(run);
   const streams = run.cases.filter(isStream);
   const panels = panelsOf(run);
-  const conditions = featuredConditions(panels.map(({ condition }) => condition));
-  const featured = panels
-    .filter(({ condition }) => conditions.includes(condition))
-    .map((panel) => ({
-      ...panel,
-      entries: featuredContenders(panel.entries, (entry) => entry.case.group),
-    }));
-  const start = {
-    title: "Start-up",
-    measure: timeTaken("first byte"),
-    baseline: labelOf(run, run.baseline),
-  };
-  /** @param {(typeof starts)[number]} entry */
-  const range = ({ rates }) =>
-    [Math.max(...rates), Math.min(...rates)].map((rate) => figure(1000 / rate)).join("-");
+  const featured = featuredPanels(panels);
   const emptyTimes = fastestFirst(empties).map(
     ({ case: result, rate }) => `${duration(1 / rate)} on ${result.name}`,
   );
 
   return frame(run, {
     title: "How fast is yes in Node, Deno and Bun?",
-    verdict: verdictOf(featured, starts, run),
-    cautions: oldGnuNote(run),
-    ...(featured.length > 0 && summarise(featured, run)),
+    statements: answerOf(featured, run),
+    cautions: oldGnuWarnings(run),
+    ...(featured.length > 0 && summarise(featured, starts, run)),
     readers: streams.map(({ facts }) => facts.reader),
     noisy: [...panels.flatMap(({ entries }) => entries), ...starts].filter(({ noisy }) => noisy)
       .length,
@@ -197,13 +132,7 @@ export function present(run) {
       ...(emptyTimes.length > 0
         ? [paragraph(`An empty script takes ${emptyTimes.join(", ")}.`)]
         : []),
-      ...(starts.length > 0
-        ? [
-            heading(start.title),
-            ...rankingCharts(starts, start),
-            rankingTable(starts, { ...start, columns: { "range, ms": range } }),
-          ]
-        : []),
+      ...drawStartUp(starts, run),
       heading("How to read this"),
       list([METHOD, describeChecks(streams), ...readerBoundNote(streams)]),
     ],

@@ -1,0 +1,86 @@
+// Puts claims into words. There is one sentence for each kind of claim, and one claim in a sentence.
+import { geometricMean } from "../results/statistics.js";
+import { table } from "./document.js";
+import { interval, lowEnd, times } from "./ratios.js";
+
+/** @import { Claim, Measured } from "./claims.js" */
+
+/**
+ * How a benchmark wants its claims worded.
+ * @typedef {object} Wording
+ * @property {string} [context] Opens the sentence, as in "Through pv".
+ * @property {(entries: Measured[]) => string} nameOf Names the subjects or the rivals of a claim.
+ * @property {(rate: number) => string} show Gives a rate with its unit.
+ */
+
+/** @typedef {{ claim: Claim, text: string }} Statement */
+
+/** @param {string} shown Such as "23.6 GiB/s". It keeps two digits, as no run repeats the third. */
+const rounded = (shown) =>
+  shown.replace(/^[\d.,]+/, (digits) =>
+    Number(digits.replaceAll(",", "")).toLocaleString("en-US", { maximumSignificantDigits: 2 }),
+  );
+
+/** @param {Claim} claim @param {Wording} wording */
+function clauseOf(claim, { nameOf, show }) {
+  const subjects = nameOf(claim.subjects);
+  const rivals = claim.rivals.length > 0 ? nameOf(claim.rivals) : undefined;
+  const speed = rounded(show(geometricMean(claim.subjects.map(({ rate }) => rate)) ?? 0));
+  switch (claim.kind) {
+    case "lead":
+      return `${subjects} was the fastest, at ${speed}`;
+    case "margin":
+      return lowEnd(claim.atLeast) === "1.0"
+        ? `${subjects} ran faster than ${rivals}`
+        : `${subjects} ran at least ${lowEnd(claim.atLeast)} times as fast as ${rivals}`;
+    case "tie":
+      return rivals ? `${subjects} tied with ${rivals}` : `${subjects} tied at about ${speed}`;
+    case "noisy":
+      return rivals
+        ? `the run was too noisy to rank ${subjects} against ${rivals}`
+        : `the run was too noisy to pick the fastest of ${subjects}`;
+    case "reader-limited":
+      return `the reader limited ${subjects}`;
+    case "alone":
+      return `${subjects} ran at ${speed}`;
+    case "one round":
+      return undefined;
+  }
+}
+
+/** This has no context, so that an answer needs it only once. */
+const ONE_ROUND = "One round cannot show which is faster: a comparison needs --rounds 2 or more.";
+
+/** @param {Claim[]} claims @param {Wording} wording @returns {Statement[]} */
+export const say = (claims, wording) =>
+  claims.map((claim) => {
+    const clause = clauseOf(claim, wording);
+    if (!clause) return { claim, text: ONE_ROUND };
+    // A name keeps its case, since it may be a command.
+    const text = wording.context
+      ? `${wording.context}, ${clause}.`
+      : `${clause.replace(/^the /, "The ")}.`;
+    return { claim, text };
+  });
+
+/** @param {Statement[]} statements @returns {string[]} Their sentences, without repeats. */
+export const sentencesOf = (statements) => [...new Set(statements.map(({ text }) => text))];
+
+/**
+ * Returns a table of the ratios behind each statement, so that a reader can check it. The other
+ * tables of a report give ratios only to the baseline.
+ * @param {Statement[]} statements
+ */
+export const evidenceFor = (statements) =>
+  table(
+    ["", "compared with", "speed ratio", "95% interval"],
+    2,
+    statements
+      .filter(({ claim }) => claim.kind !== "one round" && claim.comparisons.length > 0)
+      .flatMap(({ claim, text }) => [
+        { group: text },
+        ...claim.comparisons.map(({ entry, other, ratio }) => ({
+          cells: [entry.case.name, other.case.name, times(ratio), interval(ratio)],
+        })),
+      ]),
+  );

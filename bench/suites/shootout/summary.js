@@ -1,0 +1,68 @@
+// The shootout's short report: its tables, its chart, and the key that explains them.
+import { duration } from "../../base/numbers.js";
+import { labelOf } from "../../report/frame.js";
+import { listed, properName } from "../../report/names.js";
+import { overviewChart, overviewTable } from "../../report/overview.js";
+import { describeReader, markOf, readerBoundNote } from "../../report/streams.js";
+import { usualStarts } from "./answer.js";
+import { headingOf, portOf, rowNameOf } from "./methods.js";
+
+/** @import { Layout } from "../../report/overview.js" */
+/** @import { Entry } from "../../report/ranking.js" */
+/** @import { Results } from "../../results/schema.js" */
+/** @import { Panel } from "./panels.js" */
+/** @import { Stream } from "./schema.js" */
+
+/** This many panels fit side by side, on a terminal and on a phone. */
+const PANELS_ABREAST = 2;
+
+/** @param {Panel[]} panels @param {Results} run @returns {string[]} */
+function keyFor(panels, run) {
+  const cases = panels.flatMap(({ entries }) => entries.map((entry) => entry.case));
+  const hasThreadedApi = cases.some(
+    (result) => result.group === "native" && portOf(result) === "deno" && result.samples.length > 0,
+  );
+  return [
+    ...new Set(panels.flatMap(({ condition }) => describeReader(condition, run.machine) ?? [])),
+    ...(hasThreadedApi
+      ? ["The stream APIs do not rank the runtimes, because Deno's uses a thread."]
+      : []),
+    ...readerBoundNote(cases),
+  ];
+}
+
+/** @param {Entry[]} starts @returns {string[]} */
+function describeStartUp(starts) {
+  const baseline = starts.filter((entry) => entry.isBaseline && !entry.case.runtime);
+  const times = [...baseline, ...usualStarts(starts)].flatMap(({ case: result, rate }) =>
+    rate ? `${properName(result.runtime) || result.name} ${duration(1 / rate)}` : [],
+  );
+  return times.length > 0 ? [`Start-up: ${listed(times)}.`] : [];
+}
+
+/** @param {Panel[]} featured @param {Entry[]} starts @param {Results} run */
+export function summarise(featured, starts, run) {
+  /** @type {Layout<Stream>} */
+  const layout = {
+    groupOf: headingOf,
+    nameOf: (result) => rowNameOf(result, run),
+    ratioTitle: "ratio",
+    markOf,
+  };
+  const rowsOfPanels = featured.flatMap((_, i) =>
+    i % PANELS_ABREAST === 0 ? [featured.slice(i, i + PANELS_ABREAST)] : [],
+  );
+  const [charted = []] = rowsOfPanels;
+  const hasIntervals = featured.some(({ entries }) => entries.some(({ ratio }) => ratio?.interval));
+  const ratios = `A ratio is the speed over ${labelOf(run, run.baseline)}.`;
+  return {
+    summary: rowsOfPanels.map((panels) => overviewTable(panels, layout)),
+    summaryKey: [
+      ...keyFor(featured, run),
+      hasIntervals ? `${ratios} Ranges and ░ show 95% intervals.` : ratios,
+      ...describeStartUp(starts),
+    ],
+    lead: overviewChart(charted, layout),
+    key: [...keyFor(charted, run), ...describeStartUp(starts)],
+  };
+}
