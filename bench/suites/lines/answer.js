@@ -3,14 +3,12 @@ import { perSecond } from "../../base/numbers.js";
 import { marginsOf, standingOf } from "../../report/claims.js";
 import { runtimesOf } from "../../report/names.js";
 import { say } from "../../report/sentences.js";
+import { BY_HAND } from "./ways.js";
 
 /** @import { Claim } from "../../report/claims.js" */
 /** @import { Entry } from "../../report/ranking.js" */
 /** @import { Statement } from "../../report/sentences.js" */
 /** @import { Raced } from "../race/schema.js" */
-
-export const FILTER = { condition: "filter", usual: "readline and console.log" };
-const BY_HAND = "joined by hand";
 
 /** The answer speaks for the library through the first of these methods that was run. */
 const LIBRARY = new Map([

@@ -9,7 +9,8 @@ import { METHOD, rank, rankingTable, versus } from "../../report/ranking.js";
 import { rankingCharts } from "../../report/ranking-charts.js";
 import { sentencesOf } from "../../report/sentences.js";
 import { raceRecord } from "../race/present.js";
-import { answerOf, FILTER, rivalsIn } from "./answer.js";
+import { answerOf, rivalsIn } from "./answer.js";
+import { FILTER } from "./ways.js";
 
 /** @import { Layout, Panel } from "../../report/overview.js" */
 /** @import { Entry, Measure } from "../../report/ranking.js" */
