@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { RUNTIMES } from "../support/library.js";
+import { program, RUNTIMES } from "../support/library.js";
 import { run } from "../support/portable.js";
 import { ENV, scratch, WINDOWS } from "../support/project.js";
 import { converse, reader, STDIN } from "../support/stdin.js";
@@ -31,9 +31,9 @@ const dialogue = (argv, steps) =>
       ),
   }).then(outcome);
 
-function fromPath([program, ...args], path) {
+function fromPath([runtime, ...args], path) {
   const fd = openSync(path, "r");
-  const result = spawnSync(program, args, {
+  const result = spawnSync(runtime, args, {
     stdio: [fd],
     env: ENV,
     encoding: "utf8",
@@ -170,3 +170,14 @@ for (const { name, argv } of RUNTIMES) {
     }
   });
 }
+
+t.test("beside an older copy of the library, it flushes that copy's stdout", async (t) => {
+  const beside = program(
+    `const stdout = { flush: () => console.log("flushed") };
+    globalThis[Symbol.for("yes-ports/stdout@2")] = { stdout };
+    const { stdin } = await import("${STDIN}");
+    console.log(stdin.line());`,
+    "",
+  );
+  t.strictSame(await given([...RUNTIMES[0].argv, beside], "a\n"), ok("flushed\na\n"));
+});

@@ -66,8 +66,8 @@ export class ReadAhead {
     }
     const needed = this.#end + READ_BYTES;
     if (needed > this.#buffer.length) {
-      // Doubling keeps the time linear in the length of a line.
-      const larger = new Uint8Array(needed + this.#end);
+      // Doubling keeps the time linear in the length of a line. It stops at the largest limit.
+      const larger = new Uint8Array(Math.min(needed + this.#end, this.#limits.bytes + READ_BYTES));
       larger.set(this.#buffer.subarray(0, this.#end));
       this.#buffer = larger;
     }

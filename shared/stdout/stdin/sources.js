@@ -14,7 +14,10 @@ import { READ_BYTES } from "./read-ahead.js";
 
 /** @typedef {Omit<Source, "turn">} Primitives Their reads may also fail with EAGAIN or EINTR. */
 
-/** The longest pause between awaited reads of an empty non-blocking descriptor. It costs far below 1% of a core. */
+/**
+ * The longest pause between awaited reads of an empty non-blocking descriptor. At this pause,
+ * waiting costs far below 1% of a core, and late input is still seen promptly.
+ */
 const LONGEST_PAUSE_MS = 50;
 
 // Built-in modules are loaded on first use, and never imported. Importing node:process would make
@@ -85,7 +88,10 @@ function readerInEventLoop() {
   };
 }
 
-/** @returns {Primitives} For Node and Bun. */
+/**
+ * Bun's sockets cannot read descriptor 0, but Bun can exit while a read waits in its thread pool.
+ * @returns {Primitives} For Node and Bun.
+ */
 function nodePrimitives() {
   /** @type {Source["read"] | undefined} */
   let read = process.versions.bun ? readInThreadPool : undefined;
@@ -134,13 +140,14 @@ function denoPrimitives({ build, stdin }) {
   let readConsole;
   const isWindows = build.os === "windows";
 
-  /** It runs before every read, because any process that shares the descriptor can change it back. */
+  /** Runs before every read, because any process that shares the descriptor can undo the change. */
   function makeBlocking() {
     // A read on Windows always blocks.
     if (isWindows) return;
     blocker ??= blockerForDeno();
     blocker();
   }
+
   return {
     readSync(space) {
       makeBlocking();
@@ -159,7 +166,7 @@ function denoPrimitives({ build, stdin }) {
   };
 }
 
-/** @returns {Source} */
+/** @returns {Source} The runtime's reads, retried until they give input, the end or a real failure. */
 export function openSource() {
   const deno = Object(globalThis).Deno;
   const { readSync, read, isTerminal } = deno ? denoPrimitives(deno) : nodePrimitives();
@@ -180,7 +187,7 @@ export function openSource() {
           return await read(space);
         } catch (error) {
           if (isEnd(error)) return 0;
-          // As a first attempt it never sleeps, and only rethrows a real failure.
+          // With attempt 0, this call rethrows a real failure, and never blocks the thread.
           waitToRetry(error, 0);
           if (attempt > 0)
             await timers().setTimeout(Math.min(2 ** (attempt - 1), LONGEST_PAUSE_MS));
