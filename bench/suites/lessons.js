@@ -1,27 +1,28 @@
-// Finds the lessons, for the ladder and for --watch.
-import { readdirSync, readFileSync } from "node:fs";
-import { basename, dirname, extname, join } from "node:path";
+// This file finds the lessons, for the ladder, for --watch and for the grades of the exercises.
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import { BadInput } from "../base/errors.js";
 import { Child, withTimeout } from "../process/child.js";
 import { ROOT, scriptCommand } from "../process/commands.js";
 
 /** @import { Runtime } from "../process/commands.js" */
 
-/** Long enough to download a small package. */
+/** Deno gets this many seconds to download the small package that a lesson imports. */
 const RESOLVE_SECONDS = 10;
 
 /**
  * @typedef {object} Lesson
- * @property {string} name Its file name, less the extension.
+ * @property {string} name The file's name without its extension.
  * @property {string} path
- * @property {string | undefined} kind The one runtime that its "Runs on:" line names.
+ * @property {string | undefined} kind The only runtime that can run it, from its "Runs on:" line.
  * @property {string | undefined} needs The package that it imports.
  * @property {boolean} eatsMemory
- * @property {boolean} endless It prints `y` for ever, as the lessons of the ladder do.
- * @property {boolean} isLesson
+ * @property {boolean} endless True if it prints `y` for ever, as the lessons of the ladder do.
+ * @property {boolean} isLesson False for a user's own program.
  */
 
-/** @param {string} path Absolute. @returns {Lesson} */
-export function describeProgram(path) {
+/** @param {string} path An absolute path. @returns {Lesson} */
+function describeProgram(path) {
   const source = readFileSync(path, "utf8");
   const isLesson = dirname(path) === join(ROOT, "lessons");
   return {
@@ -41,8 +42,24 @@ export const findLessons = () =>
     .sort()
     .map((file) => describeProgram(join(ROOT, "lessons", file)));
 
+/** @param {string} wanted The value of --watch: a lesson's number or name, or any file. */
+export function findProgram(wanted) {
+  if (statSync(wanted, { throwIfNoEntry: false })?.isFile())
+    return describeProgram(resolve(wanted));
+  const lessons = findLessons();
+  const word = basename(wanted).replace(/\.[jt]s$/, "");
+  const lesson = lessons.find(
+    ({ name }) =>
+      name === word || name.slice(3) === word || Number.parseInt(name, 10) === Number(word),
+  );
+  if (lesson) return lesson;
+  throw new BadInput(
+    `--watch: there is no lesson '${wanted}', and no such file. Choose from: ${lessons.map(({ name }) => name).join(", ")}`,
+  );
+}
+
 /** @param {Runtime} runtime @param {Lesson} lesson */
-async function unresolved(runtime, { path, needs }) {
+async function whyNotFetched(runtime, { path, needs }) {
   const fetcher = new Child([runtime.path, "cache", "--no-config", importMap(), path]);
   await withTimeout(fetcher.exited, RESOLVE_SECONDS, "").catch(() => fetcher.stop());
   return fetcher.ended?.status === 0 ? undefined : `${needs} could not be fetched from JSR`;
@@ -51,6 +68,7 @@ async function unresolved(runtime, { path, needs }) {
 const importMap = () => `--import-map=${join(ROOT, "deno.json")}`;
 
 /**
+ * Returns the command that runs a lesson, and the reason if it cannot be run.
  * @param {Lesson} lesson
  * @param {Runtime} runtime
  * @param {Parameters<typeof scriptCommand>[2]} [how]
@@ -62,6 +80,6 @@ export async function prepareLesson(lesson, runtime, how) {
       asAuthor: !lesson.isLesson,
       flags: lesson.needs ? [importMap()] : [],
     }),
-    missing: runtime.missing ?? (lesson.needs && (await unresolved(runtime, lesson))),
+    missing: runtime.missing ?? (lesson.needs && (await whyNotFetched(runtime, lesson))),
   };
 }

@@ -68,20 +68,58 @@ t.test("--watch shows the runtimes side by side", async (t) => {
   t.ok(stdout.split("F\x1b[J").length > 2, "redrawn in place");
 });
 
-t.test("--watch takes a student's file, and keys work the reader", async (t) => {
-  const args = [
-    "backpressure",
-    `--watch=${join(ROOT, "lessons/04-semi-async.js")}`,
-    "--only=node",
-    "--duration=60",
-  ];
-  // Each key is pressed once the screen shows what the last one did.
-  const keys =
-    'press() { until tail -c 700 screen | grep -q "$1"; do sleep 0.1; done; printf "$2"; }; press "program  *waits" r; press "reader  *reading" c';
-  const run = await compare(args, {
-    script: `touch screen; { ${keys}; sleep 1; } | SHELL=/bin/bash script -qfec "stty cols 80; $(printf "%q " "$@")" screen`,
+/** Runs --watch on a terminal. Each step is a pattern to wait for on the screen, and a key to press. */
+function withKeys(words, steps) {
+  const press = `press() {
+    until tr -d '\\r\\n' <screen | tail -c 2000 | sed 's/.*\\[J//' | grep -Eq "$1"; do sleep 0.1; done
+    printf "$2"
+  }`;
+  const presses = steps.map(([pattern, key]) => `press '${pattern}' '${key}'`).join("; ");
+  return compare(["backpressure", ...words], {
+    script: `${press}; touch screen; { ${presses}; sleep 1; } | SHELL=/bin/bash script -qfec "stty cols 80 rows 24; $(printf "%q " "$@")" screen`,
     env: { TERM: "xterm" },
   });
+}
+
+t.test("--watch waits for keys, slows a queue down, and starts anew", async (t) => {
+  const { status, stdout } = await withKeys(
+    ["--watch=3", "--only=node,deno"],
+    [
+      ["Nothing is running yet", "s"],
+      ["program +queues +blocks.*CPU +slowed down", "c"],
+      ["reader +gone +gone", "n"],
+      ["reader +reading +reading", "q"],
+    ],
+  );
+  t.equal(status, 0);
+  t.match(stdout, /Nothing is running yet.*STALLED.*gone.*reading.*In a stall: node/s);
+  for (const frame of stdout.split("F\x1b[J").slice(0, -1)) t.ok(frame.split("\n").length <= 24);
+});
+
+t.test("--watch stays when the program has ended, and shows no reader for it", async (t) => {
+  const { status, stdout } = await withKeys(
+    ["--watch=14", "--only=node"],
+    [
+      ["Nothing is running yet", "s"],
+      ["Every program has ended", "q"],
+    ],
+  );
+  t.equal(status, 0);
+  t.match(
+    stdout.split("F\x1b[J").at(-1),
+    /reader +-\s+program +ended: 0.*delivered +64 KiB.*those bytes are lost/s,
+  );
+});
+
+t.test("--watch takes a student's file, and a key takes over from the script", async (t) => {
+  const run = await withKeys(
+    [`--watch=${join(ROOT, "lessons/04-semi-async.js")}`, "--only=node", "--duration=60"],
+    [
+      ["program +waits", "r"],
+      ["reader +reading", "c"],
+      ["crashed: 1", "q"],
+    ],
+  );
   t.match(run, { status: 0, stdout: /s stalls.*STALLED.*reading.*gone.*crashed: 1/s });
   const lastScreen = run.stdout.split("F\x1b[J").at(-1);
   t.match(lastScreen, /node: crashed with Error: write EPIPE.*In a stall: node waits/s);
@@ -114,5 +152,8 @@ t.test("the ladder runs every lesson, and stops one that eats memory", async (t)
   }
   t.match(run.stdout, "06-readable-cached (in 2017: 0.58x)");
   const stalled = await compare(["backpressure", "--watch=03", "--only=node", "--duration=40"]);
-  t.match(stalled.stdout, /program +queues.*same\s+buffer many times.*at memory cap/s);
+  t.match(
+    stalled.stdout,
+    /program +queues.*same\s+buffer many times.*reader +-\nprogram +at memory cap/s,
+  );
 });

@@ -1,6 +1,11 @@
-// What --watch says that a program is doing, from made-up samples.
+// These tests give --watch made-up samples and key presses.
 import t from "tap";
-import { queuesForNobody, verdictSoFar } from "../../bench/suites/backpressure/activity.js";
+import {
+  hasPausedEnough,
+  queuesForNobody,
+  verdictSoFar,
+} from "../../bench/suites/backpressure/activity.js";
+import { Keys } from "../../bench/suites/backpressure/keys.js";
 
 const MiB = 2 ** 20;
 const ASLEEP = { delivered: 0, memory: 40 * MiB, offered: 0, largest: 4096, turns: 1, cpu: 0 };
@@ -33,4 +38,43 @@ t.test("with the reader gone, writes that are dropped are no queue", async (t) =
   t.equal(queuesForNobody(offering, ASLEEP), false);
   t.equal(queuesForNobody({ ...offering, memory: 100 * MiB }, ASLEEP), true);
   t.equal(queuesForNobody(offering, offering), true);
+});
+
+t.test("slow motion pauses for longer when memory has grown more, within limits", async (t) => {
+  const mayRun = ([time, grown]) =>
+    hasPausedEnough({ time: 0, memory: 0 }, { time, memory: grown * MiB });
+  for (const early of [
+    [0.1, 0],
+    [1, 6],
+    [3, 100],
+  ])
+    t.equal(mayRun(early), false, `${early}`);
+  for (const due of [
+    [0.2, 0],
+    [2, 6],
+    [4, 100],
+  ])
+    t.equal(mayRun(due), true, `${due}`);
+});
+
+t.test("each key does what the screen says", async (t) => {
+  for (const [typed, reader, restarts = 0, hasQuit = false] of [
+    ["x", "unstarted"],
+    ["\x1b[C", "unstarted"],
+    ["S", "stall"],
+    ["sr", "read"],
+    ["cr", "close"],
+    ["cn", "read", 1],
+    ["snn", "stall", 2],
+    ["sq", "stall", 0, true],
+    ["\x04", "unstarted", 0, true],
+  ]) {
+    const keys = new Keys("unstarted");
+    keys.press(typed);
+    t.strictSame(
+      [keys.reader, keys.restarts, keys.hasQuit],
+      [reader, restarts, hasQuit],
+      JSON.stringify(typed),
+    );
+  }
 });

@@ -1,9 +1,11 @@
-// The stdout APIs that the probe tries. Loaded on every runtime, and by the planner for the names.
+// These are the stdout APIs that the probe tries. Every runtime loads this file, and the planner
+// loads it to learn their names.
 import { once } from "node:events";
 import { writeSync } from "node:fs";
 
 /**
- * `open` gives a function that writes one line. Where it returns a promise, the loop awaits it.
+ * `open` returns a function that writes one line. If that function returns a promise, the program
+ * awaits it. `kind` names the only runtime that has the API.
  * @type {Record<string, { kind?: string, open: (line: Uint8Array, text: string) => () => unknown }>}
  */
 export const APIS = {

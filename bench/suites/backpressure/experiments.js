@@ -1,24 +1,26 @@
-// What the reader does in the API matrix and under --watch. api-verdicts.js judges the recordings.
+// These are the readers of the API matrix and of --watch. verdicts.js judges what they record.
 import { hasBacklog } from "./verdicts.js";
 
 /** @import { Session } from "../../probe/session.js" */
 
-/** Seconds allowed for start-up and for filling the output: Deno's console.log can need over one. */
+/** A program gets this many seconds to start and fill its output. Deno's console.log can need over one. */
 export const FILL_TIMEOUT = 10;
-/** Seconds for a program that has noticed its reader's leaving to end. */
+/** A program gets this many seconds to end after its reader has left. */
 const LEAVE_TIMEOUT = { usual: 0.6, most: 3 };
-/** Seconds to read a megabyte to its end. */
+/** The reader gets this many seconds to read the exit experiment's megabyte. */
 const END_TIMEOUT = 10;
 
 /**
- * A program that queues may never come back to a pipe that it once found full.
+ * Stalls until the output is full. A backlog counts too, because a program that queues may never
+ * write to the pipe again.
  * @param {Session} session
  */
 const untilFull = (session) =>
   session.stall(FILL_TIMEOUT, () => session.isFull || hasBacklog(session.now));
 
 /**
- * The reader reads, stalls, and reads again. The second of its stalls starts with the output full.
+ * Reads, stalls, and reads again. The recording has two stalls: the first lasts until the output is
+ * full, and the second for `stall` seconds.
  * @param {Session} session
  * @param {{ before: number, stall: number, after: number }} seconds
  */
@@ -31,13 +33,13 @@ export async function stallAndResume(session, { before, stall, after }) {
   if (after > 0) await session.read(after);
 }
 
-/** @param {Session} session The reader goes away while the program has more to say. */
+/** Closes the reader while the program still has more to write. @param {Session} session */
 export async function leave(session) {
   await untilFull(session);
   if (session.end) return;
   session.leave();
   await session.stall(LEAVE_TIMEOUT.usual);
-  // On a busy machine, printing a stack trace can take longer. One that writes on is not waited for.
+  // A busy machine can need longer to print a stack trace. The wait ends if the program writes on.
   const { offered } = session.now;
   await session.stall(
     LEAVE_TIMEOUT.most,
@@ -45,7 +47,8 @@ export async function leave(session) {
   );
 }
 
-/** @param {Session} session @param {number} lateness Seconds for which the output stays full. */
+/** Leaves the output full for `lateness` seconds, and then reads it all.
+ * @param {Session} session @param {number} lateness */
 export async function readLate(session, lateness) {
   if (lateness > 0 && (await untilFull(session))) {
     await session.stall(lateness);

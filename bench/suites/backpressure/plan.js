@@ -1,3 +1,4 @@
+// This file plans `backpressure`: the matrix of APIs, a user's script, or a program to watch.
 import { availableParallelism } from "node:os";
 import { basename, resolve } from "node:path";
 import { BadInput } from "../../base/errors.js";
@@ -18,13 +19,13 @@ import {
 import { requireReadable } from "../../process/input.js";
 import { MEMORY_CAP } from "../../process/limits.js";
 import { libc, whyNoLibc } from "../../process/system/libc.js";
-import { prepareLesson } from "../lessons.js";
+import { findProgram, prepareLesson } from "../lessons.js";
 import { select } from "../select.js";
 import { APIS, LINE_BYTES } from "./apis.js";
 import { leave, readLate, stallAndResume } from "./experiments.js";
 import { DESTINATIONS } from "./present.js";
 import { judgeExit, judgeLeave, judgeStall } from "./verdicts.js";
-import { findProgram, openDisplay } from "./watch.js";
+import { startWatching } from "./watch.js";
 
 /** @import { Check } from "../../check/index.js" */
 /** @import { Executor } from "../../measure/executor.js" */
@@ -35,17 +36,19 @@ import { findProgram, openDisplay } from "./watch.js";
 /** @import { Options } from "./suite.js" */
 /** @import { Finding } from "./verdicts.js" */
 
-/** Lines written before exiting: several times what a pipe or a socket holds. */
+/** The exit experiment writes this many lines, which is several times what a pipe or a socket holds. */
 const EXIT_LINES = 1024;
 const COUNTED = /** @type {const} */ ({ preload: WRITE_COUNTER, allow: "all" });
 
+/** @typedef {(reader: (session: Session) => Promise<unknown>) => Promise<Recording>} Recorder */
+
 /**
+ * Plans one experiment on one runtime.
  * @param {{ group: string, runtime: Runtime, missing?: string | undefined, argv: string[] }} subject
  * @param {Omit<Probed["facts"], "kind">} facts
- * @param {(session: Session) => Promise<unknown>} reader
- * @param {(recording: Recording) => Finding} judge
+ * @param {(record: Recorder) => Promise<Finding>} run `record` runs the program once against a reader.
  */
-function probe({ group, runtime, missing = runtime.missing, argv }, facts, reader, judge) {
+function probe({ group, runtime, missing = runtime.missing, argv }, facts, run) {
   const { destination, experiment } = facts;
   return trial(
     {
@@ -58,7 +61,7 @@ function probe({ group, runtime, missing = runtime.missing, argv }, facts, reade
       missing: missing ?? whyNoPreload(runtime),
     },
     {
-      sample: async () => judge(await Session.record({ argv, destination, counted: true }, reader)),
+      sample: () => run((reader) => Session.record({ argv, destination, counted: true }, reader)),
       seconds: 1,
     },
   );
@@ -78,25 +81,28 @@ function matrix(runtimes, stall) {
         }),
       });
       return DESTINATIONS.flatMap((destination) => {
+        const lateness = destination === "file" ? 0 : stall / 2;
         const exit = probe(
           subject(`${EXIT_LINES}`),
           { destination, experiment: "exit" },
-          (session) => readLate(session, destination === "file" ? 0 : stall / 2),
-          (recording) => judgeExit(recording, EXIT_LINES * LINE_BYTES),
+          async (record) =>
+            judgeExit(
+              await record((session) => readLate(session, lateness)),
+              EXIT_LINES * LINE_BYTES,
+            ),
         );
         // A file has no reader to stall or to leave.
         if (destination === "file") return exit;
-        // Only the pipe's timeline is drawn, so only it needs the reading around the stall.
+        // Timelines are drawn only for the pipe, so only its reader reads before and after the stall.
         const around = destination === "pipe" ? stall / 3 : 0;
         const seconds = { before: around, stall, after: around };
         return [
-          probe(
-            subject(),
-            { destination, experiment: "stall" },
-            (session) => stallAndResume(session, seconds),
-            judgeStall,
+          probe(subject(), { destination, experiment: "stall" }, (record) =>
+            record((session) => stallAndResume(session, seconds)).then(judgeStall),
           ),
-          probe(subject(), { destination, experiment: "leave" }, leave, judgeLeave),
+          probe(subject(), { destination, experiment: "leave" }, (record) =>
+            record(leave).then(judgeLeave),
+          ),
           exit,
         ];
       });
@@ -106,7 +112,7 @@ function matrix(runtimes, stall) {
 
 /** @param {Runtime[]} runtimes @param {string} file @param {number | undefined} stall */
 function checkOnEach(runtimes, file, stall) {
-  announce("The script has all permissions. It");
+  announce("The script, which gets all permissions,");
   return runtimes.map((runtime) => {
     const argv = authorCommand(runtime, resolve(file));
     const shown = {
@@ -145,7 +151,7 @@ export async function plan(options, executor) {
   if (script) requireReadable(script, "--script");
   else if (!libc) throw new Error(`backpressure cannot run here: ${whyNoLibc}`);
   const all = await executor.findRuntimes(options.runtime);
-  // The program's name is the same in every case, so it is the runtime that --only picks.
+  // Every case runs the same program, so --only chooses among the runtimes.
   const runtimes =
     script || program
       ? select(runtimesFor(program ?? {}, all), only, ({ name }) => name, [
@@ -168,10 +174,10 @@ export async function plan(options, executor) {
   const stall = duration ?? (program ? (quick ? 1 : 3) : quick ? 0.3 : 0.6);
   let trials = [];
   if (program) {
-    const watchOn = openDisplay(
+    const watchOn = startWatching(
       program,
       runtimes.map(({ name }) => name),
-      stall,
+      { seconds: stall, timed: Boolean(quick || duration) },
     );
     for (const runtime of runtimes) {
       const subject = {
@@ -180,8 +186,7 @@ export async function plan(options, executor) {
         ...(await prepareLesson(program, runtime, COUNTED)),
       };
       const facts = /** @type {const} */ ({ destination: "pipe", experiment: "stall" });
-      const { follow, conclude } = watchOn(runtime.name);
-      trials.push(probe(subject, facts, follow, conclude));
+      trials.push(probe(subject, facts, (record) => watchOn(runtime.name, record)));
     }
   } else {
     trials = select(
@@ -190,7 +195,7 @@ export async function plan(options, executor) {
       (planned) => `${planned.case.name} ${planned.case.facts.destination}`,
     );
   }
-  // Most of an experiment is waiting.
+  // An experiment is mostly waiting, so a quick run makes several at once.
   const atOnce = program ? trials.length : quick ? Math.min(availableParallelism() + 1, 4) : 1;
   return {
     trials,

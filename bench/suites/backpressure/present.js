@@ -11,7 +11,7 @@ import { frame, identity, warningsOf, whyNoFigure } from "../../report/frame.js"
 /** @import { Probed } from "./schema.js" */
 /** @import { Verdict } from "./verdicts.js" */
 
-/** The foot of the timelines' log scale. */
+/** The log scale of the timelines starts at this many bytes. */
 const LEAST_BYTES = 16 * 1024;
 
 export const DESTINATIONS = /** @type {const} */ ([
@@ -28,24 +28,24 @@ const EXPERIMENTS = { stall: "reader stalls", leave: "reader leaves", exit: "pro
 /** @type {Record<Verdict, [Tone, string?]>} */
 const MEANINGS = {
   blocks: ["good", "the thread sleeps inside the write, and no timer or other callback runs"],
-  waits: ["good", "the program pauses, and its event loop goes on turning"],
+  waits: ["good", "the writing pauses, but timers and other callbacks still run"],
   "dies quietly": ["good"],
   "exits with a message": ["good"],
   "all delivered": ["good"],
   exits: ["doubtful"],
-  "never fills": ["doubtful", "too little output for a stall to matter"],
+  "never fills": ["doubtful", "the program wrote too little for a stall to matter"],
   "ends first": ["doubtful", "the program had finished before the reader left"],
-  "never ends": ["doubtful", "no exit came to test"],
+  "never ends": ["doubtful", "the program did not exit, so its exit could not be tested"],
   "not seen": ["doubtful", "no stall lasted long enough to tell"],
-  crashes: ["bad", "an uncaught error"],
-  queues: ["bad", "writes pile up in memory; the figure is how fast memory grew"],
-  spins: ["bad", "the program burns CPU while nothing moves"],
-  "never notices": ["bad", "still running after the reader has gone"],
+  crashes: ["bad", "the program ended with an uncaught error"],
+  queues: ["bad", "writes pile up in memory, which grew at the rate shown"],
+  spins: ["bad", "the program keeps a CPU busy, though it can write nothing"],
+  "never notices": ["bad", "the program was still running after the reader had gone"],
   "runs out of memory first": ["bad"],
-  loses: ["bad", "that much output never arrived"],
-  hangs: ["bad", "silent, but still running"],
+  loses: ["bad", "the amount of output shown never arrived"],
+  hangs: ["bad", "the program stopped writing, but did not end"],
 };
-/** So that the matrix can be read without colour. */
+/** These signs let the matrix be read without colour. */
 const SIGNS = { good: "✓", doubtful: "?", bad: "✗" };
 
 /** @param {Probed | undefined} result @returns {{ text: string, tone?: Tone }} */
@@ -60,7 +60,7 @@ function cell(result) {
   };
 }
 
-/** @param {Probed[]} cases Of one destination. */
+/** @param {Probed[]} cases The cases of one destination. */
 export function matrixOf(cases) {
   const asked = Object.keys(EXPERIMENTS).filter((name) =>
     cases.some(({ facts }) => facts.experiment === name),
@@ -82,11 +82,15 @@ export function matrixOf(cases) {
 
 /** @param {string} destination @param {Probed[]} cases @returns {Block[]} */
 function matrix(destination, cases) {
-  const aside = {
+  const remark = {
     file: "A file has no reader to stall or to leave.",
     terminal: "This terminal sends no SIGHUP when it closes, as under nohup.",
   }[destination];
-  return [heading(`Into a ${destination}`), ...(aside ? [paragraph(aside)] : []), matrixOf(cases)];
+  return [
+    heading(`Into a ${destination}`),
+    ...(remark ? [paragraph(remark)] : []),
+    matrixOf(cases),
+  ];
 }
 
 /** @param {Probed[]} all @returns {Block[]} */
@@ -127,12 +131,12 @@ function timelines(all) {
       (runtime) => members.filter((result) => result.runtime === runtime).map(draw)[0],
     ),
   }));
-  const key = `Timelines of a stall on a pipe. All share their scales: ${figure(seconds)} s across, with the stall in grey. The upper chart has bytes offered (thick, orange) and delivered (thin, blue), from ${size(LEAST_BYTES)} to ${size(bytes)} on a log scale. The lower has memory, from 0 to ${size(memory)}.`;
+  const key = `These timelines show a stall on a pipe, and all have the same scales. Each is ${figure(seconds)} s wide, and the stall is grey. The upper chart has bytes offered (thick, orange) and delivered (thin, blue), from ${size(LEAST_BYTES)} to ${size(bytes)} on a log scale. The lower has memory, from 0 to ${size(memory)}.`;
   return [{ kind: "grid", key, columns, rows }];
 }
 
 /**
- * Short, so that the last frame of the live display stays on the screen above it.
+ * Returns the summary after --watch. It is short, so that the display's last frame stays in view.
  * @param {Results} run
  * @param {Probed[]} cases
  */

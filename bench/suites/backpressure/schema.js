@@ -1,3 +1,4 @@
+// This file describes the cases that `backpressure` saves in a results file.
 import { z } from "zod";
 import { checked, isCheck } from "../../check/index.js";
 import { amount, caseWith, sampleWith } from "../../results/schema.js";
@@ -14,10 +15,11 @@ const schema = caseWith(
   },
   sampleWith({
     verdict: z.enum(VERDICTS),
-    /** For people to read; no code depends on it. */
+    /** The detail is text for people to read. No code depends on its wording. */
     detail: z.string(),
-    /** [seconds, bytes offered, bytes delivered, bytes of memory] */
+    /** Each point holds seconds, bytes offered, bytes delivered and bytes of memory. */
     timeline: z.array(z.tuple([amount, amount, amount, amount])).optional(),
+    /** The stall began and ended at these times, in seconds. */
     stalled: z.tuple([amount, amount]).optional(),
   }),
 );

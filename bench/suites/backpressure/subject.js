@@ -1,4 +1,5 @@
-// subject.js API [LINES]: writes lines for ever, or that many and then exits at once.
+// This is the program that the probe watches. Usage: subject.js API [LINES]
+// It writes lines for ever with that API. Given LINES, it writes that many and exits at once.
 import { APIS, LINE_BYTES } from "./apis.js";
 
 const [api = "", lines = "Infinity"] = process.argv.slice(2);

@@ -14,12 +14,12 @@ const options = {
   watch: option(
     "LESSON",
     nonEmpty,
-    "show a lesson (by number or name) or your own file live, the runtimes side by side",
+    "run a lesson (by number or name) or your own file on each runtime side by side, and control its reader with keys; with --quick or --duration it runs by itself",
   ),
   script: option(
     "FILE",
     nonEmpty,
-    "put your own program through `check` on each runtime, with all permissions",
+    "run `check` on your own program on each runtime, giving it all permissions",
   ),
 };
 

@@ -1,4 +1,4 @@
-// Verdicts for the API matrix. Each comes from what a program did, never from its name.
+// These functions judge the runs of the API matrix. A verdict comes only from what a program did.
 import { errorLine } from "../../base/errors.js";
 import { itemAt } from "../../base/lists.js";
 import { figure, size } from "../../base/numbers.js";
@@ -6,7 +6,7 @@ import { crashOf, spinningShare } from "../../probe/symptoms.js";
 
 /** @import { Moment, Recording } from "../../probe/session.js" */
 
-/** What an experiment can find. Results files hold these, so none may be renamed. */
+/** These are all the verdicts of an experiment. Results files hold them, so none may be renamed. */
 export const VERDICTS = /** @type {const} */ ([
   "blocks",
   "waits",
@@ -32,17 +32,21 @@ export const VERDICTS = /** @type {const} */ ([
 /** @typedef {{ verdict: Verdict, detail: string }} Finding */
 
 const MiB = 2 ** 20;
-/** More than a socket and a well-behaved stream hold between them. */
+/** A backlog above this is a queue. A socket and a well-behaved stream together hold less. */
 const NORMAL_BACKLOG = 512 * 1024;
-/** More than a runtime's heap grows by while it only waits. */
+/** Memory growth above this is a queue. A runtime that only waits grows by less. */
 export const NORMAL_GROWTH = 24 * MiB;
 const TIMELINE_POINTS = 60;
 
-/** @param {Moment} moment */
+/** Returns true if far more has been written than delivered. @param {Moment} moment */
 export const hasBacklog = ({ offered, delivered, largest }) =>
   offered - delivered > NORMAL_BACKLOG + 2 * largest;
 
-/** @param {Moment[]} moments While its output was full, and it queued nothing. @returns {Verdict} */
+/**
+ * Returns whether a program that does not queue spins, waits or blocks.
+ * @param {Moment[]} moments The samples taken while its output was full.
+ * @returns {Verdict}
+ */
 export function howItPauses(moments) {
   if (spinningShare(moments)) return "spins";
   return itemAt(moments, -1).turns > itemAt(moments, 0).turns ? "waits" : "blocks";
@@ -68,7 +72,8 @@ function whileFull(recording) {
     last &&
     (cap || (full && (hasBacklog(last) || last.memory - from.memory > NORMAL_GROWTH)))
   ) {
-    // A queue can reach the cap, or the program its end, before the stall has lasted long.
+    // The growth is measured up to its peak, because the program may reach the memory cap or its
+    // own end long before the stall is over.
     const first = history.find(({ offered }) => offered > 0) ?? from;
     const top =
       history.find((moment) => moment.offered === last.offered && moment.memory >= last.memory) ??
@@ -87,14 +92,14 @@ function whileFull(recording) {
   return { verdict: howItPauses(moments.slice(moments.length >> 1)), detail: "" };
 }
 
-/** @param {Recording} recording Of `stallAndResume`. */
+/** @param {Recording} recording A run against `stallAndResume`. */
 export function judgeStall(recording) {
   const { history, stalls } = recording;
   const stride = Math.ceil(history.length / TIMELINE_POINTS);
   /** @type {[number, number, number, number][]} */
   const timeline = history
     .filter((_, i) => i % stride === 0 || i === history.length - 1)
-    // An API that cannot queue is not counted: it has offered what has arrived.
+    // Writes through an API that cannot queue are not counted, so what arrived stands in for them.
     .map(({ time, offered, delivered, memory }) => [
       Number(time.toFixed(3)),
       Math.max(offered, delivered),
@@ -106,7 +111,7 @@ export function judgeStall(recording) {
   return { ...whileFull(recording), timeline, stalled };
 }
 
-/** @param {Recording} recording Of `leave`. @returns {Finding} */
+/** @param {Recording} recording A run against `leave`. @returns {Finding} */
 export function judgeLeave(recording) {
   const { leftAt, cap, end, errors } = recording;
   if (leftAt === undefined) {
@@ -122,7 +127,8 @@ export function judgeLeave(recording) {
     : { verdict: "dies quietly", detail: "" };
 }
 
-/** @param {Recording} recording Of `readLate`. @param {number} written Bytes. @returns {Finding} */
+/** @param {Recording} recording A run against `readLate`.
+ * @param {number} written The bytes that the program wrote. @returns {Finding} */
 export function judgeExit(recording, written) {
   const { cap, end, output } = recording;
   if (!end) return { verdict: cap ? "runs out of memory first" : "hangs", detail: "" };

@@ -1,223 +1,160 @@
-// --watch: one program live, the runtimes side by side.
-import { statSync } from "node:fs";
-import { basename, resolve } from "node:path";
-import { BadInput } from "../../base/errors.js";
-import { itemAt } from "../../base/lists.js";
-import { size } from "../../base/numbers.js";
-import { fit } from "../../base/text.js";
-import { isBusy, recent } from "../../check/index.js";
+// This file runs --watch: one program on each runtime at once, with a reader that the viewer controls.
+import { setTimeout as delay } from "node:timers/promises";
 import { crashOf } from "../../probe/symptoms.js";
-import { MEMORY_CAP } from "../../process/limits.js";
-import { list, paragraph, table } from "../../report/document.js";
-import { toTerminal } from "../../report/terminal.js";
-import { drawBar } from "../../report/terminal-table.js";
-import { describeProgram, findLessons } from "../lessons.js";
-import { queuesForNobody, verdictSoFar } from "./activity.js";
+import { interruption } from "../../process/cleanup.js";
+import { activityOf, hasPausedEnough, takeSample } from "./activity.js";
+import { Display, isLive } from "./display.js";
 import { FILL_TIMEOUT, leave, stallAndResume } from "./experiments.js";
+import { Keys } from "./keys.js";
 import { judgeStall } from "./verdicts.js";
 
-/** @import { Moment, Recording, Session } from "../../probe/session.js" */
+/** @import { Recording, Session } from "../../probe/session.js" */
 /** @import { Lesson } from "../lessons.js" */
-/** @import { Verdict } from "./verdicts.js" */
+/** @import { Watched } from "./activity.js" */
+/** @import { Finding } from "./verdicts.js" */
 
-/** A short first read: the lessons that eat memory must live to see the stall. Others may be short, and get none. */
-const BEFORE = 0.3;
-const REDRAW_MS = { terminal: 100, plain: 1000 };
-/** Seconds without a key after which the run ends: an endless writer must not be left running. */
-const KEY_TIMEOUT = 120;
-const KEYS = "Take over the reader: s stalls, r resumes, c closes, q quits.";
-/** Seconds over which the CPU and the event loop are judged. */
-const LATELY = 0.25;
-/** Two lines, so that the display fits 24 rows. */
-const LONGEST_CRASH = 130;
+/** Seconds of reading before the scripted stall. A lesson that eats memory must live to see the stall. */
+const READ_BEFORE_STALL = 0.3;
+/** In slow motion, a program runs for this long at a time: about the least that a timer can measure. */
+const BURST_MS = 2;
+const KEY_POLL_MS = 30;
 
-/** @param {string} wanted A lesson's number or name, or any file. */
-export function findProgram(wanted) {
-  const lessons = findLessons();
-  if (statSync(wanted, { throwIfNoEntry: false })?.isFile())
-    return describeProgram(resolve(wanted));
-  const word = basename(wanted).replace(/\.[jt]s$/, "");
-  const lesson = lessons.find(
-    ({ name }) =>
-      name === word || name.slice(3) === word || Number.parseInt(name, 10) === Number(word),
-  );
-  if (lesson) return lesson;
-  throw new BadInput(
-    `--watch: there is no lesson '${wanted}', and no such file. Choose from: ${lessons.map(({ name }) => name).join(", ")}`,
-  );
+/** @param {() => boolean} condition */
+async function waitFor(condition) {
+  while (!condition()) await delay(KEY_POLL_MS, undefined, { signal: interruption });
 }
 
 /**
- * @typedef {object} Watched
- * @property {Session} session
- * @property {Moment[]} full The samples since the stalled reader's pipe filled.
- * @property {Verdict | undefined} [seen] How it last met a full pipe.
- * @property {string | undefined} [crash] Its message.
+ * Runs the program in short bursts for as long as it queues. At full speed it would reach the memory
+ * cap within seconds.
+ * @param {Watched} watched
+ * @param {() => boolean} isDone
  */
-
-/** @param {Session} session */
-function queuesAfterLeaving({ now, history, leftAt }) {
-  if (leftAt === undefined) return false;
-  return queuesForNobody(now, history.findLast(({ time }) => time <= leftAt) ?? now);
-}
-
-/** @param {Watched} watched */
-function activityOf({ session, full, crash }) {
-  const { child, leftAt, now, end } = session;
-  if (child.capped) return "at memory cap";
-  if (end) return `${crash ? "crashed" : "ended"}: ${end.signal ?? end.status}`;
-  if (leftAt !== undefined) return queuesAfterLeaving(session) ? "queues" : "runs on";
-  return verdictSoFar(now, full) ?? (full.length > 0 ? "pipe is full" : "writes");
-}
-
-/** @param {Watched} watched */
-function column(watched) {
-  const { history, stalled, leftAt, now, end } = watched.session;
-  const lately = recent(history.length > 0 ? history : [now], LATELY);
-  const offered = Math.max(now.offered, now.delivered);
-  return {
-    reader: leftAt !== undefined ? "gone" : stalled ? "STALLED" : "reading",
-    program: activityOf(watched),
-    CPU: end ? "-" : isBusy(lately) ? "busy" : "mostly idle",
-    "event loop": end ? "-" : now.turns > itemAt(lately, 0).turns ? "turning" : "held up",
-    offered: size(offered),
-    delivered: size(now.delivered),
-    backlog: size(offered - now.delivered),
-    memory: size(now.memory),
-    "": drawBar(now.memory / MEMORY_CAP.bytes, 16).padEnd(16, "·"),
-  };
-}
-
-/** @param {Watched} watched @returns {string[]} What would puzzle a viewer. */
-function explanations({ session, crash }) {
-  const { now, history, leftAt, child } = session;
-  const neverTurned = history.every(
-    ({ time, turns }) => time < (leftAt ?? 0) || turns === now.turns,
-  );
-  return [
-    now.offered - now.delivered > 2 * now.memory &&
-      leftAt === undefined &&
-      "the backlog is larger than the memory, because the queue holds the same buffer many times, not copies.",
-    queuesAfterLeaving(session) &&
-      neverTurned &&
-      "it queues for a reader that has gone. Only the event loop could tell it so, and that never gets a turn.",
-    child.capped && `stopped at ${size(MEMORY_CAP.bytes)}, before it could fill the machine.`,
-    crash !== undefined && fit(`crashed with ${crash}`, LONGEST_CRASH),
-  ].filter((text) => text !== false);
-}
-
-/** @returns {{ pressed: "script" | "s" | "r" | "c" | "q", at: number } | undefined} Kept up to date. */
-function listenForKeys() {
-  const { stdin } = process;
-  if (!stdin.isTTY) return undefined;
-  /** @type {NonNullable<ReturnType<typeof listenForKeys>>} */
-  const keys = { pressed: "script", at: performance.now() };
-  stdin.setRawMode(true).unref();
-  stdin.on("data", (bytes) => {
-    // Raw mode delivers Ctrl-C as a key.
-    if (bytes.includes("\x03")) process.kill(process.pid, "SIGINT");
-    const key = /** @type {const} */ (["s", "r", "c", "q"]).find((letter) =>
-      `${bytes}`.toLowerCase().endsWith(letter),
-    );
-    if (key) Object.assign(keys, { pressed: key, at: performance.now() });
-  });
-  return keys;
-}
-
-/** @param {Session} session @param {NonNullable<ReturnType<typeof listenForKeys>>} keys */
-async function followKeys(session, keys) {
-  while (!session.end && keys.pressed !== "q" && performance.now() - keys.at < KEY_TIMEOUT * 1000) {
-    const key = keys.pressed;
-    if (key === "c") session.leave();
-    await session[key === "r" ? "read" : "stall"](KEY_TIMEOUT, () => keys.pressed !== key);
+async function slowWhileQueueing(watched, isDone) {
+  const { session } = watched;
+  while (!isDone()) {
+    const before = session.now;
+    await delay(BURST_MS, undefined, { signal: interruption });
+    watched.isSlowed = activityOf(watched) === "queues";
+    if (!watched.isSlowed) continue;
+    session.child.kill("SIGSTOP");
+    await waitFor(() => isDone() || hasPausedEnough(before, session.now));
+    session.child.kill("SIGCONT");
   }
+  watched.isSlowed = false;
 }
 
 /**
+ * Makes the reader do what the keys say, until the program ends or the viewer drops this run.
+ * @param {Watched} watched
+ * @param {Keys} keys
+ * @param {() => boolean} isDropped
+ */
+async function followKeys(watched, keys, isDropped) {
+  const { session } = watched;
+  const isDone = () => Boolean(session.end) || isDropped();
+  async function obey() {
+    while (!isDone()) {
+      const { reader } = keys;
+      const hasChanged = () => keys.reader !== reader || isDropped();
+      if (reader === "close") session.leave();
+      await session[reader === "read" ? "read" : "stall"](Infinity, hasChanged);
+    }
+    // What the program left in the pipe has been delivered, and must not show as lost.
+    if (session.end) await session.read(FILL_TIMEOUT);
+  }
+  await Promise.all([obey(), slowWhileQueueing(watched, isDone)]);
+}
+
+/**
+ * Makes the reader read, stall, resume and leave. A key press cuts this short.
+ * @param {Session} session
+ * @param {Display} display
+ * @param {{ endless: boolean, seconds: number }} script
+ */
+async function followScript(session, display, { endless, seconds }) {
+  // The runtimes take different times to start, and their columns should move in step.
+  const allStarted = () =>
+    [...display.columns.values()].every(({ session }) => session.delivered > 0 || session.end);
+  // A program that ends must keep its output for the stall, so only its first bytes are read.
+  await session.read(FILL_TIMEOUT, allStarted, endless ? undefined : 1);
+  const before = endless ? READ_BEFORE_STALL : 0;
+  await stallAndResume(session, { before, stall: seconds, after: seconds });
+  if (!session.end && !session.cutShort?.()) await leave(session);
+}
+
+/**
+ * Returns the verdict to save for one run.
+ * @param {Watched} watched
+ * @param {Recording} recording
+ * @param {boolean} wasScripted
+ * @returns {Finding}
+ */
+function conclude({ seen }, recording, wasScripted) {
+  const finding = judgeStall(recording);
+  // judgeStall needs the script's stalls. It also takes the garbage that a spin makes for a queue.
+  if (wasScripted && (recording.cap || seen !== "spins")) return finding;
+  const verdict = seen ?? "not seen";
+  return verdict === finding.verdict ? finding : { ...finding, verdict, detail: "" };
+}
+
+/**
+ * Opens the display, and returns the function that watches the program on one runtime.
  * @param {Lesson} program
  * @param {string[]} order The runtimes' names, from left to right.
- * @param {number} seconds Of the stall, and of the reading after it.
+ * @param {{ seconds: number, timed: boolean }} script The script's stall lasts for `seconds`. A
+ *   terminal gets the script only if `timed` is true, and otherwise waits for keys.
  */
-export function openDisplay({ name, endless }, order, seconds) {
-  const { stdout } = process;
-  stdout.on("error", () => {});
-  const live = stdout.isTTY && process.env.TERM !== "dumb";
-  const keys = live ? listenForKeys() : undefined;
-  const isTakenOver = () => keys !== undefined && keys.pressed !== "script";
-  /** @type {Map<string, Watched>} */
-  const all = new Map();
-  /** @type {Map<string, Set<string>>} The runtimes of which each has been true. */
-  const notes = new Map();
-  let unfinished = 0;
-  let drawn = { at: 0, lines: 0 };
+export function startWatching({ name, endless }, order, { seconds, timed }) {
+  const hasKeyboard = isLive() && process.stdin.isTTY;
+  const keys = new Keys(hasKeyboard && !timed ? "unstarted" : "script");
+  if (hasKeyboard) keys.listenTo(process.stdin);
+  const isScripted = () => keys.reader === "script" && !keys.hasQuit;
+  const title = `${name}: the reader ${isScripted() ? "reads, stalls, resumes and leaves" : "follows your keys"}`;
+  const display = new Display(title, order, keys);
+  if (!isScripted()) display.draw();
 
-  function draw() {
-    const shown = [...all].sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));
-    const columns = shown.map(([, watched]) => column(watched));
-    const rows = Object.keys(columns[0] ?? {}).map((key) => ({
-      cells: [key, ...columns.map((cells) => Reflect.get(cells, key))],
-    }));
-    for (const [runtime, watched] of shown) {
-      for (const note of explanations(watched))
-        notes.set(note, (notes.get(note) ?? new Set()).add(runtime));
-    }
-    const said = [...notes].map(
-      ([note, runtimes]) => `${order.filter((one) => runtimes.has(one)).join(", ")}: ${note}`,
-    );
-    const blocks = [
-      table(["", ...shown.map(([runtime]) => runtime)], 1, rows),
-      ...(said.length > 0 ? [list(said)] : []),
-      ...(keys && unfinished > 0 ? [paragraph(KEYS)] : []),
-    ];
-    const title = `${name}: the reader reads, stalls, resumes and leaves`;
-    const frame = `${toTerminal({ title, blocks, records: [] }, { colour: live && !process.env.NO_COLOR })}\n`;
-    stdout.write(live && drawn.lines > 0 ? `\x1b[${drawn.lines}F\x1b[J${frame}` : frame);
-    drawn = { at: performance.now(), lines: frame.split("\n").length - 1 };
-  }
-
-  /** @param {string} runtime @param {Session} session */
-  async function follow(runtime, session) {
-    /** @type {Watched} */
-    const watched = { session, full: [] };
-    all.set(runtime, watched);
-    unfinished++;
-    session.onSample = () => {
-      const { now, stalled, leftAt } = session;
-      if (leftAt === undefined) {
-        if (stalled && session.isFull) watched.full.push(now);
-        else watched.full = [];
-        watched.seen = verdictSoFar(now, watched.full) ?? watched.seen;
+  /**
+   * @param {string} runtime
+   * @param {(reader: (session: Session) => Promise<void>) => Promise<Recording>} record Runs the program.
+   * @param {() => boolean} isDropped
+   */
+  async function watchOnce(runtime, record, isDropped) {
+    const recording = await record(async (session) => {
+      /** @type {Watched} */
+      const watched = { session, full: [], isSlowed: false, isOver: false };
+      display.show(runtime, watched);
+      session.onSample = () => {
+        takeSample(watched);
+        display.drawIfDue();
+      };
+      if (isScripted()) {
+        session.cutShort = () => !isScripted();
+        await followScript(session, display, { endless, seconds });
+        session.cutShort = undefined;
       }
-      if (performance.now() - drawn.at > REDRAW_MS[live ? "terminal" : "plain"]) draw();
-    };
-    session.cutShort = isTakenOver;
-    // Start-up times differ, and the columns should move in step.
-    const allReady = () =>
-      [...all.values()].every(({ session }) => session.delivered > 0 || session.end);
-    await session.read(FILL_TIMEOUT, allReady, endless ? undefined : 1);
-    await stallAndResume(session, { before: endless ? BEFORE : 0, stall: seconds, after: seconds });
-    if (!session.end && !isTakenOver()) await leave(session);
-    if (keys && isTakenOver()) {
-      session.cutShort = undefined;
-      await followKeys(session, keys);
+      if (!isScripted()) await followKeys(watched, keys, isDropped);
+    });
+    const watched = /** @type {Watched} */ (display.columns.get(runtime));
+    watched.crash = crashOf(recording, [])?.message;
+    watched.isOver = true;
+    if (isLive() || display.isOver) display.draw();
+    return conclude(watched, recording, isScripted());
+  }
+
+  /** @param {string} runtime @param {Parameters<typeof watchOnce>[1]} record */
+  return async function watchOn(runtime, record) {
+    await waitFor(() => keys.reader !== "unstarted" || keys.hasQuit);
+    /** @type {Finding} */
+    let finding = { verdict: "not seen", detail: "" };
+    while (!keys.hasQuit) {
+      const { restarts } = keys;
+      const isDropped = () => keys.hasQuit || keys.restarts !== restarts;
+      finding = await watchOnce(runtime, record, isDropped);
+      if (isScripted()) return finding;
+      await waitFor(isDropped);
     }
-  }
-
-  /** @param {string} runtime @param {Recording} recording */
-  function conclude(runtime, recording) {
-    const watched = all.get(runtime);
-    if (watched) watched.crash = crashOf(recording, [])?.message;
-    unfinished--;
-    if (live || unfinished === 0) draw();
-    const finding = judgeStall(recording);
-    // A key may have cut short the stall that it is judged by, and a spin's garbage passes for a queue.
-    if (!isTakenOver() && (recording.cap || watched?.seen !== "spins")) return finding;
-    const verdict = watched?.seen ?? "not seen";
-    return verdict === finding.verdict ? finding : { ...finding, verdict, detail: "" };
-  }
-
-  return (/** @type {string} */ runtime) => ({
-    follow: (/** @type {Session} */ session) => follow(runtime, session),
-    conclude: (/** @type {Recording} */ recording) => conclude(runtime, recording),
-  });
+    display.draw();
+    return finding;
+  };
 }
