@@ -1,6 +1,6 @@
 // Fault: a `data` listener takes input as fast as it comes, however slowly the program handles it.
 // With the argument `cured`, the program asks for a chunk only when it has handled the last one.
-// Feed it with `yes`. It stops after 20 chunks, or once 100 MiB are waiting in its memory.
+// Feed it with `yes`. It stops once it has kept up for 20 chunks, or once 100 MiB are waiting.
 import { setTimeout as sleep } from "node:timers/promises";
 
 const MiB = 2 ** 20;
@@ -8,9 +8,9 @@ let waiting = 0;
 let handled = 0;
 let lastJob = Promise.resolve();
 
-/** @param {string} reason */
-function stop(reason) {
-  console.log(`${reason}, with ${Math.floor(waiting / MiB)} MiB waiting`);
+/** @param {string} outcome */
+function stop(outcome) {
+  console.log(`${outcome}, with ${Math.floor(waiting / MiB)} MiB waiting`);
   process.exit(0);
 }
 
@@ -21,7 +21,7 @@ function handle(chunk) {
   lastJob = lastJob.then(async () => {
     await sleep(100);
     waiting -= chunk.length;
-    if (++handled === 20) stop("handled 20 chunks");
+    if (++handled >= 20 && waiting === 0) stop("kept up");
   });
   return lastJob;
 }

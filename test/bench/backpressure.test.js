@@ -65,6 +65,7 @@ t.test("--watch shows the runtimes side by side", async (t) => {
   });
   const { stdout } = await onTerminal(args);
   t.match(stdout, /reading.*STALLED.*reading.*gone/s);
+  t.match(stdout, "In a stall: node waits, deno blocks, bun waits.");
   t.ok(stdout.split("F\x1b[J").length > 2, "redrawn in place");
 });
 

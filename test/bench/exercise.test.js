@@ -5,6 +5,7 @@ import { join } from "node:path";
 import t from "tap";
 import { EXERCISES } from "../../bench/suites/exercise/exercises.js";
 import { compare, startCompare } from "../support/compare.js";
+import { TEACHERS_PAGE, tableIn } from "../support/course.js";
 import { ROOT, scratch } from "../support/project.js";
 import { FULL, sample } from "../support/sampling.js";
 import { shell, until } from "../support/shell.js";
@@ -116,7 +117,6 @@ const ATTEMPTS = [
   ["the library", "2", LIBRARY + given(2, /process\.stdout/, "stdout"), "solved"],
   ["CommonJS", "1", solution(1), "solved", { file: "mine.cjs" }],
   ["TypeScript", "1 --on bun", solution(1), "solved", { file: "mine.ts" }],
-  ["its one good runtime is not enough", "5 --on bun", given(5), "right on bun"],
   [
     "only Node mended",
     "5",
@@ -133,20 +133,12 @@ const ATTEMPTS = [
       { file: "mine.js" },
     ]),
   ),
-  // docs/teaching.md has this as a table.
-  ...Object.entries({
-    1: { deno: "solved", bun: "solved" },
-    2: { deno: "not solved: crash-on-close", bun: "not solved: crash-on-close" },
-    3: { deno: "solved", bun: "not solved: .*memory" },
-    4: { deno: "not solved: .*", bun: "not solved: .*" },
-  }).flatMap(([number, grades]) =>
-    Object.entries(grades).map(([runtime, grade]) => [
-      "as it is given",
-      `${number} --on ${runtime}`,
-      given(number),
-      grade,
-    ]),
-  ),
+  ...tableIn(TEACHERS_PAGE, "Exercise").map(({ row, runtime, answer }) => [
+    `as it is given, the teacher's page says that it is ${answer}`,
+    `${row} --on ${runtime}`,
+    given(Number(row)),
+    answer === "wrong" ? "not solved: .*" : row === "5" ? `right on ${runtime}` : "solved",
+  ]),
 ];
 
 /** Saves a program in a folder outside the checkout. */
