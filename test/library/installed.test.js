@@ -186,7 +186,7 @@ t.test("in a bundle, and compiled", async (t) => {
 
 t.test("the examples in docs/stdin.md, and the first of them in a bundle", async (t) => {
   const page = readFileSync(join(ROOT, "docs/stdin.md"), "utf8");
-  const [filter, mixed, prompt] = [...page.matchAll(/^```js\n(.*?)^```/gms)].map(
+  const [filter, mixed, prompt, ask, , counter] = [...page.matchAll(/^```js\n(.*?)^```/gms)].map(
     ([, code]) => code,
   );
   const imports = filter.slice(0, filter.indexOf("\n\n"));
@@ -204,6 +204,8 @@ t.test("the examples in docs/stdin.md, and the first of them in a bundle", async
       "field: f\nb",
     ],
     [[NODE20, save("prompt.mjs", imports + prompt)], "Ada\n", "Name? Hello, Ada\n"],
+    [[NODE20, save("ask.mjs", imports + ask)], "Ada\n", "Name? Hello, Ada\n"],
+    [[NODE20, save("counter.mjs", imports + counter)], "a\nb\n", "2 lines\n"],
   ]) {
     const result = await shell('input=$1; shift; printf %s "$input" | "$@"', [input, ...argv], {
       cwd,
@@ -220,6 +222,7 @@ t.test("the type declarations, and the paths that were released", async (t) => {
     async () => { for await (const chunk of stdin.chunks()) stdout.write(chunk); };
     // @ts-expect-error
     stdin.line().length;
+    stdin.bytes().buffer satisfies ArrayBuffer;
     stdout.line(1);
     onBrokenPipe((error, output) => output === stdout && error.code);
     // @ts-expect-error

@@ -129,9 +129,10 @@ t.test("it reads only when asked, flushes first, and never reads after the end",
 });
 
 t.test("a failed read is thrown by every later call, and never passes for the end", async (t) => {
-  const reset = Object.assign(new Error("reset"), { code: "ECONNRESET" });
+  const cause = Object.assign(new Error("reset"), { code: "ECONNRESET" });
+  const reset = { message: "stdin: reset", code: "ECONNRESET" };
   for (const first of [(stdin) => [...stdin.lines()], (stdin) => collect(stdin.lines())]) {
-    const { stdin } = inputOf(["whole\nhal", reset]);
+    const { stdin } = inputOf(["whole\nhal", cause]);
     t.equal(stdin.line(), "whole");
     await t.rejects(async () => first(stdin), reset);
     for (const call of [stdin.line, stdin.text, stdin.bytes]) t.throws(call, reset);
@@ -203,11 +204,17 @@ t.test("an iterator that is closed while it waits takes nothing", async (t) => {
 
 t.test("a slow for await loop gives the event loop turns, though no read is needed", async (t) => {
   const { now } = Date;
-  let time = 0;
+  let time = now();
   Date.now = () => time;
   t.teardown(() => Object.assign(Date, { now }));
-  const { stdin, log } = inputOf(["y\n".repeat(1000)]);
-  for await (const _ of stdin.lines()) time += 1;
-  const turns = log.filter((event) => event === "turn").length;
-  t.ok(turns >= 10 && turns <= 20, `${turns} turns in a second`);
+  for (const [lines, msEach, fewest, most] of [
+    [1000, 1, 19, 20],
+    [40, 1000, 40, 40],
+    [1000, 0, 0, 0],
+  ]) {
+    const { stdin, log } = inputOf(["y\n".repeat(lines)]);
+    for await (const _ of stdin.lines()) time += msEach;
+    const turns = log.filter((event) => event === "turn").length;
+    t.ok(turns >= fewest && turns <= most, `${turns} turns in ${lines} lines of ${msEach} ms`);
+  }
 });

@@ -1,6 +1,9 @@
+/** This is `Uint8Array<ArrayBuffer>`, which web APIs ask for, written so that TypeScript before 5.7 can read it. */
+export type Bytes = ReturnType<typeof Uint8Array.of>;
+
 /**
- * A blocking or awaited input. All the calls share one position, and each flushes `stdout` before
- * it waits. A failed read throws an error with its `code`.
+ * An input that can be read with blocking calls or with `for await`. All the calls share one
+ * position, and each flushes `stdout` before it waits. A failed read throws an error with its `code`.
  */
 export interface Input {
   /**
@@ -9,13 +12,13 @@ export interface Input {
    */
   lines(): Iterable<string> & AsyncIterable<string>;
   /** The remaining bytes, in pieces as they arrive. No piece is empty, and the caller may keep them. */
-  chunks(): Iterable<Uint8Array> & AsyncIterable<Uint8Array>;
+  chunks(): Iterable<Bytes> & AsyncIterable<Bytes>;
   /** Blocks until the next line has arrived, and returns it. Returns `undefined` at the end. */
   line(): string | undefined;
   /** Blocks until the input ends, and returns the rest as text, with its line endings unchanged. */
   text(): string;
   /** Blocks until the input ends, and returns the remaining bytes. */
-  bytes(): Uint8Array;
+  bytes(): Bytes;
   /** Whether stdin is a terminal. Unlike `process.stdin.isTTY`, asking leaves the descriptor as it is. */
   readonly isTerminal: boolean;
 }

@@ -18,11 +18,17 @@ import { LIMITS, ReadAhead } from "./read-ahead.js";
  * `for await` loop gives the event loop a turn after this many milliseconds.
  */
 const TURN_EVERY_MS = 50;
-/** Reading the clock costs about as much as awaiting a line, so it is read once in this many. */
+/** Reading the clock costs about as much as awaiting a line, so a fast loop reads it once in this many. */
 const ITEMS_PER_CLOCK_CHECK = 16;
 
 /** @template T @param {T | undefined} value */
 const resultOf = (value) => /** @type {IteratorResult<T>} */ ({ value, done: value === undefined });
+
+/** @param {unknown} cause The runtime's error, whose message does not say what was being read. */
+function readFailure(cause) {
+  const { message, code } = Object(cause);
+  return Object.assign(new Error(`stdin: ${message}`, { cause }), { code });
+}
 
 function busy() {
   const message = "stdin: cannot block for input while a for await loop is waiting for it";
@@ -39,36 +45,33 @@ export function createInput(source, beforeRead, limits = LIMITS) {
   const ahead = new ReadAhead(limits);
   /** @type {unknown} A failed read is final. A socket that was reset would next report a normal end. */
   let failure;
-  /** True while an awaited read is under way. A second read could overtake it, and reorder the input. */
-  let isReading = false;
+  /** True while awaited requests are being served. A blocking read could then reorder the input. */
+  let isServing = false;
 
   function prepareRead() {
     if (failure) throw failure;
-    if (isReading) throw busy();
     beforeRead();
     return ahead.spaceToFill();
   }
 
   function readBlocking() {
+    if (isServing) throw busy();
     const space = prepareRead();
     try {
       ahead.filled(source.readSync(space));
     } catch (error) {
-      failure = error;
-      throw error;
+      failure = readFailure(error);
+      throw failure;
     }
   }
 
   async function readAwaited() {
     const space = prepareRead();
-    isReading = true;
     try {
       ahead.filled(await source.read(space));
     } catch (error) {
-      failure = error;
-      throw error;
-    } finally {
-      isReading = false;
+      failure = readFailure(error);
+      throw failure;
     }
   }
 
@@ -83,13 +86,19 @@ export function createInput(source, beforeRead, limits = LIMITS) {
 
   /** @type {Request[]} Oldest first, so that several loops get the input in the order that they asked. */
   let requests = [];
-  let isServing = false;
-  let itemsBeforeClockCheck = ITEMS_PER_CLOCK_CHECK;
+  let itemsBeforeClockCheck = 1;
+  let lastClockCheck = 0;
   let lastTurn = Date.now();
 
-  function isTurnDue() {
-    itemsBeforeClockCheck = ITEMS_PER_CLOCK_CHECK;
-    return Math.abs(Date.now() - lastTurn) >= TURN_EVERY_MS;
+  const isTurnDue = () => Math.abs(lastClockCheck - lastTurn) >= TURN_EVERY_MS;
+
+  /** Reads the clock if it is time to, and returns true if the event loop must have a turn first. */
+  function mustYield() {
+    if (--itemsBeforeClockCheck > 0) return false;
+    const now = Date.now();
+    itemsBeforeClockCheck = now === lastClockCheck ? ITEMS_PER_CLOCK_CHECK : 1;
+    lastClockCheck = now;
+    return isTurnDue();
   }
 
   /** Answers the requests in order, and reads for as long as one of them needs more input. */
@@ -97,7 +106,7 @@ export function createInput(source, beforeRead, limits = LIMITS) {
     isServing = true;
     if (isTurnDue()) {
       await source.turn();
-      lastTurn = Date.now();
+      lastTurn = lastClockCheck;
     }
     for (let request = requests[0]; request; request = requests[0]) {
       try {
@@ -118,7 +127,7 @@ export function createInput(source, beforeRead, limits = LIMITS) {
    * @returns {Promise<IteratorResult<T>>}
    */
   function takeAwaited(iterator, take) {
-    if (!isServing && (--itemsBeforeClockCheck > 0 || !isTurnDue())) {
+    if (!isServing && !mustYield()) {
       try {
         const value = take();
         if (value !== undefined) return Promise.resolve({ value, done: false });
