@@ -1,4 +1,5 @@
-// All that the timed benchmarks do to the outside world. Tests hand them a fake one.
+// The executor is the object through which the timed benchmarks start programs and read the clock.
+// Tests give the benchmarks a fake executor, which starts nothing.
 import { cleanText } from "../base/text.js";
 import { catchSignals, cleanUp, interruption } from "../process/cleanup.js";
 import { openFolder } from "../process/disk.js";

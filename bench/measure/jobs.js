@@ -11,10 +11,14 @@ import { lineChecker } from "./first-bytes.js";
 
 /** @import { Pin } from "./readers.js" */
 
-/** What a throughput sample has, and a whole job does not measure. */
+/** A throughput sample has these fields, but a job that is timed as a whole cannot measure them. */
 const UNMEASURED = { readerCpu: null, readerWaits: null, pipeBytes: null };
 
-/** @param {string[]} argv @param {string | undefined} cpu */
+/**
+ * Times a program that does nothing, which shows how long its runtime takes to start and end.
+ * @param {string[]} argv
+ * @param {string | undefined} cpu
+ */
 export async function sampleEmpty(argv, cpu) {
   const child = new GatedChild(argv, { cpu });
   const { seconds } = await child.finish();
@@ -23,7 +27,7 @@ export async function sampleEmpty(argv, cpu) {
 }
 
 /**
- * `WRITER | head -c BYTES`, until both have ended.
+ * Times `WRITER | head -c BYTES` until both have ended.
  * @param {string[]} argv
  * @param {{ bytes: number, to: "pipe" | "socket" | "tcp", pin: Pin | undefined }} job
  */
@@ -34,7 +38,7 @@ export const sampleHead = (argv, { bytes, to, pin }) =>
     { argv: ["head", "-c", `${bytes}`], cpu: pin?.reader },
     async (writer, head, read) => {
       const timing = writer.time();
-      // The read end stays open here until head is done, so a writer that ends first ended early.
+      // This process holds the read end open until head is done, so no writer should end before head.
       if (await Promise.race([timing, once(head.process, "exit").then(() => false)])) {
         await writer.exited;
         throw new EarlyEnd(writer);
@@ -47,7 +51,7 @@ export const sampleHead = (argv, { bytes, to, pin }) =>
   );
 
 /**
- * `WRITER > FILE`, until the file size limit stops it.
+ * Times `WRITER > FILE` until the file size limit stops the writer.
  * @param {string[]} argv
  * @param {{ bytes: number, folder: string, cpu: string | undefined, line?: string }} job With a
  *   `line`, the file is read back and compared.

@@ -1,6 +1,6 @@
 #!/bin/sh
-# run.sh [windows] [arm64]: the portable tests, under emulation. What that needs is unpacked into a
-# cache folder, and nothing is installed on this system.
+# run.sh [windows] [arm64]: runs the portable tests under emulation. The emulators are unpacked
+# into a cache folder, and nothing is installed on this system.
 set -eu
 cd "$(dirname "$0")/../.."
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/yes-ports
@@ -17,11 +17,11 @@ refuse() {
 unshare --mount --net --pid --fork true 2>/dev/null ||
   refuse "root, with the right to make namespaces (in a container: --privileged)."
 mkdir -p "$cache"
-# In KiB. With Wine, its prefix and eight runtimes, the cache comes to 3.5 GB.
+# These sizes are in KiB. With Wine, its prefix and eight runtimes, the cache comes to 3.5 GB.
 [ $(($(df -Pk "$cache" | awk 'NR == 2 { print $4 }') + $(du -sk "$cache" | cut -f1))) -gt 5000000 ] ||
   refuse "5 GB free in $cache (set XDG_CACHE_HOME for another place)."
 
-# unpack SUITE ARCHITECTURE NAME PACKAGE...: those packages and all that they need, into $cache/NAME.
+# unpack SUITE ARCHITECTURE NAME PACKAGE...: unpacks the packages and their dependencies into $cache/NAME.
 unpack() (
   suite=$1 architecture=$2 root=$cache/$3
   shift 3
@@ -46,7 +46,7 @@ unpack() (
   touch "$root/.unpacked"
 )
 
-# isolated SCRIPT: with no network, a temporary folder of bounded size, and no process left afterwards.
+# isolated SCRIPT: runs it with no network and with its own mounts, and leaves no process afterwards.
 isolated() {
   unshare --mount --net --pid --fork --kill-child --mount-proc "scripts/platforms/$1" "$cache"
 }

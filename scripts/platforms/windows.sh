@@ -27,14 +27,14 @@ if [ ! -f "$root/.configured" ]; then
   touch "$root/.configured"
 fi
 
-# All is on C:, because on Z: a program would find Linux's /proc.
+# Everything is put on drive C:, because on Z: a program would find Linux's /proc.
 mkdir -p "$drive/project" "$drive/runtimes"
 mount --bind -o ro . "$drive/project"
 mount --bind -o ro "$1/windows" "$drive/runtimes"
 for temporary in "$drive"/users/*/AppData/Local; do mount -t tmpfs -o size=1g tmpfs "$temporary" && mkdir "$temporary/Temp"; done
 
 status=0
-# Node cannot use a Unix pipe as its own stdout there.
+# The output goes to a file, because under Wine Node cannot use a Unix pipe as its own stdout.
 inside 'wineserver --persistent; cd /prefix/drive_c; wine runtimes/node26/bin/node.exe project/test/run.js portable </dev/null >/tmp/log 2>&1' || status=1
 cat "$root/tmp/log"
 WINE_ROOT=$root node test/platforms/windows-console.js || status=1

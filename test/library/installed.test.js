@@ -1,4 +1,4 @@
-// Both packages as a user gets them, on every runtime and into every kind of descriptor.
+// Tests both packages as a user gets them, on every runtime and into every kind of descriptor.
 // Needs Linux: FFI for pseudo-terminals
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -71,7 +71,7 @@ t.test("where require refuses an ES module, as in Jest", async (t) => {
   });
 });
 
-// Unpacked by hand, so that none of its dependencies is there to be loaded.
+// The whole package is unpacked by hand, so that none of its dependencies is there to be loaded.
 mkdirSync(join(cwd, "node_modules/yes-ports"));
 const tarball = await must('npm pack --silent "$1"', [ROOT], { cwd, env });
 await must('tar -xzf "$1" --strip-components=1 -C node_modules/yes-ports', [tarball], { cwd });
@@ -134,7 +134,7 @@ for (const [turn, { name, argv, preload }] of onePerRuntime(RUNTIMES, 0).entries
       require("yes-ports-stdout/register");
       for (let i = 0; i < 9; i++) [a.stdout.line, b.stdout.line, console.log][i % 3](i);`,
     );
-    // Deno's require needs leave to read.
+    // On Deno, require needs the permission to read.
     const allowed = [...argv, ...(name === "deno" ? ["--allow-read"] : [])];
     t.strictSame(
       await shell(

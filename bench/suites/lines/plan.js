@@ -63,7 +63,7 @@ export async function plan(options, executor) {
     races.set(`${kind} ${lines}`, race);
     return race;
   }
-  /** @type {Map<string, ReturnType<typeof damageUnderHardReaders>>} Tried once for each way and runtime. */
+  /** @type {Map<string, ReturnType<typeof damageUnderHardReaders>>} Each way meets the late readers once on each runtime. */
   const hard = new Map();
 
   /**
