@@ -23,7 +23,7 @@ const BATCH_CHARACTERS = 16 * 1024;
  * To go back from the string to the buffer, the string must be encoded, which costs as much as a few
  * lines. So the batch goes back only after this many calls in a row would have preferred the buffer.
  */
-const CALLS_BEFORE_SWITCHING = 64;
+const CALLS_BEFORE_SWITCHING = 256;
 /** `write` puts a text of up to this length, such as a separator, straight into the buffer. */
 const TINY_TEXT = 4;
 /** A lone integer is so quick to print that this many count as one call between clock checks. */
@@ -91,11 +91,11 @@ export function createBatch(send, callsToHold) {
 
   /**
    * Starts a call that prefers to put its bytes straight into the buffer. The caller finishes with
-   * `finishPutting`, or with `joinInstead` if it is refused.
+   * `finishPutting`, or joins its text if it is refused.
    * @returns {number} The offset at which to put them, with over 32 KiB of room after it, or REFUSED.
    */
   const startPutting = () => {
-    if (held.text.length === 0 && held.end <= BATCH_BYTES) return held.end;
+    if (held.text === "" && held.end <= BATCH_BYTES) return held.end;
     return ++held.callsPreferringBytes < CALLS_BEFORE_SWITCHING ? REFUSED : switchToBuffer();
   };
 
@@ -113,44 +113,52 @@ export function createBatch(send, callsToHold) {
     if (held.allowance <= 0 || end > BATCH_BYTES) writeIfDue();
   };
 
-  /** @param {string} text The text of a refused call. It must not end in a high surrogate. */
-  const joinInstead = (text) => {
-    held.text += text;
+  /**
+   * Finishes a call that has joined its text to the string.
+   * @param {string} joined The whole string. It must not end in a high surrogate, which would pair up
+   *   with the start of the next call's text only because the two calls share a batch.
+   * @param {boolean} preferredBytes True if the call joined only because `startPutting` refused it.
+   */
+  const finishJoining = (joined, preferredBytes) => {
+    held.text = joined;
+    if (!preferredBytes) held.callsPreferringBytes = 0;
     held.allowance -= INTEGERS_PER_CALL;
-    if (held.allowance <= 0 || held.text.length > BATCH_CHARACTERS) writeIfDue();
+    if (held.allowance <= 0 || joined.length > BATCH_CHARACTERS) writeIfDue();
   };
 
   /**
-   * Like `joinInstead`, for any text. A high surrogate at the end is replaced, as the encoder would
-   * do, so that it cannot pair up with the next call's text only because they share a batch.
    * @param {string} text
+   * @param {boolean} preferredBytes
    */
-  const joinAnyInstead = (text) =>
-    joinInstead(endsInHighSurrogate(text) ? `${text.slice(0, -1)}\ufffd` : text);
-
-  /** @param {string} text The text of a call that prefers the string. It must not end in a high surrogate. */
-  const join = (text) => {
-    held.callsPreferringBytes = 0;
-    joinInstead(text);
+  const joinLine = (text, preferredBytes) => {
+    const line = `${text}\n`;
+    finishJoining(held.text + line, preferredBytes);
   };
 
-  /** @param {string} text Any text. */
+  /**
+   * Joins any text. A high surrogate at its end is replaced, as the encoder would replace it.
+   * @param {string} text
+   * @param {boolean} preferredBytes
+   */
+  const joinText = (text, preferredBytes) => {
+    const whole = endsInHighSurrogate(text) ? `${text.slice(0, -1)}\ufffd` : text;
+    finishJoining(held.text + whole, preferredBytes);
+  };
+
+  /** @param {string} text */
   const addText = (text) => {
-    if (text.length <= TINY_TEXT) {
-      const at = startPutting();
-      const end = at < 0 ? at : putShortText(at, text);
-      if (end >= 0) return finishPutting(end);
-    } else {
-      held.callsPreferringBytes = 0;
-    }
-    joinAnyInstead(text);
+    const isTiny = text.length <= TINY_TEXT;
+    const at = isTiny ? startPutting() : REFUSED;
+    const end = at < 0 ? at : putShortText(at, text);
+    if (end >= 0) finishPutting(end);
+    else joinText(text, isTiny);
   };
 
   /** @param {number} n */
   const addNumberLine = (n) => {
-    if ((n | 0) !== n || n < 0) return join(`${n}\n`);
-    const at = startPutting();
-    if (at < 0) return joinInstead(`${n}\n`);
+    const isSmall = (n | 0) === n && n >= 0;
+    const at = isSmall ? startPutting() : REFUSED;
+    if (at < 0) return joinLine(`${n}`, isSmall);
     prepareDigits();
     const end = putSmallInteger(at, n | 0);
     buffer[end] = NEWLINE;
@@ -174,9 +182,10 @@ export function createBatch(send, callsToHold) {
   return {
     startPutting,
     finishPutting,
-    joinInstead,
-    joinAnyInstead,
-    join,
+    heldText: () => held.text,
+    finishJoining,
+    joinLine,
+    joinText,
     addText,
     addNumberLine,
     addBytes,

@@ -68,7 +68,8 @@ function putFourDigits(at, n) {
 }
 
 /**
- * Puts an integer from 0 to 2^31 - 1, in groups of four digits.
+ * Puts an integer from 0 to 2^31 - 1, in groups of four digits. It does not call `putFourDigits`,
+ * because Bun inlines only a few levels of calls, and this function is already at the last of them.
  * @param {number} at
  * @param {number} n
  */
@@ -79,8 +80,19 @@ export function putSmallInteger(at, n) {
   const leadingZeros = firstGroup > 99 ? (firstGroup > 999 ? 0 : 1) : firstGroup > 9 ? 2 : 3;
   view.setInt32(at, /** @type {number} */ (digits[firstGroup]) >> (8 * leadingZeros), true);
   let end = at + 4 - leadingZeros;
-  if (hundredMillions > 0) end = putFourDigits(end, tenThousands - hundredMillions * 10_000);
-  return tenThousands > 0 ? putFourDigits(end, n - tenThousands * 10_000) : end;
+  if (hundredMillions > 0) {
+    view.setInt32(
+      end,
+      /** @type {number} */ (digits[tenThousands - hundredMillions * 10_000]),
+      true,
+    );
+    end += 4;
+  }
+  if (tenThousands > 0) {
+    view.setInt32(end, /** @type {number} */ (digits[n - tenThousands * 10_000]), true);
+    end += 4;
+  }
+  return end;
 }
 
 /**

@@ -87,18 +87,18 @@ function dataOfWrite(...args) {
  * @param {Batch} batch
  */
 function batchedMethods(batch) {
-  const { join, addText, addNumberLine, addBytes } = batch;
+  const { joinLine, addText, addNumberLine, addBytes } = batch;
   const findLineSite = createCallSites(batch, "\n");
   const findWriteSite = createCallSites(batch, "");
   return {
     /** @param {unknown[]} args */
     line(...args) {
       const first = args[0];
-      if (typeof first === "string") return join(`${first}\n`);
+      if (typeof first === "string") return joinLine(first, false);
       if (typeof first === "number") return addNumberLine(first);
       const print = findLineSite(first, args.length);
       if (print) print(...args);
-      else join(textOfLine(...args));
+      else addText(textOfLine(...args));
     },
 
     /** @param {unknown[]} args */

@@ -14,13 +14,17 @@ const CALLS_BEFORE_COMPILING = 200;
 // put only if its text values fit a budget of characters, which these constants add up.
 
 /** The characters that can be put in the time that it takes to join one piece to the string. */
-const CHARACTERS_PER_PIECE = 4;
+const CHARACTERS_PER_PIECE = 3;
 /** The characters that can be put in the time that it takes to turn an integer into a string. */
-const CHARACTERS_PER_INTEGER = 8;
+const CHARACTERS_PER_INTEGER = 5;
+/** V8 may keep a longer string as a tree of pieces, which it must flatten before it can be put. */
+const LONGEST_FLAT_TEXT = 12;
+/** The characters that can be put in the time that it takes to flatten a string. */
+const CHARACTERS_PER_FLATTENING = 24;
 /** A fixed part is put eight bytes at a time, so this many of its bytes cost as much as a character. */
 const FIXED_BYTES_PER_CHARACTER = 8;
 /** A fixed part that is not ASCII makes the joined string slow to encode. That adds this much. */
-const CHARACTERS_FOR_NON_ASCII = 32;
+const CHARACTERS_FOR_NON_ASCII = 36;
 /** A template with more values is always joined. This keeps a call within the buffer's spare room. */
 const MOST_VALUES_TO_PUT = 64;
 
@@ -71,15 +75,22 @@ function codeToPutPart(part) {
 }
 
 /**
+ * Returns what it costs to put a text, counted in characters.
+ * @param {string} text
+ */
+const costOfText = ({ length }) =>
+  length > LONGEST_FLAT_TEXT ? length + CHARACTERS_PER_FLATTENING : length;
+
+/**
  * Returns code that leaves a value as a string or as an integer that can be put, and takes its cost
  * from the budget. It runs before the batch is touched, because an object's `toString` may print.
  * @param {string} value The name of the variable.
  */
 const codeToWeighValue = (value) => `
-  if (typeof ${value} === "string") budget -= ${value}.length;
+  if (typeof ${value} === "string") budget -= costOfText(${value});
   else if (typeof ${value} === "number" && ((${value} | 0) === ${value} || isPuttableInteger(${value})))
     budget += ${CHARACTERS_PER_INTEGER};
-  else budget -= (${value} = \`\${${value}}\`).length;`;
+  else budget -= costOfText(${value} = \`\${${value}}\`);`;
 
 /** @param {string} value The name of a variable that has been weighed. */
 const codeToPutValue = (value) => `
@@ -120,18 +131,17 @@ function compile(parts, batch) {
   const values = parts.slice(1).map((_, i) => `value${i}`);
   const partNames = parts.map((_, i) => `part${i}`);
   const pieces = parts.flatMap((part, i) => [values[i - 1], part && partNames[i]].filter(Boolean));
-  const text = `\`${pieces.map((name) => `\${${name}}`).join("")}\``;
   const lastPart = parts.at(-1);
-  // Only `addText` looks for a high surrogate at the end, and looking is slow.
-  const hasSafeEnd = lastPart && !encoding.endsInHighSurrogate(lastPart);
+  // Only `joinText` looks for a high surrogate at the end, and looking is slow.
+  const codeToJoin =
+    lastPart && !encoding.endsInHighSurrogate(lastPart)
+      ? `finishJoining(${["heldText()", ...pieces].join(" + ")}, budget >= 0);`
+      : `joinText(${['""', ...pieces].join(" + ")}, budget >= 0);`;
   const budget = budgetOf(parts);
-
   const codeToPut = () => `
-    let budget = ${budget};
-    ${values.map(codeToWeighValue).join("")}
     put: if (budget >= 0) {
       let at = startPutting();
-      if (at < 0) return ${hasSafeEnd ? "joinInstead" : "joinAnyInstead"}(${text});
+      if (at < 0) break put;
       ${parts.map((part, i) => (i > 0 ? codeToPutValue(`value${i - 1}`) : "") + codeToPutPart(part)).join("")}
       return finishPutting(at);
     }`;
@@ -139,13 +149,16 @@ function compile(parts, batch) {
     const [${partNames}] = parts;
     const { view } = encoding.memory;
     const { isPuttableInteger, putInteger, putShortText, putSmallInteger } = encoding;
-    const { startPutting, finishPutting, joinInstead, joinAnyInstead, join, addText } = batch;
+    const { startPutting, finishPutting, heldText, finishJoining, joinText } = batch;
     return (_, ${values}) => {
+      let budget = ${budget};
+      ${values.map(codeToWeighValue).join("")}
       ${budget === -Infinity ? "" : codeToPut()}
-      ${hasSafeEnd ? "join" : "addText"}(${text});
+      ${codeToJoin}
     };`;
   encoding.prepareDigits();
-  return new Function("parts", "encoding", "batch", code)(parts, encoding, batch);
+  const make = new Function("parts, encoding, batch, costOfText", code);
+  return make(parts, encoding, batch, costOfText);
 }
 
 /**

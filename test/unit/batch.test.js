@@ -74,7 +74,7 @@ t.test(
     const mixed = encoderWork((stdout, i) => site(stdout, i % 2 ? path : i));
     t.ok(mixed.calls < 10, "a mixture stays joined");
     const header = encoderWork((stdout, i) => site(stdout, i === 1000 ? path : i));
-    t.ok(header.characters < 1000, "after one long line, integers are soon put again");
+    t.ok(header.characters < 3000, "after one long line, integers are soon put again");
   },
 );
 
