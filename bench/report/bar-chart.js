@@ -10,6 +10,8 @@ import { colourOf } from "./colours.js";
 
 /** The width of one character. It is generous, because there is no browser here to measure text. */
 const LETTER = 7;
+/** A figure is mostly digits, which are this many times as wide as the average character. */
+const DIGIT_WIDTH = 1.15;
 const ROW = 20;
 /** The space above a heading, and between a bar and the text on either side of it. */
 const GAP = 6;
@@ -39,7 +41,11 @@ function scaleFor(bars, width, log) {
     log ? Math.max(Math.log(Math.min(value, cutOff) / least), 0) : Math.min(value, cutOff);
   const factors = bars
     .filter(({ value }) => value)
-    .map((bar) => Math.max(width - 3 * GAP - widthOf(bar.text), width / 4) / extentOf(endOf(bar)));
+    .map(
+      (bar) =>
+        Math.max(width - 2 * GAP - DIGIT_WIDTH * widthOf(bar.text), width / 4) /
+        extentOf(endOf(bar)),
+    );
   return (/** @type {number} */ value) => Math.min(...factors) * extentOf(value);
 }
 

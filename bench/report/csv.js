@@ -1,3 +1,4 @@
+// Renders a document's records as CSV.
 import { csvFormat } from "d3-dsv";
 
 /** @import { Document } from "./document.js" */

@@ -1,7 +1,7 @@
 // Renders a document as one self-contained HTML page, which has no script.
 import { escapeMarkup } from "../base/text.js";
 import { drawChart } from "./charts.js";
-import { paragraph } from "./document.js";
+import { list } from "./document.js";
 
 /** @import { Block, Document, Grid, Table } from "./document.js" */
 
@@ -39,7 +39,7 @@ details li { font: .8rem/1.5 ui-monospace, monospace }
   table { font-size: .75rem }
   th, td { padding: .25rem .2rem }
   td.right { white-space: normal }
-  td:first-child { min-width: 4em; overflow-wrap: anywhere }
+  td:first-child { min-width: 6.5em; overflow-wrap: anywhere }
 }`;
 
 /** @param {string} tag @param {string} text @param {string} [attributes] */
@@ -56,7 +56,9 @@ function drawTable({ columns, rows }) {
     cells
       .map((cell, i) => {
         const style = tones[i] ?? columns[i]?.align;
-        return element(tag, cell, style ? ` class="${style}"` : "");
+        // On a phone, a name such as process.stdout.write may break after a dot or a slash.
+        const text = escapeMarkup(cell).replace(/(?<=[a-z][./])(?=\w)/g, "<wbr>");
+        return `<${tag}${style ? ` class="${style}"` : ""}>${text}</${tag}>`;
       })
       .join("");
   const body = rows.map((row) => {
@@ -119,6 +121,6 @@ ${element("title", title)}
 <style>${STYLE}</style>
 ${element("h1", title)}
 ${verdict.length > 0 ? `<div class="verdict">${bullets(verdict)}</div>` : ""}
-${[...(lead && brief ? [lead, ...key.map(paragraph)] : []), ...blocks.filter((block) => !brief || block !== lead)].map(drawBlock).join("\n")}
+${[...(lead && brief ? [lead, list(key)] : []), ...blocks.filter((block) => !brief || block !== lead)].map(drawBlock).join("\n")}
 </html>
 `;

@@ -1,9 +1,13 @@
+// Renders a document as Markdown, without its charts.
 import { markdownTable } from "markdown-table";
 import { cleanText } from "../base/text.js";
 
 /** @import { Document, Table } from "./document.js" */
 
-/** @param {string} text Escaped, with what could start a block or turn into a link. */
+/**
+ * Escapes markup, and anything else that could start a block or turn into a link.
+ * @param {string} text
+ */
 const plain = (text) =>
   cleanText(text)
     .trim()

@@ -107,6 +107,9 @@ export const fastestFirst = (entries) =>
 export const longestOf = (entries, measure) =>
   Math.max(0, ...fastestFirst(entries).map(({ rate }) => measure.length(rate)));
 
+/** In a terminal, a full-width bar is this many times the longest, to leave room for its whisker. */
+const WHISKER_ROOM = 1.15;
+
 /**
  * Puts the entries on one scale, with one unit, so that their bars can stand together.
  * @param {Entry[]} entries
@@ -127,7 +130,7 @@ export function scaleFor(entries, measure) {
     sizeOf: (entry) => sizeIn(entry, unitSize),
     /** @param {Entry} entry @returns {RowBar} */
     rowBarOf(entry) {
-      const { value = 0, range } = sizeIn(entry, longest);
+      const { value = 0, range } = sizeIn(entry, WHISKER_ROOM * longest);
       return { share: value, range, series: entry.case.runtime };
     },
   };
@@ -208,4 +211,4 @@ export function rankingTable(
 }
 
 export const METHOD =
-  "Each round runs every case once, in a fresh process and a new random order. A speed or a time is the geometric mean of the rounds. A ratio is a tie if its whole 95% interval is within about 10% of 1. It is unclear if the interval is wider than that and includes 1.";
+  "Each sample is a fresh process, and each round takes its samples in a new random order. A speed or a time is the geometric mean of the rounds. A ratio is a tie if its whole 95% interval is within about 10% of 1. It is unclear if the interval is wider than that and includes 1.";

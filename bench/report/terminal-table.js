@@ -18,6 +18,9 @@ const LONGEST_NAME = 34;
 const TONES = { good: 32, doubtful: 33, bad: 31 };
 const BAR = { least: 4, most: 24 };
 
+/** This sentence explains the intervals in a short report's table. */
+export const INTERVAL_KEY = "Ranges and ▒─ show 95% intervals.";
+
 /** @param {number} share From 0 to 1. @param {number} width */
 export function drawBar(share, width) {
   const eighths = Math.max(1, Math.round(Math.min(share, 1) * width * 8));
@@ -25,15 +28,18 @@ export function drawBar(share, width) {
 }
 
 /**
- * Draws a bar that is solid up to the low end of its interval, and shaded from there to the high end.
- * An interval narrower than one character is not drawn.
+ * Draws a bar that is solid up to the low end of its interval, and shaded from there to its mean. A
+ * whisker goes on to the high end. An interval narrower than one character is not drawn.
  * @param {RowBar} bar
  * @param {number} width
  */
 function drawWithInterval({ share, range }, width) {
   const [low = 0, high = 0] = range?.map((end) => Math.min(end, 1) * width) ?? [];
   if (high - low < 1) return drawBar(share, width);
-  return "█".repeat(Math.round(low)).padEnd(Math.round(high), "░");
+  return "█"
+    .repeat(Math.round(low))
+    .padEnd(Math.round(share * width), "▒")
+    .padEnd(Math.round(high), "─");
 }
 
 /**

@@ -1,13 +1,11 @@
 // Needs Linux: /proc, to see what is left behind
 
-import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { csvParse } from "d3-dsv";
 import t from "tap";
 import { compare } from "../support/compare.js";
-import { NODE26, scratch } from "../support/project.js";
-import { FULL } from "../support/sampling.js";
+import { scratch } from "../support/project.js";
 
 const race = (programs, ...flags) =>
   compare([
@@ -104,32 +102,4 @@ t.test("a script on every runtime, with input, saved and compared", async (t) =>
     stdout: /bun +[\d.]+ m?s +- +gone/,
   });
   t.match(await compare(["diff", "a.json", "b.json", "--fail-below=0.01"], { cwd }), { status: 1 });
-});
-
-t.test("lines", async (t) => {
-  const only = `--only=numbers seq,numbers printf,numbers Utf8Stream node26,numbers yes-ports${FULL ? ",JSON yes-ports,numbers console.log deno" : " bun"}`;
-  const run = await compare([
-    "lines",
-    "--quick",
-    only,
-    `--runtime=node26=${NODE26}`,
-    "--csv=r.csv",
-  ]);
-  t.equal(run.status, 0);
-  t.match(rowsOf(run), {
-    "C printf": { state: spawnSync("cc", ["--version"]).error ? "skipped" : "ok" },
-    "yes-ports/stdout template on bun": { state: "ok", hard_readers: "exact" },
-    "GNU seq": { lines_per_second: /^\d/ },
-    "fs.Utf8Stream on node26": { hard_readers: "garbled" },
-    ...(FULL && {
-      "console.log on deno": { hard_readers: "fails" },
-      "console.log with register on deno": { hard_readers: "exact" },
-    }),
-    ...Object.fromEntries(
-      (FULL ? ["node", "deno", "bun"] : ["bun"]).map((name) => [
-        `yes-ports/stdout on ${name}`,
-        { state: "ok", hard_readers: "exact" },
-      ]),
-    ),
-  });
 });

@@ -122,7 +122,7 @@ t.test("a bad contender is never a number, and the rest go on", async (t) => {
     "x good": /^ok \[\d/,
   });
   t.ok(csvParse(run.read("r.csv")).find(({ name }) => name === "x good").first_byte_ms >= 300);
-  t.match(run.stdout, /x wrong +failed: wrong output/);
+  t.match(run.stdout, /x wrong failed: wrong output/);
   t.equal(
     (await compare([...BRIEF, writers[0], "--only=missing", "--baseline=x missing"])).status,
     0,
@@ -156,7 +156,7 @@ t.test("sockets, files and whole jobs", async (t) => {
   const short = add({ short: "yes | head -c 200M" });
   t.match(await compare([...BRIEF, ...short, "--only=short", "--baseline=short", "--bytes=300M"]), {
     status: 1,
-    stdout: /short +failed: ended early/,
+    stdout: /short failed: ended early/,
   });
 });
 
@@ -189,7 +189,10 @@ t.test("another runtime, pinned, against another baseline", async (t) => {
     "--baseline=pinned",
     "--pin=0",
   ]);
-  t.match(run, { status: 0, stdout: /pinned .* baseline.*next sync +[~*]*\d.*next \(node 26/s });
+  t.match(run, {
+    status: 0,
+    stdout: /pinned .* baseline.*blocking writes\n +next +\*?\d.*next \(node 26/s,
+  });
   t.equal(run.read("cpus"), "Cpus_allowed_list:\t0\n");
 });
 
@@ -261,7 +264,7 @@ for (const signal of ["SIGINT", "SIGKILL"]) {
     await t.resolves(until(() => run.leftovers().length === 0, "the clean-up", 5));
     if (signal === "SIGKILL") return;
     t.strictSame([status, run.json("r.json").complete], [130, false]);
-    t.match(stdout, /tree +\d.*interrupted/s, "and keeps the finished samples");
+    t.match(stdout, /tree +\*?\d.*interrupted/s, "and keeps the finished samples");
   });
 }
 
@@ -283,6 +286,10 @@ t.test("sizes marks the size that each port picks", async (t) => {
       .filter(({ picked }) => picked === "true")
       .map((row) => `${row.name} ${row.block_bytes}`)
       .join(),
-    FULL ? /^node sync \d{4,5},deno native 1048572$/ : /^deno native 1048572$/,
+    FULL ? /^node sync 8190,deno native 1048572$/ : /^deno native 1048572$/,
+  );
+  t.ok(
+    rows.some(({ condition }) => condition === "the tuner"),
+    "the row for the port's own choice keeps its released name",
   );
 });

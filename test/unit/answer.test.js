@@ -39,7 +39,7 @@ t.test("the default run shows the method", async (t) => {
     /^Zero-copy.*FFI\n {2}Node .*\n {2}Deno .*\n {2}Bun .*\nPlain blocking writes\n(.*\n){3}Each runtime's own stream API\n {2}Node Readable /m,
   );
   t.match(text, /pv never reads the bytes.*pv -C copies every byte.*Deno's uses a thread/s);
-  t.equal(text.match(/[█-▏]+/g).length, 20, "has a bar for each row and reader");
+  t.equal(text.match(/[█-▏][█-▏▒─]*/g).length, 20, "has a bar for each row and reader");
   t.notMatch(inFull(document), /stream APIs, /, "does not rank the runtimes by their stream APIs");
   t.match(inFull(document), /Through drain.*deno auto/s);
 
@@ -77,6 +77,9 @@ t.test("the default run spends its rounds on the rows that it shows", async (t) 
   const withRounds = (count) => streams.filter(({ samples }) => samples.length === count);
   t.strictSame([streams.length, document.records.length], [39, 39], "and still exports every case");
   t.strictSame([withRounds(7).length, withRounds(2).length], [20, 19]);
+  // The last release took 176 throughput samples of 0.6 s, and 124 start-ups of 0.07 s.
+  const seconds = ({ facts, samples }) => samples.length * (facts.reader ? 0.6 : 0.07);
+  t.ok(results.cases.reduce((sum, one) => sum + seconds(one), 0) <= 176 * 0.6 + 124 * 0.07);
   t.equal(
     new Set(withRounds(2).map(({ samples }) => samples.map(({ round }) => round).join())).size,
     1,

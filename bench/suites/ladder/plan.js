@@ -12,11 +12,12 @@ import { findReader, settingsOf, streamSeconds } from "../streaming.js";
 /** @import { Rung } from "./schema.js" */
 /** @import { Options } from "./suite.js" */
 
-/** Lessons have no engine to change to, so a few lines show their bytes. */
+/** A lesson writes in one way from start to end, so checking this many of its bytes is enough. */
 const CHECKED_BYTES = 16384;
 
 /**
- * A lesson that only queues, up to the cap or in silence, has shown what it is there to show.
+ * Marks a lesson as stopped, and not as failed, if it only queues its output. It then either reaches
+ * the memory cap or falls silent, and that is what it is there to show.
  * @template T
  * @param {Promise<T>} work
  * @param {boolean} eatsMemory

@@ -8,6 +8,7 @@ import { overviewChart, overviewTable } from "../../report/overview.js";
 import { METHOD, rank, rankingTable, versus } from "../../report/ranking.js";
 import { rankingCharts } from "../../report/ranking-charts.js";
 import { sentencesOf } from "../../report/sentences.js";
+import { INTERVAL_KEY } from "../../report/terminal-table.js";
 import { raceRecord } from "../race/present.js";
 import { answerOf, rivalsIn } from "./answer.js";
 import { FILTER } from "./ways.js";
@@ -120,8 +121,12 @@ function drawWorkload(workload, run) {
   ];
 }
 
-/** @param {Workload[]} workloads @returns The short report. It has the first workload, and the filter. */
-function summarise(workloads) {
+/**
+ * Returns the short report, which shows the first workload and the filter.
+ * @param {Workload[]} workloads
+ * @param {Results} run
+ */
+function summarise(workloads, run) {
   const [first] = workloads;
   if (!first) return {};
   const featured = workloads.filter((workload) => workload === first || workload.isFilter);
@@ -129,7 +134,7 @@ function summarise(workloads) {
   return {
     statements: answerOf(first, first.title),
     summary: featured.map((workload) => overviewTable(...overviewOf(workload))),
-    summaryKey: [...key, "Ranges and ░ show 95% intervals."],
+    summaryKey: [...key, ...(Number(run.settings.rounds) > 1 ? [INTERVAL_KEY] : [])],
     lead: overviewChart(...overviewOf(first)),
     key: key.map((text) => `${text} A word after its figure says what went wrong.`),
   };
@@ -141,7 +146,7 @@ export function present(run) {
   const entries = workloads.flatMap((workload) => workload.entries);
   return frame(run, {
     title: "Which runtime prints fastest?",
-    ...summarise(workloads),
+    ...summarise(workloads, run),
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map((entry) => ({
       ...raceRecord(entry),

@@ -24,7 +24,8 @@ export function namesFor(cases) {
   }
   return {
     /** Several scripts each get a heading, and their rows are then named for the runtimes. */
-    groupOf: (/** @type {Case} */ { group }) => shorten(group),
+    groupOf: (/** @type {Case} */ { group }) =>
+      shorten(group) || (scripts.length > 0 ? "Commands" : ""),
     nameOf: (/** @type {Case} */ { name, runtime }) => properName(runtime) || name,
     /** @param {{ case: Case }[]} entries If there are many, they must be the fastest of the race. */
     sayNames(entries) {

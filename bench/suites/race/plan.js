@@ -18,7 +18,8 @@ import { selectContenders } from "../select.js";
 const inShell = (name, command) => ({ name, command, argv: ["/bin/sh", "-c", command] });
 
 /**
- * Each is named by its text, and numbered if that is taken: a command may race itself, to show the noise.
+ * Names each command by its text, and adds a number if that name is taken. A command may race itself,
+ * which shows how noisy the machine is.
  * @param {string[]} commands
  * @param {string[]} otherNames
  */
@@ -33,7 +34,8 @@ function bareCommands(commands, otherNames) {
 }
 
 /**
- * The rows of a lone script are named for the runtime alone, so that diff can pair them.
+ * Returns an entrant for each script on each runtime. If there is only one script, an entrant is named
+ * for its runtime alone, so that diff can pair it with a run of another script.
  * @param {string[]} scripts
  * @param {string[]} args
  * @param {Runtime[]} runtimes

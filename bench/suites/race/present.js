@@ -8,6 +8,7 @@ import { fastestFirst, METHOD, rank, rankingTable, timeTaken } from "../../repor
 import { rankingChart } from "../../report/ranking-charts.js";
 import { ratioColumns } from "../../report/ratios.js";
 import { say } from "../../report/sentences.js";
+import { INTERVAL_KEY } from "../../report/terminal-table.js";
 import { callOf, geometricMean, medianOf } from "../../results/statistics.js";
 import { namesFor } from "./names.js";
 
@@ -114,6 +115,7 @@ export function present(run) {
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map(raceRecord),
     lead: chart,
+    summaryKey: entries.some(({ rates }) => rates.length > 1) ? [INTERVAL_KEY] : [],
     summary: [rankingTable(entries, { ...layout, brief: true }), ...tables.slice(1), ...hint],
     blocks: [
       chart,

@@ -1,4 +1,4 @@
-// Who is in the shootout.
+// Lists the contenders in the shootout.
 import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
 import { shellWords } from "../../base/shell.js";
 import { driverCommand } from "../../measure/driver-command.js";
@@ -13,7 +13,8 @@ import { portCommand, recorded, refuseDuplicates } from "../../process/commands.
  * @property {{ name: string, group: string, runtime: string, command: string, missing?: string | undefined }} label
  * @property {string[]} argv
  * @property {EngineName} [engine]
- * @property {string[] | undefined} [driver] Tells whether an engine that needs FFI can run here.
+ * @property {string[] | undefined} [driver] A command that reports whether an engine that needs FFI
+ *   can run on this machine.
  */
 
 /**

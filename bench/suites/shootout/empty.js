@@ -1,2 +1,2 @@
-// What a runtime costs by itself: whole jobs are shown beside this script.
+// This script is empty on purpose. Its time shows what a runtime costs by itself, beside a whole job.
 

@@ -15,7 +15,7 @@ import {
 import { medianOf } from "../../results/statistics.js";
 import { againstOtherPrograms, amongRuntimes, answerOf, atStartUp } from "./answer.js";
 import { isStartUp, isStream } from "./cases.js";
-import { headingOf } from "./methods.js";
+import { headingOf, rowNameOf } from "./methods.js";
 import { oldGnuWarnings } from "./old-gnu.js";
 import { emptiesOf, featuredPanels, panelsOf } from "./panels.js";
 import { summarise } from "./summary.js";
@@ -57,7 +57,13 @@ function drawPanel(panel, run, empties) {
   return [
     heading(title),
     ...(about ? [paragraph(about)] : []),
-    ...rankingCharts(entries, { title, measure, baseline, groupOf: headingOf }),
+    ...rankingCharts(entries, {
+      title,
+      measure,
+      baseline,
+      groupOf: headingOf,
+      nameOf: (result) => rowNameOf(result, run),
+    }),
     rankingTable(entries, {
       measure,
       baseline,

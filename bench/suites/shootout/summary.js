@@ -4,6 +4,7 @@ import { labelOf } from "../../report/frame.js";
 import { listed, properName } from "../../report/names.js";
 import { overviewChart, overviewTable } from "../../report/overview.js";
 import { describeReader, markOf, readerBoundNote } from "../../report/streams.js";
+import { INTERVAL_KEY } from "../../report/terminal-table.js";
 import { usualStarts } from "./answer.js";
 import { headingOf, portOf, rowNameOf } from "./methods.js";
 
@@ -59,7 +60,7 @@ export function summarise(featured, starts, run) {
     summary: rowsOfPanels.map((panels) => overviewTable(panels, layout)),
     summaryKey: [
       ...keyFor(featured, run),
-      hasIntervals ? `${ratios} Ranges and ░ show 95% intervals.` : ratios,
+      hasIntervals ? `${ratios} ${INTERVAL_KEY}` : ratios,
       ...describeStartUp(starts),
     ],
     lead: overviewChart(charted, layout),
