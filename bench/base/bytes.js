@@ -1,11 +1,11 @@
-// Looks into a program's output.
+// Compares and counts the bytes of a program's output.
 import { count } from "./numbers.js";
 
 /**
- * Where two outputs first differ, and what each has there.
+ * Describes where two outputs first differ, and what each of them has there.
  * @param {Buffer} expected
  * @param {Buffer} got
- * @param {number} offset Of both, in the whole output.
+ * @param {number} offset Where the two buffers start in the whole output.
  */
 export function describeDifference(expected, got, offset) {
   const mismatch = got.findIndex((byte, i) => byte !== expected[i]);

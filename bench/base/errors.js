@@ -4,10 +4,10 @@ import { describe } from "../../shared/sys/errno.js";
 /** Something the user gave is wrong. The message names it. */
 export class BadInput extends Error {}
 
-/** What was waited for did not come in time. */
+/** A wait reached its time limit. */
 export class TimedOut extends Error {}
 
-/** Ends a case without making it a failure. Any other error from a sample is one. */
+/** An Outcome ends a case as skipped or stopped. Any other error from a sample fails the case. */
 export class Outcome extends Error {
   /** @param {"skipped" | "stopped"} state @param {string} reason */
   constructor(state, reason) {
@@ -19,7 +19,7 @@ export class Outcome extends Error {
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
-/** @param {unknown} error From node:fs. */
+/** @param {unknown} error An error from node:fs. @returns {string} Its cause, in words. */
 export const causeOf = (error) =>
   ({ EISDIR: "it is a folder", ENOTDIR: "part of the path is not a folder" })[
     String(Object(error).code)
@@ -27,7 +27,7 @@ export const causeOf = (error) =>
 
 /** @param {string} stderr @returns {string} The line most likely to name the cause. */
 export function errorLine(stderr) {
-  // Cut short, so that no pattern is slow on a long line.
+  // The lines are cut short, so that no pattern is slow on a long one.
   const lines = stripVTControlCharacters(stderr.slice(-65_536))
     .split("\n")
     .map((line) => line.trim().slice(0, 200));
@@ -37,7 +37,7 @@ export function errorLine(stderr) {
         line,
       ),
     ) ?? lines.find((line) => /^(Uncaught )?(\w*error|E[A-Z]+)\b.*:/i.test(line));
-  // A runtime's version, a frame or a link to its docs ends many reports, and names nothing.
+  // Many error reports end with the runtime's version, a stack frame or a link, which name no cause.
   const said = lines.filter(
     (line) =>
       /\p{L}/u.test(line) &&

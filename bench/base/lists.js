@@ -1,8 +1,8 @@
 /**
- * An item that must be there. A missing one is a bug, and must not go on as NaN.
+ * Returns an item that must be there. A missing item is a bug, so this throws before it becomes NaN.
  * @template T
  * @param {{ length: number, at(index: number): T | undefined }} items
- * @param {number} index From the end, if negative.
+ * @param {number} index A negative index counts from the end.
  * @returns {T}
  */
 export function itemAt(items, index) {
@@ -15,7 +15,7 @@ export function itemAt(items, index) {
  * @template T
  * @param {T[]} items
  * @param {(item: T) => string} keyOf
- * @returns {[string, T[]][]} In order of first appearance.
+ * @returns {[string, T[]][]} The groups, in the order in which their keys first appear.
  */
 export const groupBy = (items, keyOf) =>
   [...new Set(items.map(keyOf))].map((key) => [key, items.filter((item) => keyOf(item) === key)]);

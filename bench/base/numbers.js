@@ -1,9 +1,9 @@
-// Numbers as the reports show them.
+// Formats numbers for the reports.
 
 /** @param {number} value */
 export const count = (value) => value.toLocaleString("en-US");
 
-/** @param {number | undefined} value Three significant digits at most: no run repeats more. */
+/** @param {number | undefined} value It gets three significant digits, as no run repeats more. */
 export function figure(value) {
   if (value === undefined || !Number.isFinite(value)) return "-";
   return value.toLocaleString("en-US", {
@@ -20,13 +20,13 @@ export function size(bytes) {
   return `${Number(value.toPrecision(value < 1000 ? 3 : 4))} ${units[power]}`;
 }
 
-/** @param {number} value @param {[least: number, suffix: string][]} units From the largest. */
+/** @param {number} value @param {[least: number, suffix: string][]} units Largest first. */
 function scaled(value, units) {
   const [unit = 1, suffix = ""] = units.find(([least]) => value >= least) ?? units.at(-1) ?? [];
   return figure(value / unit) + suffix;
 }
 
-/** @param {number} bytes A second. */
+/** @param {number} bytes The bytes written in a second. */
 export const byteRate = (bytes) =>
   scaled(bytes, [
     [2 ** 30, " GiB/s"],

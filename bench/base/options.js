@@ -1,10 +1,10 @@
-// How a command declares an option, and the kinds of value that options take.
+// Lets a command declare its options, and parses the kinds of value that options take.
 
 /**
  * @template [T=unknown]
  * @typedef {object} Option
- * @property {string} value What --help calls the value; empty for a flag.
- * @property {(text: string) => T} parse Throws with what it wanted.
+ * @property {string} value The name of the value in --help. It is empty for a flag.
+ * @property {(text: string) => T} parse It throws an error whose message describes a valid value.
  * @property {string} help
  * @property {boolean} multiple
  */
@@ -14,7 +14,7 @@
 /**
  * @typedef {object} Syntax
  * @property {string} summary
- * @property {string} [statuses] For --help.
+ * @property {string} [statuses] What --help says of the exit statuses.
  * @property {OptionTable} options
  * @property {{ usage: string, least: number, most: number, missing: string }} [operands]
  */
@@ -27,7 +27,7 @@
 export const option = (value, parse, help) => ({ value, parse, help, multiple: false });
 
 /**
- * An option that may be repeated.
+ * Declares an option that may be repeated.
  * @template T
  * @param {string} value @param {(text: string) => T | T[]} parse @param {string} help
  * @returns {Option<T[]>}
@@ -37,7 +37,7 @@ export const repeatable = (value, parse, help) => ({
   multiple: true,
 });
 
-/** The name of the option that takes all that follows `--`. Without it, those words are operands. */
+/** An option with this name takes the words after `--`. If a command has none, they are operands. */
 export const AFTER_DASHES = "";
 
 /** @param {string} help */
@@ -70,7 +70,7 @@ export function pair(text) {
 export const words = (text) => text.split(",").map((word) => nonEmpty(word).trim());
 
 /**
- * A list of names, with commas between. "pv -C" may stand for "pv-C".
+ * Returns a parser for a list of names with commas between them. It accepts "pv -C" for "pv-C".
  * @template {string} Name
  * @param {readonly Name[]} names
  */
@@ -81,7 +81,11 @@ export const someOf = (names) => (/** @type {string} */ text) =>
     return found;
   });
 
-/** @param {number} gibibytes The most. @param {1000 | 1024} bare What K means without B or iB. */
+/**
+ * Returns a parser for a size in bytes.
+ * @param {number} gibibytes The largest size that it accepts.
+ * @param {1000 | 1024} bare What K means when neither B nor iB follows it.
+ */
 export const bytesUpTo = (gibibytes, bare) => (/** @type {string} */ text) => {
   const [, number, prefix = "", binary, b] =
     /^(\d*\.?\d+) ?(?:([kmg])(i)?)?(b)?$/i.exec(text) ?? [];

@@ -1,4 +1,4 @@
 import { count } from "./numbers.js";
 
-/** @param {number} amount @param {string} noun One whose plural ends in a plain s. */
+/** @param {number} amount @param {string} noun Its plural must be made by adding an s. */
 export const plural = (amount, noun) => `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;

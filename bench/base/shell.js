@@ -1,10 +1,10 @@
-// Commands as a shell takes them.
+// Quotes commands for a shell.
 
 /** @param {string} word */
 const quote = (word) =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
-/** @param {string[]} argv For people to copy, as one line that any POSIX shell takes. */
+/** @param {string[]} argv @returns {string} One line that a person can paste into any POSIX shell. */
 export const shellLine = (argv) =>
   argv
     .map((word) =>

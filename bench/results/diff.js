@@ -8,7 +8,7 @@ import { geometricMean, unpairedRatio } from "./statistics.js";
 /** @typedef {"seconds" | "bytes a second" | "lines a second" | "reads a second"} Unit */
 
 /**
- * What the rates of a case stand for, in the terms of its own report.
+ * Returns the unit that a case's own report uses, and a function that turns a rate into that unit.
  * @param {string} benchmark
  * @param {object} sample
  * @returns {{ unit: Unit, of: (rate: number) => number }}
@@ -22,14 +22,18 @@ function scaleOf(benchmark, sample) {
   return { unit: "seconds", of: (rate) => ("seconds" in sample ? 1 : 0.001) / rate };
 }
 
-/** @param {Case} result Less a runtime's file name: to try another build is what diff is for. */
+/**
+ * Returns a case's command without the runtime's file name. Trying another build of a runtime is
+ * what diff is for, so that does not count as running another program.
+ * @param {Case} result
+ */
 const programOf = ({ command, runtime }) => (runtime ? command.replace(/^\S+/, "") : command);
 
 /**
  * @param {Results} before
  * @param {Results} after
- * @param {(result: Case) => number[]} ratesOf More is faster.
- * @param {number | undefined} floor From --fail-below.
+ * @param {(result: Case) => number[]} ratesOf Gives a rate for each sample. More is faster.
+ * @param {number | undefined} floor The value of --fail-below.
  */
 export function diffRuns(before, after, ratesOf, floor) {
   const [old, fresh] = [before, after].map(
@@ -56,13 +60,13 @@ export function diffRuns(before, after, ratesOf, floor) {
       oldValue,
       newValue,
       unit,
-      /** Only if it was another program. */
+      /** This is set only if the old run used another program. */
       oldCommand: replaced ? earlier.command : undefined,
     };
   });
 }
 
-/** @param {Results} run @returns {Map<string, string>} All that could explain a change. */
+/** @param {Results} run @returns {Map<string, string>} Everything that could explain a change. */
 const circumstancesOf = ({ software, machine, settings, baseline }) =>
   new Map(
     [
@@ -71,7 +75,12 @@ const circumstancesOf = ({ software, machine, settings, baseline }) =>
     ].map(([name, value]) => [`${name}`, `${value}`]),
   );
 
-/** @param {Results} before @param {Results} after @returns {string[][]} [what, before, after] */
+/**
+ * Returns a row for each version or setting that differs: its name, its old value and its new one.
+ * @param {Results} before
+ * @param {Results} after
+ * @returns {string[][]}
+ */
 export function differences(before, after) {
   const [old, fresh] = [circumstancesOf(before), circumstancesOf(after)];
   return [...new Set([...old.keys(), ...fresh.keys()])]

@@ -10,7 +10,7 @@ import { results } from "./schema.js";
 /** @import { Results } from "./schema.js" */
 
 /**
- * Editors and Windows shells add a byte-order mark, or save as UTF-16.
+ * Decodes a file. An editor or a Windows shell may have added a byte-order mark, or saved it as UTF-16.
  * @param {Buffer} bytes
  */
 function decode(bytes) {
@@ -34,7 +34,7 @@ function readJson(path) {
   }
 }
 
-/** @param {Case} one No two cases of a run have the same. */
+/** @param {Case} one @returns {string} A key that no other case of the same run has. */
 export const caseKey = ({ name, group, runtime, condition }) =>
   JSON.stringify([name, group, runtime, condition]);
 
@@ -45,7 +45,7 @@ export const damaged = (path, where, what) =>
 /**
  * @param {string} path
  * @param {Map<string, { loadSchema(): Promise<{ schemaOf(result: Case): z.ZodType }> }>} suites
- * @returns {Promise<Results>} As it was saved, unknown fields included.
+ * @returns {Promise<Results>} The run as it was saved, including any unknown fields.
  */
 export async function loadResults(path, suites) {
   const data = readJson(path);

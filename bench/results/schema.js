@@ -1,14 +1,15 @@
-// The results file: the one place where measuring and reporting meet. docs/results.md has the
-// format. Each benchmark declares the facts and samples of its own cases.
+// Defines the results file, which is the one place where measuring and reporting meet.
+// docs/results.md describes the format. Each benchmark declares the facts and samples of its own cases.
 import { z } from "zod";
 import { FORMAT, VERSION } from "./format.js";
 
 /** @import { Case } from "../measure/case.js" */
 
-// Far beyond any measurement, yet near enough to 1 that no product or quotient in a report overflows.
+// These limits are far beyond any measurement, yet near enough to 1 that no product or quotient in a
+// report overflows.
 const MOST = 1e18;
 const LEAST = 1e-12;
-/** An amount may be a difference, and so be nothing but a rounding error. */
+/** An amount may be the difference of two readings, so it can be as small as a rounding error. */
 const LEAST_AMOUNT = 1e-24;
 
 /** @param {z.ZodNumber} number @param {number} least */
@@ -29,7 +30,7 @@ export const sampleWith = (shape) => z.object({ ...sample.shape, ...shape });
 export const throughput = sampleWith({
   bytes: positive,
   seconds: positive,
-  /** The rest is null where /proc or FFI is missing. */
+  /** This field and those below it are null where /proc or FFI is missing. */
   writerCpu: amount.nullable(),
   readerCpu: amount.nullable(),
   readerWaits: amount.nullable(),
@@ -40,7 +41,7 @@ export const throughput = sampleWith({
 const label = z.object({
   name: z.string(),
   group: z.string(),
-  /** What it ran under: a reader, a destination or a workload. */
+  /** The condition is the reader, the destination or the workload that the case ran under. */
   condition: z.string(),
   runtime: z.string(),
   command: z.string(),
@@ -51,7 +52,7 @@ const label = z.object({
 /**
  * @template {z.core.$ZodLooseShape} Facts
  * @template {z.ZodType} Sample
- * @param {Facts} facts What a report needs to know of a case, and only this benchmark has.
+ * @param {Facts} facts The fields that only this benchmark's cases have.
  * @param {Sample} samples
  */
 export const caseWith = (facts, samples) =>
@@ -70,7 +71,7 @@ const header = z.object({
     cores: positive,
     pipeBytes: amount.nullable(),
   }),
-  /** Shares of all CPU time: busy just before the run, and taken by a hypervisor during it. */
+  /** These are shares of all CPU time: what was in use before the run, and what a hypervisor took. */
   load: z.object({ before: amount, stolen: amount }),
   software: z.array(z.object({ name: z.string(), version: z.string() })),
   settings: z.record(z.string(), z.union([z.string(), amount])),
@@ -83,7 +84,7 @@ export const results = header.extend({ cases: z.array(caseWith({}, sample)) });
 /** @typedef {z.infer<typeof throughput>} Throughput */
 /** @template [C=Case] @typedef {z.infer<typeof header> & { cases: C[] }} Results */
 /**
- * What a command found. The rest of its results is the same for all.
+ * The findings are the part of the results that a command supplies. The rest is added for it.
  * @template [C=Case]
  * @typedef {Pick<Results<C>, "cases" | "settings" | "notes"> & Partial<Pick<Results, "software" | "baseline" | "load">>} Findings
  */

@@ -2,7 +2,7 @@
 import { groupBy } from "../../base/lists.js";
 import { figure, perSecond } from "../../base/numbers.js";
 import { marginsOf, standingOf } from "../../report/claims.js";
-import { heading, paragraph, table } from "../../report/document.js";
+import { heading, table } from "../../report/document.js";
 import { listed, properName } from "../../report/names.js";
 import { fastestFirst, versus } from "../../report/ranking.js";
 import { interval } from "../../report/ratios.js";
@@ -46,7 +46,7 @@ export const choicesFor = (summaries) =>
   groupBy(singleProcess(summaries), (entry) => entry.case.runtime).flatMap(([runtime, singles]) =>
     Object.entries({ script: singles, server: fitForServer(singles) }).flatMap(([use, fit]) =>
       say(standingOf(fit), {
-        context: `Among those fit for a ${use} on ${properName(runtime)}`,
+        context: `For a ${use} on ${properName(runtime)}`,
         nameOf,
         show,
       }),
@@ -94,6 +94,4 @@ export function articleToday(summaries) {
   ];
 }
 
-export const HOW_TO_CHOOSE = paragraph(
-  `A script can use any strategy that needs only one process. A server needs a non-blocking strategy that stalls its event loop for at most ${BEARABLE_STALL_MS} ms. If there is none, it gets the one that stalls least.`,
-);
+export const HOW_TO_CHOOSE = `A script can use any strategy that needs only one process. A server needs a non-blocking strategy that stalls its event loop for at most ${BEARABLE_STALL_MS} ms. If there is none, it gets the one that stalls least.`;

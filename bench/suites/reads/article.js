@@ -1,8 +1,11 @@
-// What the 2017 article found, on Node 8.4, four cores and a hard disk.
+// These are the findings of the 2017 article, which used Node 8.4, four cores and a hard disk.
 
 /** @import { Batch } from "./schema.js" */
 
-/** @type {Record<string, number[]>} Percent of its best single process, for strategies A to G. */
+/**
+ * Each list has the speeds of strategies A to G, as percentages of the article's best single process.
+ * @type {Record<string, number[]>}
+ */
 const PERCENTS = {
   "cached 3300 10000": [100, 60, 15, 62, 23, 271, 67],
   "cached 3300 100": [100, 86, 16, 89, 32, 140, 50],
@@ -15,7 +18,7 @@ const PERCENTS = {
 export const articlePercent = ({ cold, size, count, strategy }) =>
   PERCENTS[`${cold ? "cold" : "cached"} ${size} ${count}`]?.["ABCDEFG".indexOf(strategy)];
 
-/** Each says that one strategy beats another, on files of one size. */
+/** Each conclusion says that one strategy beats another, on files of one size. */
 export const CONCLUSIONS = [
   {
     claim: "Small cached files: blocking wins (A over E)",

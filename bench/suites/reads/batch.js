@@ -9,7 +9,7 @@ import { startJsonLines } from "./json-lines.js";
 /** @import { Job } from "./worker.js" */
 
 /**
- * One sample. The clock starts once every process is up and warm.
+ * Takes one sample. The clock starts once every process has started and warmed up.
  * @param {(job: Job) => string[]} commandFor
  * @param {Job} job `distinct` files are read cold.
  * @param {number} processes
@@ -41,7 +41,7 @@ export async function sampleBatch(commandFor, job, processes) {
     }
     return {
       reads: count,
-      // Several processes share no clock, so theirs is the parent's: it includes two messages.
+      // Several processes share no clock, so the parent times them. That includes two messages.
       seconds: shares > 1 ? seconds : itemAt(reports, 0).seconds,
       cpuSeconds: sum(reports.map((report) => report.cpuSeconds)),
       stallMs: max(reports.map((report) => report.stallMs)),

@@ -1,4 +1,4 @@
-// What each test file holds: the planner writes it, and the workers check it.
+// Defines the content of each test file. The planner writes it, and the workers check it.
 
 /** @param {number} index Of the file. @param {number} offset */
 export const byteAt = (index, offset) =>

@@ -1,4 +1,4 @@
-// The files to read, and getting them out of the page cache.
+// Makes the files to read, and evicts them from the kernel's page cache.
 import { closeSync, fsyncSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
@@ -25,13 +25,14 @@ export async function makeFiles(folder, size, count) {
   writeFileSync(join(folder, "warm-up"), contentOf(0, 64));
   for (let i = 0; i < count; i++) {
     writeFileSync(join(folder, `${i}`), contentOf(i, size));
-    // Lets Ctrl-C through.
+    // Yielding to the event loop lets Ctrl-C be handled.
     await setImmediate();
   }
 }
 
 /**
- * Needs no root. The kernel drops only clean pages, hence the fsync.
+ * Evicts files from the page cache, which needs no root. The kernel drops only pages that have been
+ * written to the disk, so each file is synced first.
  * @param {string} folder
  * @param {number} count
  */

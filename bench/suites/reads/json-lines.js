@@ -1,6 +1,6 @@
 import { Child, withTimeout } from "../../process/child.js";
 
-/** Seconds for one answer: a large uncached batch on a slow disk is the limit. */
+/** A program has this many seconds to answer. A large uncached batch on a slow disk needs the most. */
 const TIMEOUT = 300;
 
 /**

@@ -17,12 +17,12 @@ import { STRATEGIES } from "./strategies.js";
 
 const SMALL = 3300;
 const LARGE = 6_500_000;
-/** What a small file really takes, on a disk and in a pending read. */
+/** A small file really takes this many bytes, both on a disk and in a pending read. */
 const PAGE = 4096;
 
 /** @typedef {{ size: number, count: number, cold: boolean }} Workload */
 
-/** The article's five. --quick cuts the three long ones, to stay under 50 seconds. */
+/** These are the article's five workloads. --quick shortens three, to stay under 50 seconds. */
 const WORKLOADS = [
   { size: SMALL, count: 10_000, quick: 1000, cold: false },
   { size: SMALL, count: 100, quick: 100, cold: false },
@@ -72,7 +72,11 @@ export async function plan(options, executor) {
 
   /** @type {Map<string, Promise<void>>} */
   const made = new Map();
-  /** @param {number} size @param {number} count Files are made when a case that needs them is checked. */
+  /**
+   * Makes the files only when the first case that needs them is checked.
+   * @param {number} size
+   * @param {number} count
+   */
   function files(size, count) {
     const folder = join(root, `${count}x${size}`);
     async function make() {

@@ -133,6 +133,7 @@ export function present(run) {
   return frame(run, {
     title: "Blocking against non-blocking file reads",
     statements: choicesFor(firstWorkload),
+    key: [HOW_TO_CHOOSE],
     verdict:
       workloads.length > 1
         ? [
@@ -165,7 +166,7 @@ export function present(run) {
         '"stall ms" is the longest time that a 1 ms timer could not run. For F and G, the timer is in the child processes.',
         "Uncached files are evicted before every sample, and a sample counts only if the kernel says that all its bytes came from the disk.",
       ]),
-      HOW_TO_CHOOSE,
+      paragraph(HOW_TO_CHOOSE),
       ...workloads.flatMap(([name, results]) => workload(name, results)),
       ...server(requests),
       ...articleToday(batches),

@@ -6,7 +6,7 @@ import { withTimeout } from "../../process/child.js";
 import { startJsonLines } from "./json-lines.js";
 
 const WARM_UPS = 5;
-/** Milliseconds for a signal, or a request on loopback, to arrive. */
+/** A signal, or a request on loopback, is given this many milliseconds to arrive. */
 const SETTLE_MS = 10;
 
 /**
@@ -46,7 +46,7 @@ async function race({ child, receive }, agents, sizes) {
 }
 
 /**
- * Two requests at once to a server on loopback.
+ * Sends two requests at once to a server on loopback.
  * @param {string[]} argv
  * @param {number[]} sizes Of the two files.
  */

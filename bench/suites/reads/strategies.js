@@ -1,8 +1,9 @@
-// The ways to read many files. Loaded on every runtime, and by the planner for the names.
+// Defines the strategies for reading many files. Every runtime loads this module, and so does the
+// planner, which needs their names.
 import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 
-/** Reads in flight: enough to keep a thread pool and a disk busy, far below any open-file limit. */
+/** This many reads at once keep a thread pool and a disk busy, yet stay far below any open-file limit. */
 const POOL = 16;
 
 /**
@@ -36,7 +37,7 @@ function pool(paths, use) {
 }
 
 /**
- * A to G are the article's. `spread` shares the reads among one process per core.
+ * Strategies A to G are the article's. One with `spread` shares the reads among a process for each core.
  * @type {Record<string, { title: string, run: Run, blocking: boolean, spread?: boolean, kind?: string }>}
  */
 export const STRATEGIES = {

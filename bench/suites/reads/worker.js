@@ -1,4 +1,5 @@
-// worker.js JOB: warms up, says "ready", waits for a line on stdin, reads, says "done", and reports.
+// Usage: worker.js JOB. The worker warms up, says "ready", and waits for a line on stdin. It then reads
+// its files, says "done", and reports its times.
 import { readSync, writeSync } from "node:fs";
 import { codeOf } from "../../../shared/sys/errno.js";
 import { byteAt, contentOf } from "./content.js";
@@ -9,7 +10,10 @@ import { STRATEGIES } from "./strategies.js";
 /** @typedef {{ strategy: string, folder: string, size: number, distinct: boolean, first: number, count: number }} Job */
 /** @typedef {{ seconds: number, cpuSeconds: number, stallMs: number }} Report */
 
-/** Results kept for a full comparison once the clock has stopped; keeping all would tax the GC. */
+/**
+ * This many results are kept, and compared in full once the clock has stopped. Keeping them all would
+ * slow the garbage collector.
+ */
 const KEPT_BYTES = 64 * 2 ** 20;
 const WARM_UPS = 25;
 
@@ -39,7 +43,7 @@ function use(bytes, i) {
 
 /** @returns {Promise<Report>} */
 async function measure() {
-  // Loads lazy modules, starts the thread pool and warms the JIT, on a file that is not being measured.
+  // Reading another file first loads lazy modules, starts the thread pool and warms up the compiler.
   for (let i = 0; i < WARM_UPS; i++) await run?.(Array(4).fill(`${folder}/warm-up`), () => {});
   say("ready");
   awaitGo();
@@ -69,7 +73,7 @@ async function measure() {
 }
 
 say(await measure().catch((error) => ({ error: error.message, code: codeOf(error) })));
-// Stays until it is stopped, so that its disk reads can be looked up.
+// The worker stays alive until it is stopped, so that the parent can look up its disk reads.
 awaitGo();
 // A failed batch may have left its timer running.
 process.exit(0);
