@@ -124,6 +124,7 @@ const ATTEMPTS = [
     "not solved: [a-z-]+ on deno(, [a-z-]+ on deno)*",
   ],
   ["the solution", "5", solution(5), "solved"],
+  ["no timer and no exit", "5", given(5, /^(setInterval|process\.exit).*/gm), "solved"],
   ...[1, 2, 3, 4].flatMap((number) =>
     RUNTIMES.map((runtime) => [
       "the solution",
