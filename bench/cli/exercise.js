@@ -3,7 +3,7 @@ import { isatty } from "node:tty";
 import { announce } from "../check/index.js";
 import { catchSignals, cleanUp, interruptedStatus, interruption } from "../process/cleanup.js";
 import { KIND_NAMES } from "../process/commands.js";
-import { findRuntimes } from "../process/programs.js";
+import { findRuntime } from "../process/programs.js";
 import { toTerminal } from "../report/terminal.js";
 import { findAttemptFile } from "../suites/exercise/attempt-file.js";
 import { findExercise } from "../suites/exercise/exercises.js";
@@ -22,7 +22,8 @@ export async function runExercise({ operands: [number = "", given], options }) {
   const file = findAttemptFile(exercise, given, kinds);
   catchSignals();
   try {
-    const runtimes = (await findRuntimes()).filter(({ kind }) => kinds.includes(kind));
+    const runtimes = [];
+    for (const kind of kinds) runtimes.push(await findRuntime(kind));
     announce(file);
     // Grading is mostly waiting, so the runtimes are graded at the same time.
     const grading = runtimes.map(async (runtime) => ({
