@@ -58,7 +58,7 @@ t.test("every strategy, workload and runtime", async (t) => {
     rows.some(({ order }) => order.startsWith("P1 starts, P2 starts")),
     "non-blocking reads overlap",
   );
-  t.match(run.stdout, /start-up is not counted.*What to use.*conclusions today/s);
+  t.match(run.stdout, /Start-up is not counted.*A script can use.*conclusions today.*== Verdict/s);
 });
 
 t.test("a folder in memory gives no cold figure", async (t) => {
