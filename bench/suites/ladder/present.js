@@ -3,7 +3,7 @@ import { groupBy } from "../../base/lists.js";
 import { figure } from "../../base/numbers.js";
 import { marginsOf } from "../../report/claims.js";
 import { list, paragraph } from "../../report/document.js";
-import { frame, identity, labelOf, whyNoFigure } from "../../report/frame.js";
+import { frame, identity, labelOf } from "../../report/frame.js";
 import { listed, properName } from "../../report/names.js";
 import { fastestFirst, METHOD, rank, rankingTable, SPEED, scaleFor } from "../../report/ranking.js";
 import { say } from "../../report/sentences.js";
@@ -47,6 +47,13 @@ function whyNoBar(result) {
   if (result.state !== "stopped") return identity(result).state;
   return result.reason.includes("memory") ? "out of memory" : "only queued";
 }
+
+/** @param {Rung[]} cases @returns {string[]} The reasons that are too long to stand in the chart. */
+const explainGaps = (cases) =>
+  groupBy(
+    cases.filter(({ state }) => state === "skipped" || state === "failed"),
+    ({ state, reason }) => `${state}: ${reason}`,
+  ).map(([why]) => `Marked as ${why}.`);
 
 /** @param {string} lesson Such as "05-readable". */
 const lessonName = (lesson) => lesson.replace(/^0?(\d+)-/, "$1. ").replaceAll("-", " ");
@@ -120,11 +127,6 @@ export function present(run) {
   const { sizeOf } = scaleFor(entries, MEBIBYTES);
   const survived = entries.some(({ case: result, rate }) => result.facts.eatsMemory && rate);
 
-  const skips = groupBy(
-    run.cases.filter(({ state }) => state === "skipped" || state === "failed"),
-    (result) => `${whyNoFigure(result)}`,
-  ).map(([why, own]) => `${own.length > 1 ? `${own.length} cases` : own[0]?.name} ${why}`);
-
   /** @param {Step} step @returns The speed that the article's ratio to GNU yes would give today. */
   function articleSpeed({ case: { group, runtime } }) {
     const [ratio, speed] = [ARTICLE.get(group), gnu && sizeOf(gnu).value];
@@ -151,7 +153,7 @@ export function present(run) {
     statements: answerOf(entries, run),
     cautions: oldGnuWarnings(run),
     lead: speeds,
-    key: [aboutReader, ...skips],
+    key: [aboutReader, ...explainGaps(run.cases)],
     readers: run.cases.map(({ facts }) => facts.reader),
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map((entry) =>
