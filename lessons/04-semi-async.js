@@ -1,5 +1,5 @@
-// This lesson writes until write() returns false. It then waits for the `drain` event, which says
-// that the queue is empty again.
+// This lesson writes until write() returns false. It goes on at the `drain` event, which says that
+// the stream is ready for more.
 const block = Buffer.alloc(4096, "y\n");
 
 function fill() {

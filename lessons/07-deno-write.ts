@@ -1,6 +1,6 @@
 // Runs on: deno
-// Deno.stdout.write hands the write to another thread, and awaiting it slows this loop to the
-// reader's pace. A write may take only the first part of the block, so the loop counts what was sent.
+// Awaiting each Deno.stdout.write slows this loop to the reader's pace. A write may take only the
+// first part of the block, so the loop counts what was sent.
 const block = new TextEncoder().encode("y\n".repeat(131072));
 
 for (let sent = 0; ; sent %= block.length) {

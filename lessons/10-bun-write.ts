@@ -1,6 +1,6 @@
 // Runs on: bun
-// The promise from Bun.write settles once the whole block is written. With a block this small, Bun
-// writes on the main thread, so a full pipe blocks the whole program.
+// Awaiting each Bun.write slows this loop to the reader's pace. The promise settles only when the
+// whole block has been written.
 const block = Buffer.alloc(8192, "y\n");
 
 for (;;) await Bun.write(Bun.stdout, block);

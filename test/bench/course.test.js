@@ -24,7 +24,7 @@ t.jobs = 3;
 t.test("the students' page has every command, and none of the answers", async (t) => {
   const typed = commandsIn(STUDENTS_PAGE);
   const sessions = sessionsIn(TEACHERS_PAGE);
-  t.equal(sessions.length, 8);
+  t.equal(sessions.length, 9);
   for (const { command } of sessions) t.ok(typed.includes(command), command);
   t.strictSame(tableIn(STUDENTS_PAGE, "Call"), []);
   t.notMatch(textOf(STUDENTS_PAGE), /^(node|deno|bun): |exitCode|EPIPE|EAGAIN|lessons\/solutions/m);
@@ -34,7 +34,7 @@ t.test("the students' page has every command, and none of the answers", async (t
 /** Rewrites each count that obeys an "at most" in the answer, so that the two can be compared. */
 function inTermsOf(answer, printed) {
   return printed.replace(/^(\w+): (\d+)$/gm, (line, runtime, count) => {
-    const [bound, most] = new RegExp(`^${runtime}: at most (\\d+)$`, "m").exec(answer) ?? [];
+    const [bound, most] = new RegExp(`^${runtime}: <at most (\\d+)>$`, "m").exec(answer) ?? [];
     return Number(count) <= Number(most) ? bound : line;
   });
 }

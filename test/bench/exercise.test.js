@@ -77,7 +77,12 @@ const ATTEMPTS = [
   ["hello", "1", 'console.log("hello");', "not solved: bytes, status"],
   ["nothing", "2", "", "not solved: bytes"],
   ["30 records", "3", solution(3, /3000/, "30"), "not solved: bytes"],
-  ["drain awaited after every write", "2", ALWAYS_DRAINS, "not solved: endless-await"],
+  ...RUNTIMES.map((runtime) => [
+    "drain awaited after every write",
+    `2 --on ${runtime}`,
+    ALWAYS_DRAINS,
+    "not solved: endless-await",
+  ]),
   [
     "a short sleep before exit",
     "1",
@@ -124,6 +129,12 @@ const ATTEMPTS = [
     "not solved: [a-z-]+ on deno(, [a-z-]+ on deno)*",
   ],
   ["the solution", "5", solution(5), "solved"],
+  [
+    "Deno's write awaited with no loop",
+    "5 --on deno",
+    given(5, /Deno\.stdout/, "await $&"),
+    "right on deno",
+  ],
   ["no timer and no exit", "5", given(5, /^(setInterval|process\.exit).*/gm), "solved"],
   ...[1, 2, 3, 4].flatMap((number) =>
     RUNTIMES.map((runtime) => [

@@ -51,13 +51,19 @@ t.test("the bytes, the status, the end and the memory must all be right", async 
     ["", /^$/, {}],
     ["status", "status 0, and should end with status 2", ending(0)],
     ["status", "signal SIGKILL", ending(null, "SIGKILL")],
-    ["status", "It said: Error: oops", { ...ending(1), ...saying("Error: oops\n") }],
+    ["status", 'It said "Error: oops"', { ...ending(1), ...saying("Error: oops\n") }],
     ["bytes status", /expected "took.*got "hello/, { output: outputOf("hello\n"), ...ending(0) }],
     ["bytes", "9 bytes, and should print 11", { output: outputOf("took 1 s\n") }],
     ["bytes", "0 bytes", { output: outputOf("") }],
     ["bytes", "did not print what the exercise prints", { output: outputOf("took 2 s\nb\n") }],
     ["endless-await", /status 13.*top-level await.*drain/, ending(13)],
-    ["no-end", "after 10 s", { end: undefined }],
+    [
+      "endless-await",
+      /drain/,
+      { ...ending(1), ...saying("error: Top-level await promise never resolved\n") },
+    ],
+    ["no-end", /after 10 s.*such as a timer/, { end: undefined }],
+    ["no-end", "printed 4 bytes", { end: undefined, output: outputOf("took") }],
     ["memory", "too much", { end: undefined, cap: "memory" }],
     ["memory", "190 MiB", { peakBytes: 190 * 2 ** 20 }],
   ]) {
@@ -75,7 +81,7 @@ t.test("an error is shown with its line in the student's file, and with no lesso
     t.strictSame(gradeFileRun(attemptAt(2), { ...model, ...ending(1), ...saying(stderr) }), [
       {
         name: "error",
-        saw: "Stdout was a file. The program failed at line 3 of work/my é.js: SyntaxError: oops",
+        saw: "The program failed at line 3 of work/my é.js: SyntaxError: oops",
         lessons: [],
       },
     ]);
@@ -152,4 +158,20 @@ t.test("exercise 5 is called solved only when it is right on all three runtimes"
   t.equal(lastLine("5", right("bun")), "right on bun");
   t.equal(lastLine("5", right("node"), wrong("deno"), right("bun")), "not solved: bytes on deno");
   t.equal(lastLine("5", right("node"), right("deno"), right("bun")), "solved");
+});
+
+t.test("a student who fails exercise 4 on Deno is told of Deno's own trap", async (t) => {
+  const problems = [{ name: "wrong-bytes", saw: "So.", lessons: [16] }];
+  const hasHint = (grade) =>
+    toTerminal(present(findExercise("4"), "mine.js", [grade]), { colour: false }).includes(
+      "A hint",
+    );
+  t.strictSame(
+    [
+      { kind: "deno", problems },
+      { kind: "deno", problems: [] },
+      { kind: "bun", problems },
+    ].map(hasHint),
+    [true, false, false],
+  );
 });

@@ -25,13 +25,16 @@ const PROMPTS = {
   running: "Keys: s stalls the reader, r resumes it, c closes it, n starts anew, q quits.",
   ended: "Every program has ended. Press n to start anew, or q to quit.",
 };
-const SLOWED = "slowed down, so that you can watch its memory grow.";
+const SLOWED = "the program is slowed down, so that you can watch memory grow.";
 
 /** @param {Watched} watched */
 function column(watched) {
   const { history, stalled, leftAt, now, end, child } = watched.session;
   const seconds = LATELY + (watched.isSlowed ? SLOW_MOTION.longestPause : 0);
   const lately = recent(history.length > 0 ? history : [now], seconds);
+  // The longer time of slow motion can reach back to turns from before the program's first write.
+  const since =
+    (watched.isSlowed && lately.find(({ offered }) => offered > 0)) || itemAt(lately, 0);
   const offered = Math.max(now.offered, now.delivered);
   /** @param {string} text */
   const whileAlive = (text) => (end || child.capped || watched.isOver ? "-" : text);
@@ -39,7 +42,7 @@ function column(watched) {
     reader: leftAt === undefined ? whileAlive(stalled ? "STALLED" : "reading") : "gone",
     program: activityOf(watched),
     CPU: whileAlive(watched.isSlowed ? "slowed down" : isBusy(lately) ? "busy" : "mostly idle"),
-    "event loop": whileAlive(now.turns > itemAt(lately, 0).turns ? "turning" : "held up"),
+    "event loop": whileAlive(now.turns > since.turns ? "turning" : "held up"),
     offered: size(offered),
     delivered: size(now.delivered),
     backlog: size(offered - now.delivered),

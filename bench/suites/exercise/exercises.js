@@ -2,6 +2,7 @@
 import { BadInput } from "../../base/errors.js";
 
 /** @import { FindingName } from "../../check/index.js" */
+/** @import { Kind } from "../../process/commands.js" */
 
 /**
  * Every exercise must print the solution's bytes and pass `check`. The optional fields are demands
@@ -15,6 +16,8 @@ import { BadInput } from "../../base/errors.js";
  *   report any other failed write.
  * @property {boolean} [blocksOnAnyPipe] The program must block, even on a non-blocking pipe.
  * @property {boolean} [onEveryRuntime] The exercise is solved only when it is right on all three.
+ * @property {Partial<Record<Kind, string>>} [hints] What to tell a student who fails on a runtime
+ *   that has a trap which no lesson shows.
  */
 
 /** @type {Exercise[]} */
@@ -23,8 +26,15 @@ export const EXERCISES = [
   { file: "2-countdown.js", lessons: [15], sortsErrors: true },
   // The limit is less than Node and the whole output need together, so gathering the output fails.
   { file: "3-export.js", lessons: [3, 4], mostMemory: 176 * 2 ** 20 },
-  { file: "4-write-all.js", lessons: [12, 15, 16], blocksOnAnyPipe: true },
-  { file: "5-three-runtimes.js", lessons: [7, 19], onEveryRuntime: true },
+  {
+    file: "4-write-all.js",
+    lessons: [12, 15, 16],
+    blocksOnAnyPipe: true,
+    hints: {
+      deno: "Deno has a fourth trap, which no lesson shows. On a non-blocking pipe, writeSync can send some of its bytes and then throw EAGAIN, so a retry sends them twice. That cannot happen to a write of whole lines that is no longer than 4,096 bytes.",
+    },
+  },
+  { file: "5-three-runtimes.js", lessons: [19], onEveryRuntime: true },
 ];
 
 /** @param {string} number */
@@ -52,10 +62,10 @@ export const FAILINGS = {
   "ignores-close": { meaning: "The program carried on after its reader had left.", lessons: [15] },
   "unbounded-memory": {
     meaning: "The program's memory grew while its reader stalled.",
-    lessons: [3, 4],
+    lessons: [3, 4, 16],
   },
   "busy-wait": { meaning: "The program kept a CPU busy while its reader stalled.", lessons: [16] },
-  hangs: { meaning: "The program did not end.", lessons: [4, 15] },
+  hangs: { meaning: "The program did not end.", lessons: [4, 15, 16] },
   "fails-in-pipe": {
     meaning: "The program works when its stdout is a file, but failed in this run.",
     lessons: [4, 16],

@@ -38,8 +38,11 @@ import { FAILINGS } from "./exercises.js";
  */
 export const LATENESS = 10;
 
-/** Node's status when its event loop runs out of work while a top-level `await` is still waiting. */
-const UNSETTLED_AWAIT = 13;
+/**
+ * A runtime gives up when its event loop runs out of work while a top-level `await` is still waiting.
+ * Node and Bun then end with this status, and Deno prints this message.
+ */
+const ENDLESS_AWAIT = { status: 13, message: "Top-level await promise never resolved" };
 
 /** @param {Recording} run @returns {string} The line of its stderr that names an error, if any. */
 const messageOf = ({ errors }) => errorLine(`${errors.start}`);
@@ -77,15 +80,19 @@ function gradeResult({ exercise, file, model }, run, setting) {
   const { output, end, cap, peakBytes } = run;
   /** @param {string} name @param {string} saw */
   const problem = (name, saw, lessons = exercise.lessons) => [
-    { name, saw: `${setting} ${saw}`, lessons },
+    { name, saw: `${saw} ${setting}`, lessons },
   ];
   if (cap === "memory" || peakBytes > (exercise.mostMemory ?? Infinity))
     return problem("memory", `The program used ${size(peakBytes)} of memory, which is too much.`);
   if (!end) {
     const seconds = Math.ceil(durationOf(run));
+    const progress =
+      output.hash === model.output.hash
+        ? "Its output was complete, so something else, such as a timer, kept it running."
+        : `It had printed ${count(output.bytes)} bytes, and should print ${count(model.output.bytes)}.`;
     return problem(
       "no-end",
-      `The program had not ended after ${seconds} s, and was stopped. It had printed ${count(output.bytes)} bytes, and should print ${count(model.output.bytes)}.`,
+      `The program had not ended after ${seconds} s, and was stopped. ${progress}`,
     );
   }
   const wrongBytes =
@@ -94,18 +101,21 @@ function gradeResult({ exercise, file, model }, run, setting) {
       : problem("bytes", describeDifference(model.output, output));
   if (endsAsUsual(run, [model])) return wrongBytes;
 
-  if (end.status === UNSETTLED_AWAIT)
+  const said = messageOf(run);
+  if (end.status === ENDLESS_AWAIT.status || said.includes(ENDLESS_AWAIT.message))
     return problem(
       "endless-await",
-      `The program ended with status ${UNSETTLED_AWAIT}. Node gives that status when a top-level await is waiting for something that can no longer happen. For example, the drain event comes only after a write has returned false.`,
+      `The program ended with ${describeEnd(end)}, because a top-level await was waiting for something that can no longer happen. For example, the drain event comes only after a write has returned false.`,
       [4],
     );
-  const said = messageOf(run);
   const line = lineOfError(file, run);
   // A program that stops with an error needs that mended first, and no lesson helps with it.
-  if (line) return problem("error", `The program failed at line ${line} of ${file}: ${said}`, []);
+  if (line)
+    return [
+      { name: "error", saw: `The program failed at line ${line} of ${file}: ${said}`, lessons: [] },
+    ];
   const ending = `The program ended with ${describeEnd(end)}, and should end with ${describeEnd(model.end)}.`;
-  return [...wrongBytes, ...problem("status", ending + (said && ` It said: ${said}`))];
+  return [...wrongBytes, ...problem("status", ending + (said && ` It said "${said}".`))];
 }
 
 /**
@@ -113,7 +123,8 @@ function gradeResult({ exercise, file, model }, run, setting) {
  * @param {Attempt} attempt
  * @param {Recording} run
  */
-export const gradeFileRun = (attempt, run) => gradeResult(attempt, run, "Stdout was a file.");
+export const gradeFileRun = (attempt, run) =>
+  gradeResult(attempt, run, "In this run its stdout was a file.");
 
 /**
  * Grades a run whose reader stalled for `LATENESS` seconds and then read everything.
@@ -140,9 +151,12 @@ export function gradeVeryLateReader(attempt, run) {
   }
   const pipe = blocksOnAnyPipe ? "non-blocking pipe" : "pipe";
   const reproduce = `${attempt.command} | { sleep ${LATENESS}; wc -c; }`;
-  return gradeResult(attempt, run, `Stdout was a ${pipe} whose reader was ${LATENESS} s late.`).map(
-    (problem) =>
-      problem.name === "bytes" && !blocksOnAnyPipe ? { ...problem, reproduce } : problem,
+  return gradeResult(
+    attempt,
+    run,
+    `In this run its stdout was a ${pipe} whose reader was ${LATENESS} s late.`,
+  ).map((problem) =>
+    problem.name === "bytes" && !blocksOnAnyPipe ? { ...problem, reproduce } : problem,
   );
 }
 

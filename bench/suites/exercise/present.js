@@ -22,18 +22,20 @@ function describe(exercise, { kind, problems }) {
   if (problems.length === 0) {
     const except = facesNonBlockingPipe(exercise, kind)
       ? ""
-      : ` On ${kind}, this exercise is not graded on a non-blocking pipe.`;
+      : " The experiment with a non-blocking pipe (lesson 16) was not counted.";
     return [
       heading(`On ${kind}: right`),
-      paragraph(`The output and the status were right with every reader that counts.${except}`),
+      paragraph(`The program passed with readers that are late and readers that leave.${except}`),
     ];
   }
-  return problems.flatMap(({ name, saw, lessons, reproduce }) => [
+  const hint = exercise.hints?.[kind];
+  const blocks = problems.flatMap(({ name, saw, lessons, reproduce }) => [
     heading(`On ${kind}: ${name}`),
     paragraph(saw),
     ...(reproduce ? [code(`To see it: ${reproduce}`)] : []),
     ...(lessons.length > 0 ? [code(`Read: ${pathsOf(lessons).join(" and ")}`)] : []),
   ]);
+  return hint ? [...blocks, heading("A hint"), paragraph(hint)] : blocks;
 }
 
 /** @param {Exercise} exercise @param {Grade[]} grades */
