@@ -36,6 +36,7 @@ import { BROKEN_PIPE_STATUS, readerHasLeft, writeAll, writeSome } from "./write-
  *   holds. If this write is the first to fail, it returns the error and leaves it to the caller.
  * @property {(error: unknown) => void} fail Handles a failed write in the library's usual way.
  * @property {() => boolean} hasHandler Returns true if `onBrokenPipe` has been called.
+ * @property {Platform["now"]} [now] Older copies lack this.
  */
 
 /** @typedef {Parameters<typeof import("./stdout.d.ts").onBrokenPipe>[0]} BrokenPipeHandler */
@@ -240,7 +241,7 @@ export function createOutputs(platform) {
       },
       isTerminal: () => (terminal ??= platform.isTerminal(fd)),
       /** @type {Unbatched} */
-      unbatched: { attempt, fail, hasHandler: () => brokenPipeHandler !== undefined },
+      unbatched: { attempt, fail, now, hasHandler: () => brokenPipeHandler !== undefined },
     };
   }
 

@@ -1,16 +1,19 @@
-// The entry of yes-ports/register. The runtime keeps its own console and streams: only the step
-// that hands their bytes to the descriptor goes through the library, unbatched.
+// The entry of yes-ports/register. The runtime keeps its own console and streams. Only their last
+// step, which hands bytes to the descriptor, goes through the library, and it is not batched.
 import { stderr, stdout } from "./index.js";
 import { wrapBunConsole } from "./register/bun-console.js";
+import { wrapBunStreams } from "./register/bun-stream.js";
 import { wrapDenoConsole, wrapDenoWrite } from "./register/deno.js";
+import { wrapNodeStream } from "./register/node-stream.js";
 import { createOutlet } from "./register/outlet.js";
-import { wrapBunStream, wrapNodeStream } from "./register/process-streams.js";
 
-/** @import { Outlet } from "./register/outlet.js" */
-
+/** Marks the program as wrapped, so that a second copy of the package does not wrap it again. */
 const REGISTERED = Symbol.for("yes-ports/register@1");
 
-/** @param {() => void} wrap Where something that it needs is missing or frozen, that part stays native. */
+/**
+ * Runs one step of the wrapping. If a private API is missing or frozen, that part stays unwrapped.
+ * @param {() => void} wrap
+ */
 function tryTo(wrap) {
   try {
     wrap();
@@ -20,17 +23,21 @@ function tryTo(wrap) {
 }
 
 function register() {
-  const { Deno: deno, Bun: bun, WorkerGlobalScope } = Object(globalThis);
-  // A worker's output may be its parent's to capture. Node's has no descriptor, and is left alone for that.
-  if (deno ? WorkerGlobalScope : bun?.isMainThread === false) return;
-  const outlets = [createOutlet("stdout", stdout), createOutlet("stderr", stderr)];
-  for (const outlet of outlets) {
-    if (deno) tryTo(() => wrapDenoWrite(deno[outlet.name], outlet));
-    else tryTo(() => (bun ? wrapBunStream : wrapNodeStream)(outlet));
+  const { Deno: deno, Bun: bun } = Object(globalThis);
+  // A worker is left alone, because its parent may be capturing its output. On Node, a worker's
+  // streams are left alone because they have no descriptor.
+  if (deno ? "DedicatedWorkerGlobalScope" in globalThis : bun?.isMainThread === false) return;
+  const out = createOutlet("stdout", stdout);
+  const err = createOutlet("stderr", stderr);
+  if (deno) {
+    for (const outlet of [out, err]) tryTo(() => wrapDenoWrite(deno[outlet.name], outlet));
+    tryTo(() => wrapDenoConsole(deno, out, err));
+  } else if (bun) {
+    tryTo(() => wrapBunStreams(bun, [out, err]));
+    tryTo(() => wrapBunConsole(bun, out, err));
+  } else {
+    for (const outlet of [out, err]) tryTo(() => wrapNodeStream(outlet));
   }
-  const [out, err] = /** @type {[Outlet, Outlet]} */ (outlets);
-  if (deno) tryTo(() => wrapDenoConsole(deno, out, err));
-  if (bun) tryTo(() => wrapBunConsole(bun, out, err));
 }
 
 if (!(REGISTERED in globalThis)) {

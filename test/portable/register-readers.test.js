@@ -19,7 +19,7 @@ const WRITE = 'process.stdout.write("y\\n");';
 const registerWithClock = (speed) =>
   pathToFileURL(
     program(
-      `const { now } = Date; Date.now = () => ${speed} * now(); await import("${REGISTER}");`,
+      `const { now } = Date; Date.now = () => ${speed} * now(); process.uptime = () => Date.now() / 1000; await import("${REGISTER}");`,
       "",
     ),
   ).href;
@@ -95,6 +95,16 @@ for (const [turn, runtime] of RUNTIMES.entries()) {
       ),
       "5 heard;",
     );
+    const copy = 'Readable.from(["y", "y"]), process.stdout, { end: false }';
+    // zx waits for a stream in this way.
+    const likeZx = `await new Promise((done, fail) => {
+      process.stdout.once("error", fail).once("finish", done);
+      Readable.from(["y", "y"]).on("end", done).pipe(process.stdout); });`;
+    for (const [code, expected] of [
+      [likeZx, "7 "],
+      [`${LISTENS} await pipeline(${copy}); await turn();`, "7 heard;"],
+    ])
+      t.equal(await afterLeaving(`${code} process.exitCode = 7`, FINISH), expected, code);
     const throws = `process.stdout.on("error", (cause) => setTimeout(() => { throw new Error("job failed", { cause }) }));`;
     t.match(await afterLeaving(throws + WRITE, FINISH), /^1 .*job failed/s, "its own failure");
     if (runtime.name === "deno")

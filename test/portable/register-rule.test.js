@@ -1,11 +1,11 @@
 // A program that is sound without register prints the same bytes, and ends the same, with it.
 // PROGRAMS=500 runs it long, from the seed in FIRST_SEED.
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { command, program, REGISTER, RUNTIMES } from "../support/library.js";
 import { run, stallsThen } from "../support/portable.js";
-import { ROOT } from "../support/project.js";
+import { ROOT, scratch } from "../support/project.js";
 import { randomProgram } from "../support/random-program.js";
 import { FULL, sample } from "../support/sampling.js";
 
@@ -78,6 +78,24 @@ t.test("importing never throws", async (t) => {
     const file = program('console.log("ran"); process.stdout.write("too\\n")', "");
     t.match(await run([...argv, "--frozen-intrinsics", `--import=${REGISTER}`, file]), expected);
   }
+});
+
+t.test("Bun: a program that mocks node:fs before it prints still prints", async (t) => {
+  const bun = RUNTIMES.find(({ name }) => name === "bun");
+  const code = `const fs = require("node:fs"), mock = () => 1; fs.writeSync = mock;
+    console.log("a"); process.stdout.write(String(fs.writeSync === mock)); process.exit(0);`;
+  t.equal((await run(command(bun, program(code, ""), REGISTER))).stdout, "a\ntrue");
+});
+
+t.test("Deno runs under NODE_OPTIONS without permission to read", async (t) => {
+  const { argv } = RUNTIMES.find(({ name }) => name === "deno");
+  const file = join(scratch(), "program.cjs");
+  writeFileSync(file, 'console.log("ran")');
+  const preload = JSON.stringify(join(ROOT, "shared/stdout/cjs/register.cjs"));
+  const { status, stdout } = await run([...argv, file], {
+    env: { NODE_OPTIONS: `--require ${preload}` },
+  });
+  t.strictSame([status, stdout], [0, "ran\n"]);
 });
 
 t.test("Bun: loaded behind a queued write, or before a mock of node:fs", async (t) => {

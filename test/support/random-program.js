@@ -1,5 +1,4 @@
-// Writes a random program over the console, the two streams, workers, children and the ways to end.
-// Its output is small, and it waits for all that it starts, so it is sound without register.
+// Writes random programs for the tests of register.
 import { seeded } from "./lines.js";
 
 const VALUES = [
@@ -48,6 +47,11 @@ const turn = () => new Promise((done) => setTimeout(done, 1));
 const child = (text) => [RUNTIME, [globalThis.Deno ? "eval" : "-e", "console.log('" + text + "')"]];
 `;
 
+/**
+ * Returns a program that uses the console, the two streams, timers, signals, workers, children and
+ * the ways to end. Its output is small, and it waits for all that it starts, so it is sound without
+ * register.
+ */
 export function randomProgram(seed, runtime, steps = 40) {
   const random = seeded(seed);
   const { pick, int } = random;
@@ -115,6 +119,14 @@ export function randomProgram(seed, runtime, steps = 40) {
     () =>
       `{ const source = Readable.from([${text()}, ${text()}]); source.pipe(${stream()}, { end: false }); await once(source, "end"); }`,
     () => `writeSync(${pick([1, 2])}, ${text()});`,
+    () =>
+      `await new Promise((done) => ${pick(["setTimeout", "setImmediate"])}(() => { ${print()} done(); })); ${print()}`,
+    () => `if (!${stream()}.write(${text()})) console.log("asked to wait");`,
+    // The timer keeps the program alive, which a signal handler does not.
+    () => `if (process.platform !== "win32") await new Promise((done) => {
+      const alive = setInterval(() => {}, 1000);
+      process.once("SIGHUP", () => { ${print()} clearInterval(alive); done(); });
+      process.kill(process.pid, "SIGHUP"); ${print()} });`,
   ];
   // Each starts a thread or a process, which is most of a run's time.
   const COSTLY = [
@@ -154,5 +166,53 @@ console.log(workerData);
 await turn();
 process.stdout.write(workerData);
 }
+`;
+}
+
+/** The ways to respect backpressure. Each prints what `chunks()` yields, and resolves at its end. */
+const PUMPS = [
+  'for (const chunk of chunks()) if (!out.write(chunk)) await once(out, "drain");',
+  'const source = Readable.from(chunks()); source.pipe(out, { end: false }); await once(source, "end");',
+  "await pipeline(Readable.from(chunks()), out, { end: false });",
+  "await pipeline(async function* () { yield* chunks(); }, out, { end: false });",
+  "for (const chunk of chunks()) await new Promise((done) => out.write(chunk, done));",
+  `let n = 0;
+  for (const chunk of chunks()) {
+    if (n++ % 4) console.log(chunk.slice(0, -1));
+    else if (!out.write(chunk) && out.writableNeedDrain) await once(out, "drain");
+  }`,
+];
+
+/** Each of these sets `stopped`, but only if the event loop turns. */
+const STOPPERS = [
+  "setTimeout(() => { stopped = true; }, 30);",
+  "let ticks = 0; const timer = setInterval(() => { stopped ||= ++ticks === 3; }, 1); timer.unref();",
+  'process.on("SIGINT", () => { stopped = true; }); process.kill(process.pid, "SIGINT");',
+];
+
+export const PUMP_COUNT = PUMPS.length;
+
+/**
+ * Returns a program that prints numbered lines until a timer or a signal handler stops it. It then
+ * prints "end", and ends with status 7. Seeds in a row take the pumps in turn.
+ */
+export function randomPump(seed) {
+  const { pick } = seeded(seed);
+  // Windows cannot send a signal that is handled.
+  const stopper = pick(process.platform === "win32" ? STOPPERS.slice(0, -1) : STOPPERS);
+  return `import { once } from "node:events";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+const out = process.stdout;
+let stopped = false;
+function* chunks() {
+  for (let n = 0; !stopped; n++) {
+    if (n === 2) { ${stopper} }
+    yield n + " " + "x".repeat(${pick([90, 5000, 70_000])}) + "\\n";
+  }
+}
+${PUMPS[seed % PUMPS.length]}
+console.log("end");
+process.exitCode = 7;
 `;
 }

@@ -1,4 +1,4 @@
-// The entry for require. Jest's own require refuses an ES module, so there Node's is used.
+// The entry for `require`. Jest's `require` refuses an ES module, so under Jest, Node's own is used.
 try {
   module.exports = require("../index.js");
 } catch (error) {

@@ -1,6 +1,6 @@
-// Bun's console is native: it delivers every byte, but ignores errors, and offers no way to get the
-// text that it would print. So only strings and numbers, whose text is certain, go through the
-// library. Any other call stays with Bun, after a look at whether the output still works.
+// Wraps Bun's console. That console delivers every byte, but it ignores errors, and offers no way to
+// get the text that it would print. So only calls with strings and integers, whose text is certain,
+// go through the library. Any other call is left to Bun, after a check that the output still works.
 
 /// <reference lib="es2024.string" />
 /** @import { Outlet } from "./outlet.js" */
@@ -10,14 +10,19 @@ const TO_STDOUT = {
   others: ["count", "dir", "dirxml", "table", "write"],
 };
 const TO_STDERR = { printers: ["warn", "error"], others: [] };
-/** They may print nothing, so they are no write to fail. */
+/** These methods may print nothing, so a broken output is no reason for them to fail. */
 const MAY_PRINT = ["assert", "timeEnd", "timeLog", "trace"];
-const GROUPS = { group: 1, groupCollapsed: 1, groupEnd: -1 };
+/** How each of these methods changes the depth of the indentation. */
+const GROUP_STEPS = { group: 1, groupCollapsed: 1, groupEnd: -1 };
 
 const [POLLOUT, POLLERR, POLLHUP] = [4, 8, 16];
 const NOTHING = new Uint8Array(0);
 
-/** @param {unknown[]} args @param {boolean} coloured @returns {string | undefined} */
+/**
+ * Returns the text that Bun would print for these arguments, or nothing if that is not certain.
+ * @param {unknown[]} args
+ * @param {boolean} coloured
+ */
 function certainText(args, coloured) {
   let text = "";
   for (let i = 0; i < args.length; i++) {
@@ -32,7 +37,10 @@ function certainText(args, coloured) {
   return args.length > 0 ? text : undefined;
 }
 
-/** @returns {((fds: Int32Array, count: number, timeout: number) => number) | undefined} */
+/**
+ * Returns the C library's poll(2), if FFI can reach it.
+ * @returns {((fds: Int32Array, count: number, timeout: number) => number) | undefined}
+ */
 function loadPoll() {
   try {
     const library = process.platform === "darwin" ? "libSystem.B.dylib" : "libc.so.6";
@@ -44,9 +52,10 @@ function loadPoll() {
 }
 
 /**
+ * Returns a function that gives the error that a write would meet, if it can tell. An empty write
+ * fails on a socket or a device, but only poll(2) shows that a pipe has no reader.
  * @param {1 | 2} fd
- * @returns {() => unknown} Gives the error that a write would meet, if it can tell. An empty write
- *   fails on a socket or a device, but only poll(2) says that a pipe has no reader.
+ * @returns {() => unknown}
  */
 function failureProbe(fd) {
   const fs = process.getBuiltinModule("node:fs");
@@ -70,41 +79,51 @@ function failureProbe(fd) {
   };
 }
 
-/** @param {{ enableANSIColors: boolean }} bun @param {Outlet} stdout @param {Outlet} stderr */
+/**
+ * @param {{ enableANSIColors: boolean }} bun
+ * @param {Outlet} stdout
+ * @param {Outlet} stderr
+ */
 export function wrapBunConsole(bun, stdout, stderr) {
   const coloured = bun.enableANSIColors;
-  let groups = 0;
-  /** Calls of Bun's that are under way. One may hold half a line while a custom inspect prints. */
-  let open = 0;
+  let groupDepth = 0;
+  /** Counts Bun's own calls that are under way. One may hold half a line while an inspector prints. */
+  let nativeCalls = 0;
 
-  /** @param {string} name @param {(args: unknown[]) => boolean | undefined} handled */
-  function wrap(name, handled) {
+  /**
+   * @param {string} name
+   * @param {(args: unknown[]) => boolean | undefined} intercept Runs first. If it returns true, it has
+   *   printed, and Bun's method is not called.
+   */
+  function wrap(name, intercept) {
     const native = Reflect.get(console, name);
-    // What the program has put there is the program's.
+    // A method that the program has already replaced is left alone.
     if (!`${native}`.includes("[native code]")) return;
     const method = (/** @type {unknown[]} */ ...args) => {
-      if (handled(args)) return undefined;
+      if (intercept(args)) return undefined;
       stdout.output.flush();
-      // A tail call, so that a trace has no frame of ours.
+      // This is a tail call, so that the printed trace has no frame of ours.
       if (name === "trace") return native.apply(console, args);
-      open++;
+      nativeCalls++;
       try {
         return native.apply(console, args);
       } finally {
-        open--;
+        nativeCalls--;
       }
     };
     Reflect.set(console, name, Object.defineProperty(method, "name", { value: name }));
   }
 
-  for (const [outlet, { printers, others }, fd] of /** @type {const} */ ([
-    [stdout, TO_STDOUT, 1],
-    [stderr, TO_STDERR, 2],
+  for (const [outlet, { printers, others }] of /** @type {const} */ ([
+    [stdout, TO_STDOUT],
+    [stderr, TO_STDERR],
   ])) {
-    if (outlet.output.isTerminal) continue;
+    const { fd } = outlet;
+    // Unlike the library's `isTerminal`, this does not load node:fs. bun-stream.js says why that matters.
+    if (process.getBuiltinModule("node:tty").isatty(fd)) continue;
     /** @type {ReturnType<typeof failureProbe> | undefined} */
     let probe;
-    function lookFirst() {
+    function checkOutput() {
       try {
         probe ??= failureProbe(fd);
       } catch {
@@ -116,20 +135,22 @@ export function wrapBunConsole(bun, stdout, stderr) {
     }
     /** @param {unknown[]} args */
     function print(args) {
-      // In colour, Bun paints even a string on stderr.
+      // When colours are on, Bun colours even a plain string on stderr.
       const text =
-        groups > 0 || open > 0 || (coloured && fd === 2) ? undefined : certainText(args, coloured);
-      if (text === undefined) return lookFirst();
+        groupDepth > 0 || nativeCalls > 0 || (coloured && fd === 2)
+          ? undefined
+          : certainText(args, coloured);
+      if (text === undefined) return checkOutput();
       outlet.log(`${text}\n`);
       return true;
     }
     for (const name of printers) wrap(name, print);
-    for (const name of others) wrap(name, lookFirst);
+    for (const name of others) wrap(name, checkOutput);
   }
   for (const name of MAY_PRINT) wrap(name, () => false);
-  for (const [name, step] of Object.entries(GROUPS)) {
+  for (const [name, step] of Object.entries(GROUP_STEPS)) {
     wrap(name, () => {
-      groups = Math.max(groups + step, 0);
+      groupDepth = Math.max(groupDepth + step, 0);
       return false;
     });
   }

@@ -1,44 +1,59 @@
-// On Deno, process.stdout is a thin stream over Deno.stdout.writeSync, and the console has a
-// printer of its own that ignores errors.
-import { addWriteLayer } from "./process-streams.js";
+// Wraps Deno's two ways to print. Its process.stdout is a thin stream over Deno.stdout.writeSync, and
+// its console has a printer of its own, which ignores errors.
+import { addWritableLayer, defineMethod } from "./write-layer.js";
 
 /** @import { DenoApi } from "../index.js" */
 /** @import { Outlet } from "./outlet.js" */
 
-/** console.warn's level. From here up, Deno prints to stderr. */
+/** This is the level of console.warn. Deno prints it, and the levels above it, to stderr. */
 const FIRST_STDERR_LEVEL = 2;
+/** These methods print nothing, and only talk to the inspector. */
 const INSPECTOR_ONLY = ["profile", "profileEnd", "timeStamp"];
 
-/** @param {DenoApi["stdout"]} stdio @param {Outlet} outlet */
+/**
+ * Makes `writeSync` of Deno.stdout or Deno.stderr write all of its bytes, through the outlet.
+ * @param {DenoApi["stdout"]} stdio
+ * @param {Outlet} outlet
+ */
 export function wrapDenoWrite(stdio, outlet) {
-  const native = stdio.writeSync;
-  // Asked only after a failure: touching `process` loads Deno's Node layer.
-  const streamOf = () => Object(process[outlet.name]);
-  const isCalledDirectly = () => !streamOf()._writableState?.writing;
-  let layered = false;
+  const nativeWriteSync = stdio.writeSync;
+  // Touching `process` loads Deno's Node layer, so the stream is left alone until it has to change.
+  const getStream = () => Object(process[outlet.name]);
+  const isCalledByProgram = () => !getStream()._writableState?.writing;
+  let hasLayer = false;
+
+  function addLayerIfNeeded() {
+    if (hasLayer || !(outlet.readerHasLeft() || outlet.turns.isYielding())) return;
+    hasLayer = true;
+    try {
+      addWritableLayer(getStream(), outlet);
+    } catch {
+      // The program has frozen the stream, or removed it.
+    }
+  }
 
   /** @param {Uint8Array} bytes */
   function writeSync(bytes) {
-    if (!(bytes instanceof Uint8Array)) return native.call(stdio, bytes);
-    let error;
+    if (!(bytes instanceof Uint8Array)) return nativeWriteSync.call(stdio, bytes);
     try {
-      error = outlet.write(bytes, isCalledDirectly);
+      const error = outlet.write(bytes, isCalledByProgram);
+      if (error) throw error;
+      return bytes.length;
     } finally {
-      if (!layered && outlet.readerLeft()) layered = Boolean(addWriteLayer(streamOf(), outlet));
+      addLayerIfNeeded();
     }
-    if (error) throw error;
-    return bytes.length;
   }
-  Object.defineProperty(stdio, "writeSync", {
-    value: writeSync,
-    writable: true,
-    configurable: true,
-  });
+  defineMethod(stdio, "writeSync", writeSync);
 }
 
-/** @param {DenoApi & { internal: symbol }} deno @param {Outlet} stdout @param {Outlet} stderr */
+/**
+ * Gives the console the methods of a second console, which prints through the outlets.
+ * @param {DenoApi & { internal: symbol }} deno
+ * @param {Outlet} stdout
+ * @param {Outlet} stderr
+ */
 export function wrapDenoConsole(deno, stdout, stderr) {
-  // Only Deno's own class formats as Deno does.
+  // Only Deno's own private class formats values exactly as Deno does.
   /** @type {new (printer: (text: string, level: number) => void) => Console} */
   const DenoConsole = Reflect.get(deno, deno.internal).Console;
   const exact = new DenoConsole((text, level) =>
@@ -47,10 +62,14 @@ export function wrapDenoConsole(deno, stdout, stderr) {
   const methods = Object.entries(exact).filter(
     ([name, method]) => typeof method === "function" && !INSPECTOR_ONLY.includes(name),
   );
-  // A program's own method may call Deno's, and those share their indentation: so all, or none.
-  /** @param {[string, unknown]} entry Older versions show the source of their own methods. */
-  const isDenos = ([name, method]) =>
+  /**
+   * Returns true if the console still has Deno's own method. Older versions show its source.
+   * @param {[string, unknown]} entry
+   */
+  const isUnpatched = ([name, method]) =>
     [`${method}`, "[native code]"].some((text) => `${Reflect.get(console, name)}`.includes(text));
-  if (!methods.every(isDenos)) return;
+  // A patch may call Deno's method, and the methods share their indentation. So either all of them
+  // are replaced, or none is.
+  if (!methods.every(isUnpatched)) return;
   for (const [name, method] of methods) Reflect.set(console, name, method);
 }

@@ -1,0 +1,160 @@
+// Makes Node's own process.stdout or process.stderr block, as it does on a file.
+import { isStackOverflow } from "../outputs.js";
+import { readerHasLeft } from "../write-all.js";
+import {
+  addWritableLayer,
+  defineMethod,
+  isBlocking,
+  isConsoleCallback,
+  shouldWrap,
+} from "./write-layer.js";
+
+/** @import { Outlet } from "./outlet.js" */
+/** @import { Callback } from "./turns.js" */
+/** @import { Stream } from "./write-layer.js" */
+
+/** A text of up to this many characters stays under any stream's high-water mark. */
+const SHORT_WRITE = 4096;
+
+/**
+ * @param {Stream} stream
+ * @param {Outlet} outlet
+ */
+function blockStream(stream, outlet) {
+  const base = Object.getPrototypeOf(stream);
+  const { write } = base;
+  /** On Windows, Node gives the stream a `_write` of its own, which would hide the layer's. */
+  const ownWrite = process.platform === "win32" && Object.hasOwn(stream, "_write") && stream._write;
+  const state = stream._writableState;
+  /** Once a socket has been ended, its writes are left to Node, which refuses them in its own way. */
+  let hasEnded = false;
+  let bytesWritten = 0;
+  /** @type {unknown} The error that the shortcut met. The stream reports it in the write that follows. */
+  let shortcutError;
+
+  /**
+   * Writes through the outlet, and returns the error if it is one for the stream to report.
+   * @param {string | Uint8Array} data
+   */
+  function send(data) {
+    try {
+      const length = Buffer.byteLength(data);
+      const error = outlet.write(data);
+      if (!error) bytesWritten += length;
+      return error;
+    } catch (error) {
+      // The console would swallow this error, and go on for ever into a full disk.
+      if (!isStackOverflow(error)) Reflect.set(console, "_ignoreErrors", false);
+      throw error;
+    }
+  }
+
+  // The stream's machinery is slow, and does nothing for a short write that has the stream to itself.
+  const layer = addWritableLayer(stream, outlet, (text, callback) => {
+    const isIdle = state.pendingcb === 0 && state.corked === 0;
+    const isOpen = !state.ending && !state.errored && !state.destroyed && !hasEnded;
+    const isUnchanged =
+      stream._write === _write && base.write === write && state.defaultEncoding === "utf8";
+    const isSimple =
+      text.length <= SHORT_WRITE && (callback === undefined || isConsoleCallback(callback));
+    if (!isIdle || !isOpen || !isUnchanged || !isSimple) return false;
+    shortcutError = send(text);
+    return !shortcutError;
+  });
+
+  /**
+   * @param {string | Uint8Array} data
+   * @param {Callback} done
+   * @param {() => void} writeNatively
+   */
+  function deliver(data, done, writeNatively) {
+    if (hasEnded) return writeNatively();
+    let error = shortcutError;
+    shortcutError = undefined;
+    try {
+      error ||= send(data);
+    } catch (thrown) {
+      // The stream must not be left waiting for this write.
+      done();
+      throw thrown;
+    }
+    // Node's own write fails too, so the listener gets the very error that it would without register.
+    return readerHasLeft(error) ? writeNatively() : done(error || undefined);
+  }
+
+  /**
+   * @param {string | Uint8Array} chunk
+   * @param {BufferEncoding} encoding
+   * @param {Callback} done
+   */
+  function _write(chunk, encoding, done) {
+    const data =
+      typeof chunk === "string" && encoding !== "utf8" ? Buffer.from(chunk, encoding) : chunk;
+    deliver(data, done, () => (ownWrite || base._write).call(stream, chunk, encoding, done));
+  }
+  defineMethod(ownWrite ? stream : layer, "_write", _write);
+  // The rest is for a pipe or a socket. The stream of a file has no `_writev`.
+  if (!base._writev) return;
+
+  /**
+   * @param {{ chunk: any, encoding: BufferEncoding }[]} chunks
+   * @param {Callback} done
+   */
+  function _writev(chunks, done) {
+    const buffers = chunks.map(({ chunk, encoding }) =>
+      typeof chunk === "string" ? Buffer.from(chunk, encoding) : chunk,
+    );
+    deliver(Buffer.concat(buffers), done, () => base._writev.call(stream, chunks, done));
+  }
+  defineMethod(layer, "_writev", _writev);
+  defineMethod(layer, "_final", (/** @type {Callback} */ done) => {
+    outlet.output.flush();
+    hasEnded = true;
+    return base._final.call(stream, done);
+  });
+  // The socket works out its public `bytesWritten` from this property.
+  Object.defineProperty(layer, "_bytesDispatched", {
+    get: () => Reflect.get(base, "_bytesDispatched", stream) + bytesWritten,
+  });
+}
+
+/**
+ * Wraps the stream when the program first asks for it. Node makes it only then, which is slow.
+ * @param {Outlet} outlet
+ */
+export function wrapNodeStream(outlet) {
+  const descriptor = Object.getOwnPropertyDescriptor(process, outlet.name);
+  /** @returns {Stream} */
+  const nativeStream = () => (descriptor?.get ? descriptor.get.call(process) : descriptor?.value);
+
+  function wrap() {
+    const wasBlocking = isBlocking(outlet.fd);
+    const stream = nativeStream();
+    if (!shouldWrap(stream, outlet)) return;
+    // Making the stream has made a pipe non-blocking for every process that shares it.
+    if (wasBlocking) stream._handle?.setBlocking?.(true);
+    outlet.attach(stream);
+    blockStream(stream, outlet);
+  }
+
+  let hasTried = false;
+  function get() {
+    if (hasTried) return nativeStream();
+    hasTried = true;
+    try {
+      wrap();
+    } catch {
+      // A private part is missing or frozen, so the stream stays as Node made it.
+    }
+    return nativeStream();
+  }
+
+  /** @type {string[]} */
+  const loadedModules = Object(process).moduleLoadList ?? [];
+  // If the stream exists already, the program may hold it and never ask for it again.
+  const mayExist = ["net", "internal/fs/sync_write_stream"].some((name) =>
+    loadedModules.includes(`NativeModule ${name}`),
+  );
+  if (mayExist || !descriptor?.get) get();
+  else Object.defineProperty(process, outlet.name, { ...descriptor, get });
+}
