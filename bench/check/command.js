@@ -32,6 +32,6 @@ export const check = {
   statuses: "0 for no faults; 1 for faults; 2 for bad input; 3 if nothing could be tested",
   options,
   loadRunner: () => import("./run.js"),
-  loadPresenter: () => import("./present.js"),
+  loadPresenter: () => import("./report/present.js"),
   loadSchema: () => import("./schema.js"),
 };

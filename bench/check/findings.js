@@ -10,11 +10,12 @@ export const FAULTS = /** @type {const} */ ([
   "hangs",
   "fails-in-pipe",
 ]);
-/** These count under --strict. */
+/** A warning counts as a fault under --strict or --fail-on. */
 export const WARNINGS = /** @type {const} */ (["fails-when-non-blocking", "out-of-order"]);
-/** Often intended. These count only under --fail-on. */
+/** A note is often intended, so it counts as a fault only under --fail-on. */
 export const NOTES = /** @type {const} */ ([
   "held-output",
+  "waits-for-input",
   "terminal-codes",
   "ignores-write-error",
   "leaves-non-blocking",
@@ -24,17 +25,30 @@ export const FINDINGS = [...FAULTS, ...WARNINGS, ...NOTES];
 /** @typedef {(typeof FINDINGS)[number]} FindingName */
 
 /**
- * @typedef {object} Finding
- * @property {FindingName} name
- * @property {string} evidence
- * @property {string | undefined} [language] Of its stack trace.
- * @property {boolean} [onStderr] Only a message there differs.
- * @property {number} [line] Where the order changes.
+ * What the runs show about the cause of a finding. report/advice.js has the words for each.
+ * @typedef {"ended-unread" | "gone" | "repeated" | "overwritten" | "reordered" | "split-character"
+ *   | "would-block" | "reopened" | "not-a-file" | "needs-terminal" | "held-open" | "input-unread"
+ *   | "input-at-once" | "file-emptied" | "count-ignored" | "unexpected" | "line-separator"} Cause
  */
 
 /**
- * With no finding it has passed, unless it could not be arranged or has nothing to be compared with.
- * @typedef {{ findings: Finding[], notTested?: string, notCompared?: string }} Verdict
+ * @typedef {object} Finding
+ * @property {FindingName} name
+ * @property {string} evidence
+ * @property {Cause | undefined} [cause] It is left out unless the evidence shows it.
+ * @property {string | undefined} [language] The language of the command's stack trace.
+ * @property {boolean} [onStderr] True if the damage is on stderr.
+ * @property {number} [line] The line at which the order changes.
+ * @property {"exactly" | "by amount" | "by marks"} [compared] How the output was compared, if the
+ *   finding rests on a comparison. A control run may overturn such a finding.
+ */
+
+/**
+ * An experiment has passed if it has no finding and neither reason is given.
+ * @typedef {object} Verdict
+ * @property {Finding[]} findings
+ * @property {string} [notTested] The reason why the experiment could not be done.
+ * @property {string | undefined} [notCompared] A difference that could not be called right or wrong.
  */
 
 /** @param {FindingName} name */

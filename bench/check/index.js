@@ -1,13 +1,12 @@
 // This file lists everything that code outside this folder may import from `check`.
-export { compareExactly } from "./compare-output.js";
-export { LEAVES } from "./cures.js";
 export { FINDINGS } from "./findings.js";
-export { judge } from "./judge.js";
-export { judgeLateReader } from "./judge-delivery.js";
-export { observe } from "./observe.js";
-export { conclude, describeCheck, isCheck, recordsOf } from "./present.js";
+export { judgeLateReader } from "./judge/delivery.js";
+export { compareExactly } from "./judge/output.js";
+export { observe } from "./observe/observe.js";
+export { recordLateReader, recordReference } from "./observe/readers.js";
 export { durationOf, isBusy, profileOf, recent } from "./profile.js";
-export { recordLateReader, recordReference } from "./readers.js";
+export { judge } from "./report/assemble.js";
+export { conclude, describeCheck, isCheck, recordsOf } from "./report/present.js";
 export { announce, TIMEOUT } from "./run.js";
 export { checked } from "./schema.js";
 

@@ -1,4 +1,4 @@
-// What the reference runs say of a command. Every wait in a check is scaled from this.
+// A profile is what the reference runs show about a command. Every wait in a check is scaled from it.
 
 import { max } from "simple-statistics";
 import { itemAt } from "../base/lists.js";
@@ -6,23 +6,33 @@ import { PAGE } from "../probe/session.js";
 
 /** @import { Moment, Recording } from "../probe/session.js" */
 
-/** Linux's default, and macOS's largest. */
+/** A pipe holds this much on Linux by default, and at most this much on macOS. */
 export const PIPE_BYTES = 65_536;
-/** More than a socket and a runtime's own buffers hold between them. */
+/** This is more than a socket and a runtime's own buffers hold between them. */
 const ANY_BUFFER = 8 * PIPE_BYTES;
 
-/** @param {Pick<Recording, "history">} recording @param {number} bytes @returns {number | undefined} When more had been written. */
+/** A reference run that prints more than this is stopped, and counts as endless. This bounds the disk. */
+export const OUTPUT_CAP = 256 * 2 ** 20;
+
+/**
+ * Returns the seconds for which a command is waited for. Hosts' speeds wander and a pipe costs more
+ * than a file, and a timer before an exit or a retry's sleep does not scale at all.
+ * @param {number} seconds What the reference runs needed.
+ */
+export const allowanceFor = (seconds) => 1.5 * seconds + 2.5;
+
+/** @param {Pick<Recording, "history">} recording @param {number} bytes @returns {number | undefined} The time at which more than that had been written. */
 export const timePast = ({ history }, bytes) =>
   history.find(({ delivered }) => delivered > bytes)?.time;
 
-/** @param {Moment[]} history @returns {number | undefined} Seconds, where the system tells. */
+/** @param {Moment[]} history @returns {number | undefined} The seconds of CPU used, if the system tells. */
 export const cpuUsed = (history) =>
   history.reduce(
     (most, { cpu }) => (cpu === undefined ? most : Math.max(cpu, most ?? 0)),
     /** @type {number | undefined} */ (undefined),
   );
 
-/** @param {Recording} recording A reference run, with its stderr in the place of its stdout. @returns {Recording} */
+/** @param {Recording} recording A run into a file. @returns {Recording} The same run, with its stdout and stderr swapped. */
 export const onStderr = (recording) => ({
   ...recording,
   output: recording.errors,
@@ -30,7 +40,7 @@ export const onStderr = (recording) => ({
   history: recording.history.map((moment) => ({ ...moment, delivered: moment.aside })),
 });
 
-/** @param {Recording} recording @returns {number[]} When its output grew. */
+/** @param {Recording} recording @returns {number[]} The times at which its output grew. */
 const writeTimes = ({ history }) =>
   history
     .filter(({ delivered }, i) => delivered > (history[i - 1]?.delivered ?? 0))
@@ -41,8 +51,8 @@ export const durationOf = ({ end, history }) => end?.time ?? itemAt(history, -1)
 
 /**
  * @param {Recording[]} references
- * @param {number} [early] How many were made before the experiments. A reader waits only as long as
- *   those demand, so a later, slower one must not raise what a judge demands.
+ * @param {number} [early] The number of references that were made before the experiments. A reader
+ *   waits only as long as those call for, so a later, slower one must not raise what a judge demands.
  */
 export function profileOf(references, early = 2) {
   const first = itemAt(references, 0);
@@ -56,7 +66,7 @@ export function profileOf(references, early = 2) {
   const start = (recording) => timePast(recording, 0) ?? 0;
   const writes = writeTimes(first).map((time) => time - start(first));
   const needsFiller = bytes > PAGE && bytes <= (ends ? PIPE_BYTES : ANY_BUFFER);
-  /** @param {Recording} recording Its end, or for a command that has none, when it could have filled its output. */
+  /** @param {Recording} recording @returns The time of its end, or for an endless command the time by which it could have filled its output. */
   const filled = (recording) =>
     (ends ? undefined : timePast(recording, needsFiller ? 2 * PAGE : ANY_BUFFER)) ??
     durationOf(recording);
@@ -64,21 +74,21 @@ export function profileOf(references, early = 2) {
     ends,
     bytes,
     lines,
-    /** Of its own accord, or with only a page of room left. */
+    /** True if the output fills a pipe that has only a page of room left. */
     fillsPipe: bytes > PAGE,
     needsFiller,
     peakBytes: most(({ peakBytes }) => peakBytes),
     seconds: most(durationOf),
-    /** Seconds to its first byte. `writing` and `writes` count from there. */
+    /** The seconds until its first byte. `writing` and `writes` count from there. */
     startUp: most(start),
     writing: most((recording) => filled(recording) - start(recording)),
     writes,
-    /** Seconds of CPU that it needs for that. */
+    /** The seconds of CPU that it needs to end, or to fill its output. */
     cpu: mostEarly(
       (recording) =>
         cpuUsed(recording.history.filter(({ time }) => ends || time <= filled(recording))) ?? 0,
     ),
-    /** The longest that it printed nothing. */
+    /** The longest time for which it printed nothing. */
     silence: mostEarly((recording) =>
       max(
         [...writeTimes(recording), durationOf(recording)].map(
@@ -86,20 +96,20 @@ export function profileOf(references, early = 2) {
         ),
       ),
     ),
-    /** From its last write to its end. */
+    /** The seconds from its last write to its end. */
     lingering: Math.max(durationOf(first) - start(first) - (writes.at(-1) ?? 0), 0),
   };
 }
 
 /** @typedef {ReturnType<typeof profileOf>} Profile */
 
-/** More than a garbage collector's mood adds to a small heap. */
+/** A small heap does not grow by this much merely because its garbage is collected late. */
 const HEAP_SLACK = 40 * 2 ** 20;
 
 /**
- * Resident memory past this is growth.
+ * Returns the resident memory above which the command counts as growing.
  * @param {Profile} profile
- * @param {Moment[]} history Of the experiment.
+ * @param {Moment[]} history The experiment's samples.
  */
 export function memoryLimit({ peakBytes }, history) {
   // A short reference run may have been sampled only before it had grown to its size.
@@ -108,17 +118,17 @@ export function memoryLimit({ peakBytes }, history) {
 }
 
 /**
- * By CPU time, which a busy machine does not stretch: a command that is only starved is not spinning.
+ * A command that is only starved is not spinning, so this goes by CPU time, which a busy machine does not stretch.
  * @param {Profile} profile
- * @param {Moment[]} history Of the experiment.
- * @returns {boolean | undefined} Whether it has had half as much again as its work needs, and half a second.
+ * @param {Moment[]} history The experiment's samples.
+ * @returns {boolean | undefined} True if it has had half as much again as its work needs, plus half a second.
  */
 export function hasHadEnoughCpu({ cpu }, history) {
   const used = cpuUsed(history);
   return used === undefined ? undefined : used > 1.5 * cpu + 0.5;
 }
 
-/** @param {Moment[]} history @param {number} seconds @returns {Moment[]} The last of it. */
+/** @param {Moment[]} history @param {number} seconds @returns {Moment[]} The samples of the last seconds. */
 export function recent(history, seconds) {
   const from = itemAt(history, -1).time - seconds;
   return history.slice(
@@ -129,10 +139,10 @@ export function recent(history, seconds) {
   );
 }
 
-/** Seconds over which being busy is judged: many samples, and longer than a timer's tick. */
+/** Being busy is judged over this many seconds, which is many samples and longer than a timer's tick. */
 const BUSY_WINDOW = 0.3;
 
-/** @param {Moment[]} history @returns {boolean} Whether it mostly wanted a CPU at its end. */
+/** @param {Moment[]} history @returns {boolean} True if the command wanted a CPU in most of the last samples. */
 export function isBusy(history) {
   const moments = recent(history, BUSY_WINDOW);
   return moments.filter(({ running }) => running).length > moments.length / 2;

@@ -1,4 +1,4 @@
-// From a command line to a check's results.
+// Runs a check from its command line, and returns its results.
 import { createReadStream } from "node:fs";
 import { BadInput, causeOf } from "../base/errors.js";
 import { size } from "../base/numbers.js";
@@ -10,16 +10,16 @@ import { USER_ENV } from "../process/child.js";
 import { interruption } from "../process/cleanup.js";
 import { recorded } from "../process/commands.js";
 import { prepareInput } from "../process/input.js";
-import { judge } from "./judge.js";
-import { observe } from "./observe.js";
-import { PIPED_IN } from "./present.js";
-import { OUTPUT_CAP } from "./readers.js";
+import { observe } from "./observe/observe.js";
+import { OUTPUT_CAP } from "./profile.js";
+import { judge } from "./report/assemble.js";
+import { PIPED_IN } from "./report/present.js";
 
 /** @import { Findings } from "../results/schema.js" */
 /** @import { Options } from "./command.js" */
 /** @import { Check } from "./schema.js" */
 
-/** Seconds. Long enough for most commands, and short enough to wait for once on an endless one. */
+/** The default for --timeout, in seconds. It is long enough for most commands, and short enough to wait once for an endless one. */
 export const TIMEOUT = 10;
 
 /** @param {string} path */
@@ -58,6 +58,7 @@ export async function runCheck(
   if (stdin !== undefined) announce("The command");
   const shown = {
     words: shellLine(argv),
+    expected: expect && shellLine([expect]),
     input: input.named ? ` <${shellLine([input.named])}` : input.path ? "" : " </dev/null",
   };
   const name = recorded(argv);

@@ -1,4 +1,4 @@
-// A check, as a results file holds it.
+// The schema of a check in a results file. Whatever a later release added is optional, so that older files open.
 import { z } from "zod";
 import { amount, caseWith, sampleWith } from "../results/schema.js";
 import { FINDINGS } from "./findings.js";
@@ -13,7 +13,7 @@ const cure = z.object({
 });
 
 const report = z.object({
-  /** Why no experiment could be done. */
+  /** The reason why no experiment could be done. */
   notTested: z.string().optional(),
   kind: z.enum(["node", "deno", "bun"]).optional(),
   reference: z
@@ -24,10 +24,14 @@ const report = z.object({
       varies: z.boolean(),
       end: z.string().optional(),
       failure: z.string().optional(),
+      /** What rightly gets other output than a file does, such as "a pipe". */
+      otherOutput: z.array(z.string()).optional(),
     })
     .optional(),
   experiments: z.array(
     z.object({
+      /** Earlier releases saved only the title. */
+      id: z.string().optional(),
       title: z.string(),
       notCompared: z.string().optional(),
       notTested: z.string().optional(),
@@ -35,7 +39,9 @@ const report = z.object({
         z.object({
           name: z.enum(FINDINGS),
           evidence: z.string(),
-          reproduce: z.string(),
+          /** It is left out if no short line of shell would show the finding. */
+          reproduce: z.string().optional(),
+          cause: z.string().optional(),
           language: z.string().optional(),
           registerCures: z.boolean().optional(),
           reader: z.string().optional(),

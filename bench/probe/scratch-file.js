@@ -18,7 +18,7 @@ export function openScratchFile() {
     path,
     fd,
     size,
-    /** @param {boolean} whole Of output that was stopped at an arbitrary point, only the start can be compared. @returns {Output} */
+    /** @param {boolean} whole False if the program was stopped, in which case only the start of its output is read. @returns {Output} */
     capture(whole) {
       const bytes = size();
       const capture = startCapture();

@@ -1,4 +1,4 @@
-// One run of a program, with this process as a reader that can read, stall or leave.
+// A session is one run of a program, with this process as a reader that can read, stall or leave.
 import { closeSync, openSync, readSync, writeSync } from "node:fs";
 import { setTimeout as delay, setImmediate } from "node:timers/promises";
 import { codeOf } from "../../shared/sys/errno.js";
@@ -8,7 +8,7 @@ import { interruption, sharedScratch } from "../process/cleanup.js";
 import { whyFull } from "../process/disk.js";
 import { DISK_CAP, LOOSE_CAP, MEMORY_CAP } from "../process/limits.js";
 import { system } from "../process/system/index.js";
-import { isFull, isNonBlocking } from "../process/system/libc.js";
+import { enlargePipe, isFull, isNonBlocking } from "../process/system/libc.js";
 import { startCapture } from "./capture.js";
 import { openScratchFile } from "./scratch-file.js";
 
@@ -18,18 +18,21 @@ import { openScratchFile } from "./scratch-file.js";
 
 export const WRITE_COUNTER = "bench/probe/write-counter.js";
 
-/** Seconds between samples. Each costs over a millisecond, so only a run's start gets the fine
- * ones, and a program that sleeps through a stall gets few. */
+/** The seconds between samples. A sample costs over a millisecond, so only a run's start is sampled
+ * finely, and a program that sleeps through a stall is sampled seldom. */
 const SAMPLING = { fine: 0.008, until: 0.4, coarse: 0.03, idle: 0.09 };
 const POLL_MS = { reading: 2, stalled: 15 };
-/** libuv makes a child's descriptors 0 to 2 blocking, so a non-blocking stdout goes by way of 3. */
-const FROM_DESCRIPTOR_3 = ["/bin/sh", "-c", 'exec "$@" >&3 3>&-', "sh"];
-/** Most that one step reads, so that a fast writer cannot keep the probe from its other duties. */
+/** libuv makes a child's descriptors 0 to 2 blocking, so a non-blocking one is passed as 3, and a shell moves it. */
+const FROM_DESCRIPTOR_3 = {
+  stdin: ["/bin/sh", "-c", 'exec "$@" <&3 3<&-', "sh"],
+  stdout: ["/bin/sh", "-c", 'exec "$@" >&3 3>&-', "sh"],
+};
+/** One step reads at most this much, so that a fast writer cannot keep the probe from its other duties. */
 const MOST_PER_STEP = 4 * 2 ** 20;
-/** Seconds for which what the program left running may hold its output in silence: if it is idle, if it
- * is busy, and if nobody is reading. */
+/** A process that the program left running may hold the output in silence for this many seconds,
+ * according to whether it is idle, it is busy, or the reader has left. */
 const ORPHAN_SILENCE = { idle: 2, busy: 6, unread: 1.2 };
-/** A page: the least that a pipe can hold. */
+/** A page of memory is the least that a pipe can hold. */
 export const PAGE = 4096;
 
 const buffer = Buffer.alloc(256 * 1024);
@@ -40,41 +43,43 @@ const buffer = Buffer.alloc(256 * 1024);
  * @typedef {object} Subject
  * @property {string[]} argv
  * @property {Destination} destination
- * @property {"stdout" | "stderr" | "both"} [watched] What goes there. The rest goes into a file,
+ * @property {"stdout" | "stderr" | "both"} [watched] The output that goes there. The rest goes into a file,
  *   which never holds the program up.
  * @property {NodeJS.ProcessEnv} [env]
  * @property {string | number | undefined} [stdin] A file, or a descriptor.
+ * @property {boolean} [nonBlockingStdin] The descriptor `stdin` is non-blocking, and must stay so.
+ * @property {boolean} [roomy] The pipe is made as large as the system allows, so that it seldom fills.
  * @property {boolean} [nearlyFull] The pipe has one page of room left when the program starts.
  * @property {boolean} [readerGone] The reader has left before the program starts.
- * @property {boolean} [counted] It has the write counter preloaded.
+ * @property {boolean} [counted] The program has the write counter preloaded.
  * @property {number} [memoryCap] Bytes.
  */
 
 /**
- * Seconds and bytes. `delivered` is of the watched output, and `aside` of the other. `offered`,
+ * A sample of the program, in seconds and bytes. `delivered` counts the watched output, and `aside` the other. `offered`,
  * `largest` (the biggest single write) and `turns` (of the event loop) come from the write counter.
  * @typedef {Record<"time" | "delivered" | "aside" | "memory" | "offered" | "largest" | "turns", number>
  *   & { running: boolean, cpu: number | undefined }} Moment
  */
 
 /**
- * All that a verdict may depend on.
+ * Everything about a run that a verdict may depend on.
  * @typedef {object} Recording
  * @property {Moment[]} history
  * @property {Output} output Its stdout, or both outputs.
  * @property {Output} errors Its stderr.
  * @property {(Ending & { time: number, heldOpen: boolean }) | undefined} end Undefined if it was still
- *   running. `heldOpen`: something that it started still had the output open.
+ *   running. `heldOpen` is true if something that it started still had the output open.
  * @property {"memory" | "disk" | undefined} cap The bound at which it was stopped.
  * @property {number} peakBytes
  * @property {{ from: number, to: number, delivered: number }[]} stalls
  * @property {number | undefined} leftAt
  * @property {number} filler Bytes that were in the pipe beforehand.
- * @property {boolean | undefined} [leftNonBlocking] How it left the descriptor.
- * @property {string | undefined} [spoilt] Why this run says nothing of the program.
+ * @property {boolean | undefined} [leftNonBlocking] True if the program left the descriptor non-blocking.
+ * @property {string | undefined} [spoilt] The reason why this run says nothing about the program, such as a full disk.
  */
 
-/** @param {Channel} channel @returns {number} The bytes left in it: all that it holds, less a page. */
+/** @param {Channel} channel @returns {number} The number of bytes that were left in the pipe. */
 function fillButOnePage({ read, write }) {
   const page = Buffer.alloc(PAGE);
   let held = 0;
@@ -109,12 +114,12 @@ export class Session {
   leftAt;
   /** @type {Recording["end"]} */
   end;
-  /** When the last byte came, or the reader came back for more. */
+  /** The time at which the last byte came, or the reader came back from a stall. */
   lastRead = 0;
   stalled = false;
   /** @type {(() => void) | undefined} */
   onSample;
-  /** @type {(() => boolean) | undefined} While true, every wait returns at once. */
+  /** @type {(() => boolean) | undefined} While this returns true, every wait returns at once. */
   cutShort;
   #start = performance.now();
   #capture = startCapture();
@@ -123,7 +128,7 @@ export class Session {
   #skipped = 0;
   #atEnd = false;
   #lastAlive = 0;
-  /** @type {{ time: number, nonBlocking: boolean | undefined } | undefined} Of the first process. */
+  /** @type {{ time: number, nonBlocking: boolean | undefined } | undefined} The exit of the first process. */
   #exit;
   #isHeldBy;
   #overDisk = false;
@@ -143,6 +148,7 @@ export class Session {
       counts: openScratchFile(),
     };
     if (channel && subject.nearlyFull) this.#filler = fillButOnePage(channel);
+    if (channel && subject.roomy) enlargePipe(channel.write.fd);
     if (subject.readerGone) this.leave();
     const full = destination === "full disk" ? openSync("/dev/full", "w") : undefined;
     const target = channel?.write.fd ?? full ?? this.#files.watched.fd;
@@ -151,9 +157,11 @@ export class Session {
     const nonBlocking = destination === "non-blocking pipe";
     if (nonBlocking) channel?.write.setNonBlocking();
     const stdout = watched === "stderr" ? this.#files.aside.fd : target;
-    this.child = new Child(nonBlocking ? [...FROM_DESCRIPTOR_3, ...argv] : argv, {
-      stdin,
-      ...(nonBlocking ? { third: stdout } : { stdout }),
+    const moved = nonBlocking ? "stdout" : subject.nonBlockingStdin ? "stdin" : undefined;
+    const descriptors = { stdin, stdout };
+    this.child = new Child(moved ? [...FROM_DESCRIPTOR_3[moved], ...argv] : argv, {
+      ...descriptors,
+      ...(moved && { [moved]: undefined, third: descriptors[moved] }),
       stderr: watched === "stdout" ? this.#files.aside.fd : target,
       cap: subject.memoryCap ? { ...LOOSE_CAP, bytes: subject.memoryCap } : MEMORY_CAP,
       env: counted ? { ...env, YES_PORTS_COUNTS: this.#files.counts.path } : env,
@@ -168,7 +176,7 @@ export class Session {
     return (performance.now() - this.#start) / 1000;
   }
 
-  /** Needs FFI. */
+  /** True if a write would have to wait. This is always false without FFI. */
   get isFull() {
     return this.#channel !== undefined && !this.#exit && isFull(this.#channel.write.fd);
   }
@@ -195,7 +203,7 @@ export class Session {
         this.#delivered += count - skip;
       }
     } catch (error) {
-      // That is how a terminal ends.
+      // A terminal gives EIO when its last writer has closed it.
       if (codeOf(error) === "EIO") this.#atEnd = true;
       else if (codeOf(error) !== "EAGAIN") throw error;
     }
@@ -205,15 +213,15 @@ export class Session {
 
   /**
    * The program has ended once nothing that it started holds its output, or that has gone silent.
-   * @param {Ending} ended Of its first process.
-   * @param {number[]} pids Those that are left.
+   * @param {Ending} ended The ending of its first process.
+   * @param {number[]} pids The processes that are left.
    */
   #awaitOrphans(ended, pids) {
     const { time, running } = this.now;
     if (!this.#exit) {
       this.#exit = { time, nonBlocking: this.#channel && isNonBlocking(this.#channel.write.fd) };
       this.#lastAlive = time;
-      // Our own copy would keep the reader from seeing the end.
+      // Our own copy of the write end would keep the reader from seeing the end of the stream.
       this.#channel?.write.close();
     }
     const gone = this.leftAt !== undefined;
@@ -233,7 +241,7 @@ export class Session {
     readSync(this.#files.counts.fd, counts, 0, counts.byteLength, 0);
     const [offered = 0, largest = 0, turns = 0] = counts;
     const { child } = this;
-    // Read before the list of processes, so that none that it has started can be missed.
+    // The ending is read before the list of processes, so that no process that the program started is missed.
     const { ended } = child;
     const pids = child.pids();
     const memory = child.memory(pids);
@@ -265,7 +273,7 @@ export class Session {
    * @param {number} perStep The most to read every few milliseconds; 0 is a stall.
    * @param {number} seconds
    * @param {() => boolean} [done]
-   * @returns {Promise<boolean>} Whether `done` ended it.
+   * @returns {Promise<boolean>} True if `done` ended the wait.
    */
   async #spend(perStep, seconds, done) {
     const deadline = this.#time + seconds;
@@ -290,8 +298,14 @@ export class Session {
     }
   }
 
-  /** Up to date, unlike `now`, which is the last sample. */
+  /** The bytes read so far. This is up to date, whereas `now` is the last sample. */
   get delivered() {
+    return this.#delivered;
+  }
+
+  /** Takes what has been written so far, without waiting or sampling, and returns the total. */
+  poll() {
+    this.#read(MOST_PER_STEP);
     return this.#delivered;
   }
 

@@ -1,29 +1,30 @@
-// What can be read from a recording, for both kinds of verdict.
+// Reads the signs of trouble from a recording: new messages, crashes and spins. `check` and the backpressure suite both use them.
 
 import { stripVTControlCharacters } from "node:util";
 import { errorLine } from "../base/errors.js";
+import { PAGE } from "./session.js";
 
 /** @import { Output } from "./capture.js" */
 /** @import { Moment, Recording } from "./session.js" */
 
-/** A line that only a stack trace or an abort report has, by language. */
+/** For each language, this matches a line that only a stack trace or an abort report has. */
 const TRACES = {
   python: /^Traceback \(most recent call last\)|^ +File ".*", line \d+|^Exception ignored /,
   rust: /^thread '.*'.* panicked at/,
-  go: /^goroutine \d+ \[/,
+  go: /^goroutine \d+ \[|^\t\S+\.go:\d+/,
   java: /^\tat [\w$./]+\(|^Exception in thread "/,
   javascript: /^\s+at (.*:\d+:\d+\)?( \{)?|.*\(.*\))$|^(Bun|Node\.js) v\d|^error: Uncaught/,
   other:
-    /:\d+:in [`']|^(PHP )?Stack trace:|^stack traceback:|^terminate called|^ +while executing$|^Unhandled exception/,
+    /:\d+:in [`']| called at \S+ line \d+$|^(PHP )?Stack trace:|^stack traceback:|^terminate called|^ +while executing$|^Unhandled exception/,
 };
 
-/** Signals by which a program aborts or faults, and what a shell between it and us makes of them. */
+/** These signals mean that a program has aborted. A shell in between reports each as the status given. */
 const ABORTS = { SIGILL: 132, SIGTRAP: 133, SIGABRT: 134, SIGBUS: 135, SIGFPE: 136, SIGSEGV: 139 };
 
 /** Longer lines are cut before any pattern meets them. */
 const LONGEST_LINE = 400;
 
-/** @param {string} line Less all that may vary by itself: numbers, their units, padding and colour. */
+/** @param {string} line @returns The line without what may vary by itself: numbers, their units and padding. */
 const gistOf = (line) =>
   line
     .replace(/\d[\d.,:]*(e-?\d+)?( ?[A-Za-zµ]{1,3}\b)?/g, "0")
@@ -33,7 +34,7 @@ const gistOf = (line) =>
 /** @type {WeakMap<Output, { line: string, gist: string }[]>} */
 const known = new WeakMap();
 
-/** @param {Output} errors @returns Its lines, but for blank ones and those that a progress display redraws. */
+/** @param {Output} errors @returns The lines of stderr, except blank ones and those that a progress display redraws. */
 export function messagesOf(errors) {
   const messages =
     known.get(errors) ??
@@ -59,7 +60,7 @@ export function newMessages({ errors }, references) {
   return messagesOf(errors).filter(({ gist }) => !usual.has(gist));
 }
 
-/** @param {Recording} recording @param {Recording[]} references @returns {string} The likeliest cause among them. */
+/** @param {Recording} recording @param {Recording[]} references @returns {string} The new line of stderr that is most likely to name the cause. */
 export const newError = (recording, references) =>
   errorLine(
     newMessages(recording, references)
@@ -72,14 +73,39 @@ export const newError = (recording, references) =>
 export const describeEnd = (end) =>
   end?.signal ? `signal ${end.signal}` : `status ${end?.status}`;
 
+/** @param {Recording} recording @returns {string} How it ended, and the error that it gave. */
+export function describeFailure({ end, errors, output }) {
+  const said =
+    errorLine(`${errors.start}`) || (output.bytes <= PAGE ? errorLine(`${output.start}`) : "");
+  return `${describeEnd(end)}${said && `: ${said}`}`;
+}
+
 /** @param {Recording} recording @param {Recording[]} references */
 export const endsAsUsual = ({ end }, references) =>
   references.some(
     (recording) => recording.end?.status === end?.status && recording.end?.signal === end?.signal,
   );
 
+/** @param {Recording["end"]} end */
+const isAbort = (end) =>
+  Object.entries(ABORTS).some(
+    ([signal, status]) => end?.signal === signal || end?.status === status,
+  );
+
+/** A crash leaves its trace within this many lines of the end. A test runner prints a summary after its traces. */
+const LAST_LINES = 4;
+
+/** @param {Recording} recording @returns {boolean} True if the run ended in an abort or a stack trace. */
+export function endsInCrash({ end, errors }) {
+  if (!end || end.status === 0) return false;
+  const last = messagesOf(errors).slice(-LAST_LINES);
+  return (
+    isAbort(end) || Object.values(TRACES).some((trace) => last.some(({ line }) => trace.test(line)))
+  );
+}
+
 /**
- * A stack trace or an abort that the reference runs did not have.
+ * Finds a stack trace or an abort that the reference runs did not have.
  * @param {Recording} recording
  * @param {Recording[]} references
  * @returns {{ what: string, language: string | undefined, message: string } | undefined}
@@ -89,24 +115,21 @@ export function crashOf(recording, references) {
   const lines = newMessages(recording, references).map(({ line }) => line);
   const [language] =
     Object.entries(TRACES).find(([, trace]) => lines.some((line) => trace.test(line))) ?? [];
-  const aborted = Object.entries(ABORTS).some(
-    ([signal, status]) => end?.signal === signal || end?.status === status,
-  );
-  if (!language && !(aborted && !endsAsUsual(recording, references))) return undefined;
+  if (!language && !(isAbort(end) && !endsAsUsual(recording, references))) return undefined;
   // Python reports a failed flush at exit with no frames.
   const isFrameless = language === "python" && !lines.some((line) => /^ +File "/.test(line));
   const what = isFrameless ? "an unhandled exception" : language ? "a stack trace" : "an abort";
   return { what, language, message: newError(recording, references) || describeEnd(end) };
 }
 
-/** Too few to tell a spin from a moment's work. */
+/** Fewer samples than this cannot tell a spin from a moment's work. */
 const FEWEST_SAMPLES = 6;
 
 /**
- * Wanting a CPU counts, not only getting one: the machine may be busy.
+ * The machine may be busy, so wanting a CPU counts as well as getting one.
  * @param {Moment[]} moments
- * @param {number} [least] Of a core. With less, it may only be waiting to do a moment's work.
- * @returns {number | undefined} The share of them for which it kept a core busy, if that is nearly all.
+ * @param {number} [least] The least CPU use that counts, as a share of one core. With less, the program may only be waiting to do a moment's work.
+ * @returns {number | undefined} The share of the samples in which the program kept a core busy, if that is nearly all of them.
  */
 export function spinningShare(moments, least = 0.1) {
   const [first, last] = [moments[0], moments.at(-1)];

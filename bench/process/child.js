@@ -4,10 +4,10 @@ import { causeOf, errorLine, TimedOut } from "../base/errors.js";
 import { interruption, track } from "./cleanup.js";
 import { system } from "./system/index.js";
 
-/** Enough of stderr to hold an error and its stack trace. */
+/** This much of stderr is enough to hold an error and its stack trace. */
 const STDERR_KEPT = 16384;
 
-/** The caller's own, less what compare.sh added. */
+/** The caller's environment, without the variables that compare.sh added. */
 export const USER_ENV = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !name.startsWith("YES_PORTS_")),
 );
@@ -19,12 +19,12 @@ export const NEUTRAL_ENV = { ...inherited, LC_ALL: "C", NO_COLOR: "1", DENO_NO_U
 /**
  * @typedef {object} Launch
  * @property {number | "pipe" | undefined} [stdin]
- * @property {number | "pipe"} [stdout]
+ * @property {number | "pipe" | undefined} [stdout]
  * @property {number | undefined} [stderr] By default it is kept in `Child.stderr`.
- * @property {number | "pipe"} [third] Its descriptor 3.
+ * @property {number | "pipe" | undefined} [third] Its descriptor 3.
  * @property {NodeJS.ProcessEnv | undefined} [env] The whole environment.
- * @property {string | undefined} [cpu] To pin to.
- * @property {{ bytes: number, everyMs: number } | undefined} [cap] On resident memory.
+ * @property {string | undefined} [cpu] The CPU to pin it to.
+ * @property {{ bytes: number, everyMs: number } | undefined} [cap] The bound on its resident memory.
  * @property {boolean} [keepOrphans] What it started may run on after it, until `stop`.
  */
 
@@ -42,7 +42,7 @@ export class Child {
   ended;
   /** @type {number[]} */
   targets = [];
-  /** Inherited through the environment, it marks a descendant that has left the process group. */
+  /** This tag is inherited through the environment, and so marks a descendant that has left the process group. */
   #tag = `${process.pid}-${`${serial++}`.padStart(6, "0")}`;
   /** @type {NodeJS.Timeout | undefined} */
   #guard;
@@ -152,7 +152,7 @@ export class Child {
     return this.exited;
   }
 
-  /** @param {1 | 2 | 3} fd One that was given as "pipe", or the default stderr. */
+  /** @param {1 | 2 | 3} fd A descriptor that was given as "pipe", or the default stderr. */
   linesOf(fd) {
     const input = /** @type {import("node:stream").Readable} */ (this.process.stdio[fd]);
     return createInterface({ input })[Symbol.asyncIterator]();
@@ -174,7 +174,7 @@ export class Child {
  * @template T
  * @param {Promise<T>} work
  * @param {number} seconds
- * @param {string} message Of the error when the time is up.
+ * @param {string} message The message of the error when the time is up.
  * @returns {Promise<T>}
  */
 export function withTimeout(work, seconds, message) {

@@ -9,10 +9,10 @@ import { scratchFolder } from "./cleanup.js";
 /** The magic numbers of tmpfs and ramfs. */
 const IN_MEMORY = [0x01021994, 0x858458f6];
 
-/** Less than this is left when a write has just been refused. */
+/** A disk that has just refused a write has less room than this. */
 const NEARLY_NONE = 64 * 1024;
 
-/** @param {string} folder A scratch folder. @returns {string | undefined} What to say, if it is full. */
+/** @param {string} folder A scratch folder. @returns {string | undefined} A message, if the folder's disk is full. */
 export function whyFull(folder) {
   const { bavail, bsize, blocks } = statfsSync(folder);
   if (blocks === 0 || bavail * bsize >= NEARLY_NONE) return undefined;
@@ -24,7 +24,7 @@ const inMemory = (folder) => IN_MEMORY.includes(statfsSync(folder).type >>> 0);
 
 /**
  * @param {string | undefined} dir From --dir.
- * @param {number} bytes That will be written.
+ * @param {number} bytes The amount that will be written.
  * @returns {{ folder: string, medium: "tmpfs" | "disk" }}
  */
 export function openFolder(dir, bytes) {

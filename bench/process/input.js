@@ -1,4 +1,4 @@
-// A program's input, as a file that every run can open afresh.
+// Saves a program's input as a file that every run can open afresh.
 import {
   closeSync,
   createReadStream,

@@ -17,13 +17,20 @@ const LIVE = [
   "cases/early-summary.pl on perl",
   "cases/held-line.pl on perl",
   "cases/leaves-non-blocking.pl on perl",
+  // These two need each kind of control run.
+  "cases/human-time.pl on perl",
+  "cases/echo-to-dev-stdout.sh on sh",
 ];
 
 t.jobs = 4;
 for (const program of sample(KNOWN, ({ name }) => LIVE.includes(name))) {
   t.test(program.name, async (t) => {
-    const { argv, stdin } = program.command();
-    const flags = [`--timeout=${program.timeout ?? 10}`, ...(stdin ? [`--stdin=${stdin}`] : [])];
+    const { argv, stdin, expect } = program.command();
+    const flags = [
+      `--timeout=${program.timeout ?? 10}`,
+      ...(stdin ? [`--stdin=${stdin}`] : []),
+      ...(expect ? [`--expect=${expect}`] : []),
+    ];
     assertKnown(t, program, (await check(argv, flags)).json("r.json").cases[0].samples[0]);
   });
 }

@@ -1,13 +1,13 @@
 // check as a command: its statuses, options, bounds and advice.
 // Needs Linux: /proc, to see what is left behind
-import { writeFileSync } from "node:fs";
+import { cpSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { csvParse } from "d3-dsv";
 import t from "tap";
-import { conclude } from "../../bench/check/present.js";
+import { conclude } from "../../bench/check/index.js";
 import { check } from "../support/check.js";
 import { compare, startCompare } from "../support/compare.js";
-import { ROOT, scratch } from "../support/project.js";
+import { BUN, DENO, ROOT, scratch } from "../support/project.js";
 import { FULL, sample } from "../support/sampling.js";
 import { shell, until } from "../support/shell.js";
 
@@ -22,7 +22,7 @@ t.test("a clean command, and one whose status is not 0", async (t) => {
     stdout: /^It fails even into a file, with status 3/,
   });
   t.match(run.stderr, /^The command will be run several times/);
-  t.equal(csvParse(run.read("r.csv")).length, 7);
+  t.equal(csvParse(run.read("r.csv")).length, 8);
   t.equal(
     (await compare(["report", "r.json"], { cwd: run.cwd, script: 'exec "$@"' })).stdout,
     run.stdout,
@@ -34,14 +34,14 @@ t.test("warnings count under --strict, unless they are ignored", async (t) => {
   t.match(run, { status: 1, last: "faults: fails-when-non-blocking" });
   const [saved] = run.json("r.json").cases;
   const facts = { strict: true, ignored: ["fails-when-non-blocking"] };
-  t.same(conclude({ ...saved, facts }), { status: 0, line: "no faults" });
+  t.strictSame(conclude({ ...saved, facts }), { status: 0, line: "no faults" });
 });
 
 t.test("the last line counts what was not tested", async (t) => {
   t.match(await check(["true"]), { status: 3, last: "not tested: it printed nothing" });
   t.match(await check(["echo", "hi"], ["--fail-on=not-tested"]), {
     status: 3,
-    last: /^no faults \(\d of 9 experiments not tested\)$/,
+    last: /^no faults \(\d of 10 experiments not tested\)$/,
     stdout: /too.*small/s,
   });
   t.match(await check(["no-such-command"]), {
@@ -63,7 +63,7 @@ t.test("input is replayed, in the user's folder and environment", async (t) => {
   t.match(wrong, {
     status: 1,
     last: "faults: wrong-bytes",
-    stdout: /byte 4: expected\s+"de_DE\\n"/,
+    stdout: /byte\s+4:\s+expected\s+"de_DE\\n"/,
   });
 });
 
@@ -89,7 +89,7 @@ t.test("endless commands and their children are bounded, and nothing is left", a
   );
   run.child.kill("SIGINT");
   const { status, stdout } = await run.ended;
-  t.same([status, run.leftovers()], [130, []]);
+  t.strictSame([status, run.leftovers()], [130, []]);
   t.match(stdout, /\nnot tested: it was interrupted\n$/);
 });
 
@@ -107,6 +107,32 @@ t.test("a full temporary folder is not the command's fault", async (t) => {
   });
 });
 
+t.test("a command that crashes into a file too is not tested", async (t) => {
+  t.match(await check(["sh", "-c", "seq 15000; kill -SEGV $$"]), {
+    status: 3,
+    last: /^not tested: it crashes into a file too, with signal SIGSEGV/,
+  });
+});
+
+t.test("a preload reaches Deno through a launcher, and Bun from a path with a space", async (t) => {
+  const root = join(scratch(), "a b");
+  for (const folder of ["bench", "shared", "node"])
+    cpSync(join(ROOT, folder), join(root, folder), { recursive: true });
+  cpSync(join(ROOT, "package.json"), join(root, "package.json"));
+  symlinkSync(join(ROOT, "node_modules"), join(root, "node_modules"));
+  const { withPreload } = await import(join(root, "bench/check/observe/preload.js"));
+  const module = { esm: "shared/stdout/register.js", cjs: "shared/stdout/cjs/register.cjs" };
+  const script = join(root, "is-registered.mjs");
+  writeFileSync(script, 'console.log(Symbol.for("yes-ports/register@1") in globalThis);');
+  for (const [kind, ...argv] of [
+    ["deno", "env", DENO, "run", "--allow-all"],
+    ["bun", BUN],
+  ]) {
+    const { words } = withPreload({ argv: [...argv, script] }, [kind], module);
+    t.equal((await shell(words)).stdout, "true\n", words);
+  }
+});
+
 // unit/known-programs.test.js has the same advice, from a recording.
 if (FULL) {
   t.test("a crash in Python, and its cure", async (t) => {
@@ -114,7 +140,7 @@ if (FULL) {
     const run = await check(["python3", "-c", loop]);
     t.match(run, { last: "faults: crash-on-close", stdout: /BrokenPipeError.*signal\.SIGPIPE/s });
     const cured = `import signal\nsignal.signal(signal.SIGPIPE, signal.SIG_DFL)\ntry:\n  ${loop}\nexcept ConnectionResetError: pass`;
-    t.notMatch((await check(["python3", "-c", cured])).last, "crash-on-close");
+    t.match(await check(["python3", "-c", cured]), { status: 0, last: /^no faults/ });
   });
 }
 
@@ -137,7 +163,7 @@ t.test("backpressure --script is this check on each runtime", async (t) => {
   const verdicts = csvParse(stdout).filter(
     ({ condition }) => condition === "a late reader of a pipe",
   );
-  t.same(
+  t.strictSame(
     [status, verdicts.map(({ runtime, verdict }) => `${runtime} ${verdict}`)],
     [0, ["node cut-output", ...(FULL ? ["bun passed"] : [])]],
   );

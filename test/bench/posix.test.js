@@ -42,7 +42,7 @@ t.test("race", async (t) => {
 });
 
 t.test("check", async (t) => {
-  t.same((await check(["seq", "100000"], [], { env })).found, ["fails-when-non-blocking"]);
+  t.strictSame((await check(["seq", "100000"], [], { env })).found, ["fails-when-non-blocking"]);
   if (!FULL) return;
   const run = await check([NODE26, join(ROOT, "test/fixtures/cases/json-then-exit.mjs")], [], {
     env,

@@ -4,7 +4,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { shellLine } from "../../bench/base/shell.js";
-import { judge } from "../../bench/check/judge.js";
+import { judge } from "../../bench/check/index.js";
 import { KNOWN } from "../support/known-programs.js";
 import { scratch } from "../support/project.js";
 import { openRecording } from "../support/recordings.js";
@@ -39,6 +39,7 @@ const SHELLS = [await must("command -v dash"), join(PATH, "sh")];
 /** One second of CPU is enough to show a spin. */
 const BOUND = FULL ? "" : "ulimit -t 1;";
 
+/** The program, its finding, and what the line must print. */
 const LINES = [
   ["cases/small-then-exit.mjs on node", "cut-output", /^4096$/m],
   ["cases/stderr-cut.mjs on node", "cut-output", /^65536$/m],
@@ -47,19 +48,46 @@ const LINES = [
   ["cases/hang-on-close.mjs on node", "hangs", /status 142/],
   ["cases/small-listing.mjs on node", "crash-on-close", /EPIPE/],
   ["cases/leaves-non-blocking.pl on perl", "leaves-non-blocking", /temporarily unavailable/],
-  ["cases/reopen-truncates.sh on sh", "wrong-bytes", /^380016$/m],
+  ["cases/reopen-truncates.sh on sh", "wrong-bytes", /^380016\n728910$/m],
   ["cures.mjs busy-wait on node", "busy-wait", /\n0m(?!0\.0)[\d.]+s /],
   ["lessons/16-non-blocking-pipe.js on node20", "fails-when-non-blocking", /EAGAIN/],
+  ["cases/dev-stdin.cjs on node", "fails-in-pipe", /ENXIO.*status 1/s],
+  ["cases/read-all.cjs on node", "fails-when-non-blocking", /EAGAIN.*status 1/s],
+  ["cases/xor-per-read.pl on perl", "wrong-bytes", /differ: char 2,/],
+  ["cases/three-questions.cjs on node", "cut-output", /^9\n31\n$/],
+  ["cases/json-lines.mjs on node", "wrong-bytes", /differ: char 3,/],
+  ["cases/optional-input.cjs on node", "waits-for-input", /^stdin closes now\nstatus 0\n$/],
+  ["cases/held-line.pl on perl", "held-output", /is open: 39\d+\n.*in the end: 40000/],
+  ["cases/held-samples.pl on perl", "held-output", /came after [3-9] s/],
+  ["cases/drops-when-slow.pl on perl", "wrong-bytes", /^ *9000 .*\n *899\d /],
+  ["cases/summary-lost.pl on perl", "cut-output", /^2\n1\n$/],
+  ["cases/early-summary.pl on perl", "out-of-order", /finished/],
+  ["cases/spins-on-eagain.pl on perl", "terminal-codes", /\^\[\[32m/],
+  ["cases/spins-on-eagain.pl on perl", "ignores-write-error", /^status 0$/m],
+  ["cases/deaf-ticker.pl on perl", "ignores-close", /status 142/],
+  ["cases/queues-records.pl on perl", "unbounded-memory", /^ *\d{5,} .*queues-records/m],
+  ...(FULL
+    ? [
+        ["cases/clear-line.mjs on node", "fails-in-pipe", /TypeError.*status 1/s],
+        ["cases/daemon-holds-pipe.mjs on node", "hangs", /status 142/],
+        ["cases/deadline.cjs on node", "wrong-bytes", /differ: char 1,/],
+        ["cases/deno-count-ignored.mjs on deno", "cut-output", /^5$/m],
+        ["cases/done-mid-uuid.cjs on node", "out-of-order", /done/],
+        ["cases/objects-then-exit.mjs on node", "cut-output", /^ *10000 .*\n *\d{4} /],
+        ["cures.mjs wrong-bytes on node", "wrong-bytes", /differ: /],
+      ]
+    : []),
 ];
 
 t.jobs = LINES.length;
 for (const [turn, [name, finding, shows]] of LINES.entries()) {
   t.test(`${finding}: ${name}`, async (t) => {
     const program = KNOWN.find((known) => known.name === name);
-    const { argv, stdin = "/dev/null" } = program.command();
+    const { argv, stdin = "/dev/null", expect } = program.command();
     const { experiments } = judge(openRecording(program).observed, {
       words: shellLine(argv),
       input: ` <${stdin}`,
+      expected: expect,
     });
     const { reproduce } = experiments
       .flatMap(({ findings }) => findings)

@@ -13,12 +13,25 @@ const RUNTIMES = {
   perl: ["perl"],
   python: ["python3"],
   sh: ["sh"],
+  make: ["make", "-j2", "-f"],
   itself: [],
 };
 
+const numbered = (count, line) => Array.from({ length: count }, (_, i) => `${line(i)}\n`).join("");
+
+const INPUTS = {
+  true: numbered(40_000, (i) => `${i} €`),
+  "3,200 bytes": numbered(200, (i) => `record ${i}`.padEnd(15, ".")),
+  JSON: '{"name": "crate", "count": 3}\n',
+  errors: numbered(1000, (i) => `ERROR ${i} in the quarterly report`),
+  answers: "Ada\ngreen\n7\n",
+  "U+2028": '{"id":1}\n{"id":2,"text":"a\u2028b"}\n{"id":3}\n',
+};
+
 /**
- * By path and arguments. A runtime's key gives the findings on ordinary pipes there, or with `all`
- * on every kind of stdout. `cured` says whether register cures them. Notes count only if they are listed.
+ * Each key is a path and its arguments. Under a runtime's name stand the findings on ordinary pipes,
+ * or with `all` on every kind of descriptor. A note counts only if it is listed. `cured` says whether
+ * register cures the findings, and `evidence` and `cause` are those of the first.
  */
 const PROGRAMS = {
   "cases/json-then-exit.mjs": {
@@ -101,6 +114,40 @@ const PROGRAMS = {
   "cases/ok-redirected-console.mjs": { node: "" },
   // Sound in any pipe, but on a full disk pino never ends.
   "cases/ok-pino.cjs": { node: "hangs", evidence: "its writes began to fail" },
+  "cases/reworded-summary.cjs": { node: "", all: true },
+  "cases/reworded-and-cut.cjs": { node: "cut-output" },
+  "cases/summary-lost.pl": { perl: "cut-output", evidence: "on stderr" },
+  "cases/heartbeat.mjs": { node: "", all: true },
+  "cases/human-time.pl": { perl: "" },
+  "cases/slow-mark.py": { python: "" },
+  "cases/file-or-pipe.py": { python: "" },
+  "cases/parallel.mk": { make: "" },
+  "cases/done-mid-number.cjs": { node: "out-of-order", all: true },
+  "cases/done-mid-uuid.cjs": { node: "out-of-order", all: true },
+  "cases/drops-when-slow.pl": { perl: "wrong-bytes" },
+  "cases/xor-per-read.pl": { perl: "wrong-bytes", input: "3,200 bytes" },
+  "cases/bun-mixed.js": { bun: /wrong-bytes/ },
+  "cases/echo-to-dev-stdout.sh": { sh: "wrong-bytes", cause: "file-emptied" },
+  "cases/crashes-anyway.mjs": { node: "", notTested: "it crashes into a file too, with status 1" },
+  "cases/read-all.cjs": { node: "fails-when-non-blocking", all: true, input: "JSON" },
+  "cases/imports-process.mjs": { node: "fails-in-pipe", input: "JSON", cause: "would-block" },
+  "cases/dev-stdin.cjs": { node: "fails-in-pipe", all: true, input: "JSON", cause: "reopened" },
+  "cases/deadline.cjs": { node: "wrong-bytes", input: "JSON", cause: "input-unread" },
+  "cases/optional-input.cjs": { node: "waits-for-input" },
+  "cases/blocking-filter.mjs": { node: /held-output/, all: true, input: "errors" },
+  "cases/three-questions.cjs": { node: "cut-output", input: "answers", cause: "input-at-once" },
+  "cases/quits-at-end.cjs": { node: "cut-output", input: "answers", cause: "input-at-once" },
+  "cases/late-iterator.mjs": {
+    node: /wrong-bytes|cut-output/,
+    input: true,
+    cause: "input-at-once",
+  },
+  "cases/json-lines.mjs": {
+    node: "wrong-bytes",
+    input: "U+2028",
+    expect: "1\n2\n3\n",
+    cause: "line-separator",
+  },
   ...Object.fromEntries(
     ["wrong-bytes", "busy-wait", "out-of-order", "ignores-close"].flatMap((fault) => {
       const how = { all: true, ...(fault === "ignores-close" && { timeout: 2 }) };
@@ -118,16 +165,6 @@ const PROGRAMS = {
   "lessons/16-non-blocking-pipe.js cured": { node20: "", all: true },
   "lessons/17-prompt-filter.js cured": { node20: "", all: true, input: true },
   "lessons/18-library.js": { node20: "", deno: "", bun: "", all: true },
-  "lessons/exercises/1-report.js": { node20: "cut-output" },
-  "lessons/exercises/2-countdown.js": { node20: "crash-on-close" },
-  "lessons/exercises/3-export.js": { node20: "unbounded-memory" },
-  "lessons/exercises/4-write-all.js": { node20: /busy-wait/, all: true },
-  ...Object.fromEntries(
-    ["1-report", "2-countdown", "3-export", "4-write-all"].map((name) => [
-      `lessons/solutions/${name}.js`,
-      { node20: "", all: true },
-    ]),
-  ),
   "docs/backpressure.md": { node: "", bun: "", all: true },
 };
 
@@ -159,26 +196,29 @@ export const KNOWN = Object.entries(PROGRAMS).flatMap(([words, traits]) => {
           file.endsWith(".md") ? saved("recipe.mjs", sourceOf(path)) : path,
           ...args.map((arg) => (arg === "LOCK" ? join(scratch(), "lock") : arg)),
         ],
-        stdin:
-          traits.input &&
-          saved("input", Array.from({ length: 40_000 }, (_, i) => `${i} €\n`).join("")),
+        stdin: traits.input && saved("input", INPUTS[traits.input]),
+        expect: traits.expect && saved("expected", traits.expect),
       }),
     }));
 });
 
 /** Holds a check's report to the known answer. */
-export function assertKnown(t, { name, answer, all, cured, evidence }, { experiments }) {
+export function assertKnown(t, program, { experiments, notTested }) {
+  const { name, answer, all, cured, evidence, cause } = program;
+  if (program.notTested) return t.match(notTested, program.notTested, name);
   const findings = experiments
-    .filter(({ title }) => all || !/socket|non-blocking/.test(title))
+    .filter(({ title }) => all || !/reader.*socket|non-blocking/.test(title))
     .flatMap((experiment) => experiment.findings)
     .filter((finding) => levelOf(finding.name) !== "note" || `${answer}`.includes(finding.name));
   const names = [...new Set(findings.map((finding) => finding.name))].sort().join(" ");
   t.ok(
-    experiments.some(({ notTested }) => !notTested),
+    experiments.some((row) => !row.notTested) &&
+      experiments.every((row) => row.notTested !== "not run"),
     `${name} was tested`,
   );
   t[answer instanceof RegExp ? "match" : "equal"](names, answer, name, { findings });
-  if (answer && evidence) t.match(findings[0].evidence, evidence);
+  if (answer && evidence) t.match(findings[0]?.evidence, evidence);
+  if (cause) t.equal(findings[0]?.cause, cause, `${name} has its cause`);
   if (answer && cured !== undefined)
-    t.same([...new Set(findings.map((finding) => finding.registerCures))], [cured]);
+    t.strictSame([...new Set(findings.map((finding) => finding.registerCures))], [cured]);
 }

@@ -20,8 +20,23 @@ export function outputOf(text) {
 
 const pathOf = ({ name }) => join(RECORDED, `${name.replace(/[^\w.]+/g, "-")}.json.br`);
 
-/** A recording is of one version of its program. */
-export const versionOf = ({ source }) => createHash("sha1").update(source()).digest("hex");
+/** The code that decides which runs are made, and what the readers do in them. */
+const RECORDER = [
+  "check/plan.js",
+  "check/profile.js",
+  "probe/session.js",
+  ...["controls", "experiment", "input", "observe", "readers", "slow-motion"].map(
+    (name) => `check/observe/${name}.js`,
+  ),
+]
+  .map((file) => readFileSync(join(ROOT, "bench", file), "utf8"))
+  .join("")
+  // A change to a comment or to the layout needs no new recording.
+  .replace(/\/\*.*?\*\/|^\s*\/\/.*?$|\s/gms, "");
+
+/** A recording is of one version of its program, and of one version of the code that ran it. */
+export const versionOf = ({ source }) =>
+  createHash("sha1").update(source()).update(RECORDER).digest("hex");
 
 export function saveRecording(program, observed) {
   // Most outputs are the start of another, and are kept as a length.

@@ -1,52 +1,203 @@
-// Verdicts on recordings that are made up.
+// Verdicts on recordings that are made up. varying-output.test.js and tolerances.test.js have more.
 import t from "tap";
-import { damageOf, reordering } from "../../bench/check/compare-output.js";
-import { experimentsFor } from "../../bench/check/experiments.js";
-import { judgeLateReader, judgeOrder, judgeSlowInput } from "../../bench/check/judge-delivery.js";
-import { judgeLeavingReader } from "../../bench/check/judge-failure.js";
-import { isOverdue } from "../../bench/check/readers.js";
-import { cutsIn } from "../../bench/check/slow-input.js";
+import { judgeStdout } from "../../bench/check/judge/delivery.js";
+import { judgeLeavingReader } from "../../bench/check/judge/failure.js";
+import { judgeFile } from "../../bench/check/judge/file.js";
+import { compareOutput } from "../../bench/check/judge/output.js";
+import { verdictOf } from "../../bench/check/judge/verdict.js";
+import { cutsIn } from "../../bench/check/observe/input.js";
+import { isOverdue } from "../../bench/check/observe/readers.js";
+import { planFor } from "../../bench/check/plan.js";
+import { endsInCrash } from "../../bench/probe/symptoms.js";
 import { seeded } from "../support/lines.js";
-import { outputOf } from "../support/recordings.js";
+import { costing, lines, names, recording, spinning } from "../support/made-up-recordings.js";
 import { FULL } from "../support/sampling.js";
 
-function recording(text, { stderr = "", ...more } = {}) {
-  const history = [{ time: 0.1, delivered: text.length, memory: 1e7, running: false }];
-  const end = { status: 0, signal: null, time: 0.2 };
-  return {
-    output: outputOf(text),
-    errors: outputOf(stderr),
-    history,
-    end,
-    stalls: [],
-    peakBytes: 1e7,
-    ...more,
-  };
-}
-const lines = (count, make) => Array.from({ length: count }, (_, i) => `${make(i)}\n`).join("");
-const names = (verdict) => (verdict.findings ?? verdict).map(({ name }) => name).join();
+const ROWS = lines(5000, (i) => `row ${i} of the report`);
+const runsOf = (...texts) =>
+  texts.map((text) => (typeof text === "string" ? recording(text) : text));
+const failing = (status, stderr) => ({ stderr, end: { status, signal: null, time: 0.2 } });
 
-t.test("output that varies", async (t) => {
-  const run = (salt) => `${lines(5000, (i) => `${i} took ${(i * salt) % 997}`)}done\n`;
-  const references = [recording(run(3)), recording(run(7))];
-  const judge = (text) => names(judgeLateReader(recording(text), { references }));
-  const whole = run(11);
-  t.same(
-    [
-      whole,
-      whole.slice(0, 30_000),
-      whole.slice(0, 9000) + whole.slice(20_000),
-      whole.slice(0, 9000) + whole,
-    ].map(judge),
-    ["", "cut-output", "wrong-bytes", "wrong-bytes"],
+/** A check with two references that print `usual`, and whatever else is given. */
+function checkOf(usual, more) {
+  const empty = { merged: [], runs: {}, prompt: {}, slowMotion: {}, lacks: {}, hasInput: true };
+  const observed = { ...empty, references: runsOf(usual, usual), ...more };
+  return { ...observed, plan: planFor(observed) };
+}
+
+/** The verdict on one experiment of that check. */
+function verdictOn(id, got, usual, more) {
+  const observed = checkOf(usual, more);
+  const experiment = observed.plan.find((planned) => planned.id === id);
+  return verdictOf(experiment, observed, runsOf(got)[0]);
+}
+
+t.test("steady output must be exact, and the kind of change is named", async (t) => {
+  const [start, middle, end] = [ROWS.slice(0, 9000), ROWS.slice(9000, 9500), ROWS.slice(9500)];
+  for (const [got, name, cause] of [
+    [start, "cut-output", undefined],
+    [recording(start, { stalls: [{ from: 0.1, to: 1 }] }), "cut-output", "ended-unread"],
+    [start + end, "wrong-bytes", "gone"],
+    [start + middle + middle + end, "wrong-bytes", "repeated"],
+    [middle + start + end, "wrong-bytes", "reordered"],
+    [ROWS.replace("row 77 ", "row 78 "), "wrong-bytes", "overwritten"],
+    [ROWS.replace("row 77 ", "r\ufffdw 77 "), "wrong-bytes", "split-character"],
+    [`${ROWS}that took long\n`, "wrong-bytes", undefined],
+  ]) {
+    const [finding] = verdictOn("late-pipe", got, ROWS).findings;
+    t.strictSame([finding.name, finding.cause], [name, cause]);
+  }
+  t.strictSame(verdictOn("late-pipe", ROWS, ROWS), { findings: [] });
+});
+
+t.test(
+  "slow motion excuses what follows the clock, but not damage that it brings on itself",
+  async (t) => {
+    const judge = (got, paused = got) =>
+      verdictOn("late-pipe", got, ROWS, { slowMotion: { file: runsOf(paused) } });
+    const marked = (row) => ROWS.replace(`row ${row} of the report`, "$& (slow)");
+    t.match(judge(marked(2900), marked(3)), {
+      findings: { length: 0 },
+      notCompared: /differs at byte/,
+    });
+    t.equal(names(judge(marked(2900), ROWS)), "wrong-bytes", "the clock was not the cause");
+    t.equal(names(judge(marked(2900).slice(0, 90_000), marked(3))), "cut-output");
+    for (const damaged of [
+      ROWS.replace("row 77 of the report\n", ""),
+      ROWS.replace("7 of the report\nrow 78", ""),
+      ROWS.replace("row 77 of the report\n", "$&$&"),
+      ROWS.replace("row 77 of the", "row 77 of tho"),
+      ROWS.replace("row 77 of the", "row 77 of \ufffd\ufffd"),
+      ROWS.slice(0, ROWS.indexOf("row 4000")),
+      ROWS.slice(0, -3),
+    ])
+      t.match(names(judge(damaged)), /^(wrong-bytes|cut-output)$/);
+  },
+);
+
+t.test(
+  "a prompt reader's output becomes the reference only if it is whole and steady",
+  async (t) => {
+    const compact = lines(5000, (i) => `${i}\treport`);
+    const judge = (got, ...prompt) =>
+      names(verdictOn("late-pipe", got, ROWS, { prompt: { pipe: runsOf(...prompt) } }));
+    t.equal(judge(compact, compact, compact), "");
+    t.equal(judge(compact.slice(0, 9000), compact, compact), "cut-output");
+    t.equal(judge(compact, compact, `${compact}x`), "wrong-bytes", "not steady");
+    t.equal(judge(compact, recording(compact, failing(1, ""))), "wrong-bytes", "another status");
+    const lossy = ROWS.replace("row 77 of the report\n", "");
+    t.equal(judge(lossy, lossy, lossy), "wrong-bytes", "not whole");
+    const counted = (got, prompt) =>
+      names(
+        verdictOn("late-input", got, " 20 40\n", { prompt: { input: runsOf(prompt, prompt) } }),
+      );
+    t.equal(
+      counted("    20    40\n", "    20    40\n"),
+      "",
+      "wc sets its columns by the size of a file",
+    );
+    t.equal(counted("    21    40\n", "    20    40\n"), "wrong-bytes");
+    const unread = recording("empty\n", { tookInput: false });
+    t.equal(counted(unread, unread), "wrong-bytes", "it took a pipe for an empty file");
+  },
+);
+
+t.test("a new or reworded line on stderr is no fault, but a lost line is", async (t) => {
+  const usual = recording(ROWS, { stderr: "started\ndone in 9 ms\n" });
+  for (const id of ["late-pipe", "late-stderr", "late-input"]) {
+    const judge = (stderr, more) => verdictOn(id, recording(ROWS, { stderr }), usual, more);
+    t.match(judge("started\n0 errors so far\ndone in 9 ms\n"), {
+      findings: { length: 0 },
+      notCompared: /0 errors/,
+    });
+    t.equal(names(judge("started\nfinished after three seconds\n")), "");
+    t.match(judge("started\n").findings, [{ name: "cut-output", onStderr: true }]);
+  }
+  const quiet = recording(ROWS, { stderr: "started\n" });
+  t.equal(
+    names(verdictOn("late-pipe", quiet, usual, { prompt: { pipe: [quiet] } })),
+    "",
+    "any pipe gets that",
   );
+  const logging = (stderr) => recording("ok\n", { stderr });
+  const judge = (stderr) => names(verdictOn("late-stderr", logging(stderr), logging(ROWS)));
+  t.strictSame(
+    [`still working\n${ROWS}`, ROWS.slice(0, 9000), ROWS.replace("row 77 ", "row 7 ")].map(judge),
+    ["", "cut-output", "wrong-bytes"],
+  );
+});
+
+t.test(
+  "a failure on a non-blocking descriptor is a warning, unless it is silent or happens anyway",
+  async (t) => {
+    const cut = ROWS.slice(0, 9000);
+    const judge = (got, runs = {}) =>
+      names(verdictOn("late-non-blocking-pipe", got, ROWS, { runs }));
+    const loud = recording(cut, failing(1, "write error\n"));
+    t.equal(judge(loud), "fails-when-non-blocking");
+    t.equal(judge(recording(cut, failing(1, ""))), "fails-when-non-blocking");
+    t.equal(
+      judge(recording(cut, failing(0, "write: EAGAIN\n")), { "late-pipe": recording(ROWS) }),
+      "fails-when-non-blocking",
+    );
+    t.equal(judge(recording(cut, failing(0, "still working\n"))), "cut-output");
+    t.equal(judge(loud, { "late-pipe": loud }), "fails-in-pipe");
+    const fed = (got, runs) => names(verdictOn("non-blocking-input", got, ROWS, { runs }));
+    t.equal(fed("", { "late-input": recording(ROWS) }), "fails-when-non-blocking");
+    t.equal(fed(loud, { "late-input": loud }), "fails-in-pipe");
+  },
+);
+
+t.test("input: what is held, what is given up on, and which run lost output", async (t) => {
+  const held = (answered) => names(verdictOn("burst-input", recording(ROWS, { answered }), ROWS));
+  const upTo = (row) => ROWS.indexOf(`row ${row} `);
+  t.strictSame([upTo(128), upTo(4998) + 3].map(held), ["held-output", "held-output"]);
+  t.strictSame(
+    [0, upTo(1), upTo(4998), ROWS.length].map(held),
+    ["", "", "", ""],
+    "sort, a heading, a summary",
+  );
+
+  const gaveUp = recording("nothing came\n", { tookInput: false });
+  const { findings } = verdictOn("late-input", gaveUp, "9 bytes\n", {
+    slowMotion: { file: runsOf("nothing came\n") },
+  });
+  t.match(findings, [{ name: "wrong-bytes", cause: "input-unread" }]);
+
+  const blamed = (slow, usual) =>
+    judgeFile(checkOf(usual, { runs: { "late-input": recording(slow) } }))?.cause;
+  t.equal(blamed("a\nb\n", "a\n"), "input-at-once");
+  t.equal(blamed(ROWS, ROWS.slice(upTo(3000))), "input-at-once");
+  t.equal(blamed(lines(900, () => "waiting") + ROWS, ROWS), undefined);
+  t.equal(blamed("a\n", "a\nb\n"), undefined);
+});
+
+t.test("under 2>&1, a message that changes its place", async (t) => {
+  function judge(got, merged, stalledStderr = "done in 3 ms\n") {
+    const usual = recording(ROWS, { stderr: "done in 1 ms\n" });
+    const runs = { "late-pipe": recording(ROWS, { stderr: stalledStderr }) };
+    return verdictOn("late-merged", got, usual, { merged: runsOf(...merged), runs });
+  }
+  const at = (offset, message) => ROWS.slice(0, offset) + message + ROWS.slice(offset);
+  const inOrder = at(ROWS.length, "done in 1 ms\n");
+  const early = at(ROWS.indexOf("row 123 ") + 5, "done in 25 ms\n");
+  t.strictSame(judge(inOrder, [inOrder]), { findings: [] });
+  t.equal(names(judge(at(ROWS.length, "done in 25 ms\n"), [inOrder])), "");
+  t.match(judge(early, [inOrder]).findings, [{ name: "out-of-order", line: 124 }]);
+  t.equal(names(judge(early.slice(0, 9000), [inOrder])), "cut-output");
+  t.equal(names(judge(inOrder.replace("row 77 ", "row 7 "), [inOrder])), "wrong-bytes");
+  t.match(judge(early, [inOrder, at(0, "done in 1 ms\n")]), {
+    findings: { length: 0 },
+    notCompared: /vary/,
+  });
+  const beating = `${at(9003, "still working\n")}done in 3 ms\n`;
+  t.equal(names(judge(beating, [inOrder], "still working\ndone in 3 ms\n")), "", "a heartbeat");
 });
 
 t.test("a command that prints for a set time rightly prints less to a slow reader", async (t) => {
   const references = [9000, 9500].map((count) => recording(lines(count, String)));
-  const judge = (more) =>
-    names(judgeLateReader(recording(lines(900, String), more), { references }));
-  t.same([judge({}), judge({ stalls: [{ from: 0.1, to: 1 }] })], ["", "cut-output"]);
+  const judge = (more) => names(judgeStdout(recording(lines(900, String), more), { references }));
+  t.strictSame([judge({}), judge({ stalls: [{ from: 0.1, to: 1 }] })], ["", "cut-output"]);
 });
 
 t.test(
@@ -56,41 +207,27 @@ t.test(
       const history = [4.7, 4.8, 4.9, 5].map((time) => ({ time, running, cpu }));
       return isOverdue({ now: history.at(-1), history }, { cpu: 0.5 }, 0, 0.5);
     };
-    t.same([overdue(true, 0.4), overdue(true, 4), overdue(false, 0.4)], [false, true, true]);
+    t.strictSame([overdue(true, 0.4), overdue(true, 4), overdue(false, 0.4)], [false, true, true]);
   },
 );
 
-/** Eight seconds of a command that never sleeps, and gets this share of a core. */
-const spin = (share) =>
-  recording("a\n", {
-    history: Array.from({ length: 161 }, (_, i) => ({
-      time: i / 20,
-      delivered: 1,
-      memory: 1e7,
-      running: true,
-      cpu: (share * i) / 20,
-    })),
-    stalls: [{ from: 0, to: 8 }],
-    end: { status: 0, signal: null, time: 8.1 },
-  });
-const FILLING = lines(20_000, String);
-const costing = (cpu) =>
-  recording("a\n", { history: [{ time: 0.1, delivered: 2, memory: 1e7, running: true, cpu }] });
-
 t.test("a slower run into a file, made after an experiment, hides nothing in it", async (t) => {
-  const usual = costing(0.1);
+  const [usual, slower] = [costing(ROWS, 0.1), costing(ROWS, 0.3)];
   t.equal(
-    names(judgeLateReader(spin(0.11), { references: [usual, usual, costing(0.3)] })),
+    names(judgeStdout(spinning(ROWS, 0.11), { references: [usual, usual, slower] })),
     "busy-wait",
   );
-  t.equal(names(judgeOrder(spin(0.11), [usual, costing(0.3)], { slack: 0 })), "busy-wait");
+  t.equal(
+    names(verdictOn("late-merged", spinning(ROWS, 0.11), usual, { merged: [usual, slower] })),
+    "busy-wait",
+  );
   const silentFor = (seconds) =>
     recording("a\n", {
       history: [0, seconds].map((time) => ({ time, delivered: 2, memory: 1e7, running: false })),
       end: undefined,
     });
   t.equal(
-    names(judgeLateReader(silentFor(2.7), { references: [0.1, 0.1, 0.6].map(silentFor) })),
+    names(judgeStdout(silentFor(2.7), { references: [0.1, 0.1, 0.6].map(silentFor) })),
     "hangs",
   );
 });
@@ -99,53 +236,40 @@ t.test(
   "on a machine with little CPU to give, a spin is found or left open, never passed",
   async (t) => {
     const judge = (share) => {
-      const references = [costing(0.1), costing(0.1)].map((one) => ({
-        ...one,
-        output: outputOf(FILLING),
-      }));
-      const observed = { references, merged: [], runs: {}, lacks: {} };
-      const experiment = experimentsFor(observed).find(
-        ({ title }) => title === "a late reader of a socket",
-      );
-      const verdict = experiment.judge({ ...spin(share), output: outputOf(FILLING) });
+      const verdict = verdictOn("late-socket", spinning(ROWS, share), costing(ROWS, 0.1));
       return names(verdict) || verdict.notCompared;
     };
-    t.same([1, 0.2, 0.09].map(judge), ["busy-wait", "busy-wait", "busy-wait"]);
+    t.strictSame([1, 0.2, 0.09].map(judge), ["busy-wait", "busy-wait", "busy-wait"]);
     t.match(judge(0.03), /too busy to tell a spin from work/);
   },
 );
 
-t.test("what a reader or a pipe rightly changes is no fault", async (t) => {
-  const differs = (usual, got, judge = judgeLateReader) =>
-    names(judge(recording(got), { references: [recording(usual), recording(usual)] }));
-  t.equal(
-    differs("[0s] a\n[0s] b\n[0s] c\ntook 9 ms\n", "[0s] a\n[2s] b\n[2s] c\ntook 2.1 s\n"),
-    "",
+t.test("a run into a file ends in a crash, or in an orderly failure", async (t) => {
+  const trace =
+    'Traceback (most recent call last):\n  File "a.py", line 1\n    main()\nValueError: bad\n';
+  const crashes = (status, stderr) => endsInCrash(recording(ROWS, failing(status, stderr)));
+  t.strictSame([crashes(1, trace), crashes(139, "")], [true, true]);
+  t.strictSame(
+    [
+      crashes(1, "2 files differ\n"),
+      crashes(0, trace),
+      crashes(1, `${trace}------\nRan 9 tests\nFAILED\n`),
+    ],
+    [false, false, false],
   );
-  t.equal(differs("a\nelapsed: 0\n", "a\nelapsed: 2\n"), "");
-  t.equal(differs("a\ntotal: 0\n", "a\ntotal: 2\n"), "wrong-bytes");
-  t.equal(differs(" 20 40 99\n", "     20      40      99\n", judgeSlowInput), "", "wc's columns");
-  t.equal(differs(" 20 40 99\n", " 21 40 99\n", judgeSlowInput), "wrong-bytes");
 });
 
-t.test("one random line hides no damage, and a heartbeat is none", async (t) => {
-  const text = (id, word = "é") => `id ${id}\n${lines(50, () => word)}`;
-  const references = [recording(text("ab")), recording(text("cd"))];
-  const judge = (...args) => names(judgeLateReader(recording(...args), { references }));
-  t.same(
-    [judge(text("ef")), judge(text("ef", "ee")), judge(text("ef").replace("é", "\ufffd"))],
-    ["", "wrong-bytes", "wrong-bytes"],
-  );
-  t.same(
-    ["still working\n", "dropped 9 records\n"].map((stderr) => judge(text("ef"), { stderr })),
-    ["", "wrong-bytes"],
-  );
+t.test("an error that comes when the reader stays too is no crash on close", async (t) => {
+  const crashed = recording("", failing(1, "Error: EINVAL\n    at fsync (node:fs:1:2)\n"));
+  const judge = (stayed) =>
+    names(verdictOn("leaves-pipe", crashed, ROWS, { runs: { "late-pipe": stayed } }));
+  t.strictSame([crashed, recording(ROWS)].map(judge), ["fails-in-pipe", "crash-on-close"]);
 });
 
 t.test("input is cut inside characters, lines and line ends", async (t) => {
   const input = Buffer.from(`${"plain line\r\n".repeat(300)}€\n`);
   const { cuts, pause } = cutsIn(input);
-  t.same(
+  t.strictSame(
     [11, 3601, 3602, pause].filter((at) => !cuts.includes(at)),
     [],
   );
@@ -180,13 +304,16 @@ t.test("the comparers take long lines of anything, and miss no cut", async (t) =
     const cut = Buffer.from(text).subarray(0, random.int(1, 150_000));
     for (const other of [text, `${text.slice(0, -1)}7x`]) {
       const references = [recording(text), recording(other)];
-      t.equal(damageOf(recording(cut), { references })?.name, "cut-output", JSON.stringify(piece));
+      t.equal(
+        compareOutput(recording(cut), { references }).damage?.name,
+        "cut-output",
+        JSON.stringify(piece),
+      );
       t.ok(
-        judgeLateReader(recording(`${cut}?`, { stderr: text.slice(0, 9000) }), { references })
+        judgeStdout(recording(`${cut}?`, { stderr: text.slice(0, 9000) }), { references }).findings
           .length > 0,
       );
     }
-    t.equal(reordering(outputOf(text), outputOf(cut)), undefined);
   }
 });
 
@@ -210,7 +337,7 @@ t.test("a crash is a trace or an abort that the reference did not have", async (
     t.equal(judge(usual + trace), "crash-on-close", trace);
   }
   t.equal(judge("", { signal: "SIGABRT" }), "crash-on-close");
-  t.same(
+  t.strictSame(
     [
       judge(usual),
       judge("cli: write error: Broken pipe\n", { status: 1 }),
@@ -218,16 +345,4 @@ t.test("a crash is a trace or an abort that the reference did not have", async (
     ],
     ["", "", ""],
   );
-});
-
-t.test("under 2>&1, the same lines in another order", async (t) => {
-  const judge = (text, ...references) =>
-    judgeOrder(
-      recording(text),
-      references.map((one) => recording(one)),
-      { slack: 0 },
-    );
-  t.same(judge("a\nb\nend\n", "a\nb\nend\n"), { findings: [] });
-  t.match(judge("a\nend\nb\n", "a\nb\nend\n").findings, [{ name: "out-of-order", line: 2 }]);
-  t.match(judge("a\nend\nb\n", "a\nb\nend\n", "end\na\nb\n"), { notCompared: /varies in a file/ });
 });

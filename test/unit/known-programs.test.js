@@ -1,9 +1,9 @@
 // Verdicts on recordings of real runs.
 import t from "tap";
-import { experimentsFor } from "../../bench/check/experiments.js";
 import { levelOf } from "../../bench/check/findings.js";
-import { judge, verdictOf } from "../../bench/check/judge.js";
-import { present } from "../../bench/check/present.js";
+import { judge } from "../../bench/check/index.js";
+import { verdictOf } from "../../bench/check/judge/verdict.js";
+import { present } from "../../bench/check/report/present.js";
 import { toTerminal } from "../../bench/report/terminal.js";
 import { assertKnown, KNOWN } from "../support/known-programs.js";
 import { seeded } from "../support/lines.js";
@@ -17,7 +17,7 @@ t.test("each known program gets its true findings", async (t) => {
     t.equal(
       version,
       versionOf(program),
-      `${program.name} is as recorded; if not, npm run test:record`,
+      `${program.name} and the code that ran it are as recorded; if not, npm run test:record`,
     );
     assertKnown(t, program, judge(observed, SHOWN));
   }
@@ -54,7 +54,7 @@ const FOR_STAYING = {
   "has a wrong byte": spliced(1, "\x01"),
   "repeats itself": spliced(0, "again"),
   "prints nothing": () => ({ output: outputOf("") }),
-  complains: () => ({ errors: outputOf("Warning: something new\n") }),
+  crashes: () => ({ errors: outputOf("Error: something new\n    at main (/cli.js:1:2)\n") }),
 };
 
 t.test(
@@ -64,30 +64,29 @@ t.test(
     const missed = [];
     let tried = 0;
     for (const name of [
-      "lessons/solutions/1-report.js on node20",
+      "lessons/14-exit-cuts-output.js cured on node20",
       "lessons/17-prompt-filter.js cured on node20",
       "cures.mjs out-of-order cured on node",
-      "lessons/solutions/2-countdown.js on node20",
+      "cures.mjs wrong-bytes cured on node",
     ]) {
       const observed = open(name);
-      for (const experiment of experimentsFor(observed)) {
-        const { title, reader } = experiment;
-        const run = observed.runs[title];
-        if (!run || reader === "terminal") continue;
+      for (const experiment of observed.plan) {
+        const { id, title, reader } = experiment;
+        const run = observed.runs[id];
+        if (!run || reader === "terminal" || reader === "no input") continue;
         const spoilers = {
           ...FOR_ANY,
           ...{ late: FOR_STAYING, input: FOR_STAYING, leaves: FOR_LEAVING }[reader],
         };
         for (const [how, spoil] of Object.entries(spoilers)) {
-          const runs = { ...observed.runs, [title]: { ...run, ...spoil(run, random) } };
-          const { findings } = verdictOf(experiment, { ...observed, runs });
+          const { findings } = verdictOf(experiment, observed, { ...run, ...spoil(run, random) });
           tried++;
           if (findings.every((finding) => levelOf(finding.name) === "note"))
             missed.push(`${name}, ${title}: ${how}`);
         }
       }
     }
-    t.same(missed, []);
+    t.strictSame(missed, []);
     t.ok(tried > 200);
   },
 );
@@ -139,6 +138,34 @@ t.test("the report", async (t) => {
     reportOn("cases/print-loop.py on python"),
     /BrokenPipeError.*signal\.SIGPIPE.*\nfaults: crash-on-close$/s,
   );
+});
+
+t.test("advice follows the evidence", async (t) => {
+  const failOn = ["held-output", "waits-for-input", "fails-when-non-blocking"];
+  for (const [name, said, unsaid] of [
+    ["bun-mixed.js on bun", /in another order/, /buffer/],
+    ["imports-process.mjs on node", /importing "node:process".*yes-ports\/stdin/, /write the rest/],
+    ["read-all.cjs on node", /A read found no input yet.*yes-ports\/stdin/, /node:process/],
+    ["dev-stdin.cjs on node", /opened \/dev\/stdin by name/, /decoder/],
+    ["deadline.cjs on node", /No timer can tell/, /yes-ports\/stdin/],
+    ["three-questions.cjs on node", /the run with all its input at once lost output/, /With input/],
+    ["json-lines.mjs on node", /U\+2028.*yes-ports\/stdin/, /\/dev\/stdout/],
+    ["held-line.pl on perl", /Flush after each line/, /is a terminal|JavaScript/],
+    ["xor-per-read.pl on perl", /depends on how its input arrives/, /buffer|JavaScript/],
+    ["optional-input.cjs on node", /only when a flag/, /Flush/],
+    ["drops-when-slow.pl on perl", /do not show the cause/, /cmp/],
+    [
+      "file-or-pipe.py on python",
+      /With a pipe as its stdout, it prints something else/,
+      /wrong-bytes/,
+    ],
+  ]) {
+    const report = reportOn(`cases/${name}`, {
+      failOn: /imports/.test(name) ? [] : failOn,
+    }).replace(/\s+/g, " ");
+    t.match(report, said);
+    t.notMatch(report, unsaid);
+  }
 });
 
 t.test("a cure is no cure unless the command still works, and its costs are told", async (t) => {

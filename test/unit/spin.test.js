@@ -19,6 +19,6 @@ function wait(times, roomOn) {
   return total;
 }
 
-t.same(wait(1000, 20), { tries: 20_000, found: 1000 }, "a fast reader is never slept on");
+t.strictSame(wait(1000, 20), { tries: 20_000, found: 1000 }, "a fast reader is never slept on");
 t.ok(wait(100_000, Infinity).tries < 10_000, "a slow one costs almost no tries");
 t.ok(wait(10_000, 20).found > 8900, "spinning comes back when the reader speeds up");

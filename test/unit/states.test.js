@@ -3,5 +3,5 @@ import t from "tap";
 import { isAtWork } from "../../bench/process/system/states.js";
 
 t.test("a page fault does not interrupt a spin, and a sleep or a stop does", async (t) => {
-  t.same([..."RDUSITtZX", undefined].filter(isAtWork), ["R", "D", "U"]);
+  t.strictSame([..."RDUSITtZX", undefined].filter(isAtWork), ["R", "D", "U"]);
 });

@@ -20,14 +20,15 @@ import { existsSync } from "node:fs";
  * @typedef {object} System
  * @property {"linux" | "posix"} name
  * @property {() => Promise<Channel>} openPipe An anonymous pipe, as a shell's `|` makes.
- * @property {(fd: number) => number | null} capacityOf Of a pipe.
- * @property {() => Process[]} processes At least those started since this one. Empty if unknown.
+ * @property {(fd: number) => number | null} capacityOf The bytes that a pipe holds.
+ * @property {() => Process[]} processes Lists at least the processes that started after this one, or none if they cannot be known.
  * @property {() => string | undefined} whyNoProcesses
  * @property {(pids: number[]) => { now: number, peak: number } | undefined} memoryOf Resident bytes.
  * @property {(pids: number[]) => number | undefined} cpuOf Seconds.
- * @property {(pids: number[]) => boolean} isRunning Some thread is on a CPU, or waiting for one or for the disk.
- * @property {(fd: number) => (pids: number[]) => boolean} holderTest Tells whether any still has this open; true if unknown.
- * @property {(pid: number) => number | undefined} waitsOf Times that its main thread went to sleep.
+ * @property {(pids: number[]) => boolean} isRunning True if some thread is on a CPU, or waiting for one or for the disk.
+ * @property {(fd: number) => (pids: number[]) => boolean} holderTest Gives a test of whether any of the processes still has this file open. The test says yes if it cannot tell.
+ * @property {(fd: number) => number | undefined} offsetOf How far a file that this process has open has been read.
+ * @property {(pid: number) => number | undefined} waitsOf The number of times that the process's main thread went to sleep.
  * @property {(pids: number[]) => { read: number, written: number } | undefined} diskOf Bytes.
  * @property {() => { all: number, busy: number, stolen: number }} machineTicks
  * @property {(cpu: string) => string | undefined} whyNotPinnable

@@ -1,4 +1,4 @@
-// The system through /proc, FFI and taskset.
+// Implements the system interface for Linux, with /proc, FFI and taskset.
 import { spawnSync } from "node:child_process";
 import { closeSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { sum } from "simple-statistics";
@@ -23,7 +23,7 @@ function read(path) {
 /** @param {string} text @param {string} name */
 const field = (text, name) => Number(new RegExp(`^${name}:\\s*(\\d+)`, "m").exec(text)?.[1] ?? 0);
 
-/** @param {string} folder @returns {string[]} From the state on: the name before it may hold spaces. */
+/** @param {string} folder @returns {string[]} The fields from the state onwards. The name before them may hold spaces. */
 function statOf(folder) {
   const text = read(`${folder}/stat`);
   return text.slice(text.lastIndexOf(")") + 2).split(" ");
@@ -63,7 +63,7 @@ function describeProcess(pid) {
   const [, parent, group] = statOf(`${pid}`);
   const environment = read(`${pid}/environ`);
   const tag = /(?:^|\0)YES_PORTS_TAG=([^\0]*)/.exec(environment)?.[1];
-  // One caught in mid-exec has no environment to show, and is read again.
+  // A process caught in mid-exec has no environment to show, and is read again.
   const settled = environment !== "";
   return { pid, parent: Number(parent), group: Number(group), settled, ...(tag && { tag }) };
 }
@@ -127,6 +127,8 @@ export const system = {
     const [name] = linksIn(`self/fd`, [`${fd}`]);
     return (pids) => pids.some((pid) => linksIn(`${pid}/fd`).some((link) => link === name));
   },
+
+  offsetOf: (fd) => field(read(`self/fdinfo/${fd}`), "pos"),
 
   waitsOf(pid) {
     const status = read(`${pid}/status`);

@@ -1,4 +1,4 @@
-// The system through sh and ps alone, for macOS and the BSDs.
+// Implements the system interface for macOS and the BSDs, with sh and ps alone.
 import { spawnSync } from "node:child_process";
 import { cpus } from "node:os";
 import { sum } from "simple-statistics";
@@ -54,6 +54,7 @@ export const system = {
   cpuOf: unknown,
   isRunning: (pids) => rowsOf(pids).some(({ running }) => running),
   holderTest: () => () => true,
+  offsetOf: unknown,
   waitsOf: unknown,
   diskOf: unknown,
 

@@ -1,0 +1,97 @@
+// Chooses the runs that an experiment is compared with. They are the reference runs, unless a
+// control run shows that the command rightly prints something else on another kind of descriptor.
+import { itemAt } from "../../base/lists.js";
+import { endsAsUsual } from "../../probe/symptoms.js";
+import { onStderr, profileOf } from "../profile.js";
+import { findMark, PLAIN } from "./marks.js";
+import { compareOutput, varies } from "./output.js";
+
+/** @import { Output } from "../../probe/capture.js" */
+/** @import { Recording } from "../../probe/session.js" */
+/** @import { Observed, Run } from "../observe/observe.js" */
+/** @import { Experiment } from "../plan.js" */
+
+/** @typedef {"pipe" | "socket" | "stderr" | "both" | "input"} Descriptor What a prompt control changes from a file. */
+
+/**
+ * @typedef {object} Baseline
+ * @property {Recording[]} references Runs that nothing held up.
+ * @property {Descriptor | "file" | "merged"} [source] Where those runs are kept in `Observed`.
+ * @property {Recording[]} [slowMotion] Such runs that were paused, and came out undamaged.
+ * @property {Recording[]} [prompt] Prompt runs on the experiment's own kind of descriptor.
+ * @property {Output | undefined} [expected] What --expect says that stdout must be.
+ */
+
+/** @param {Pick<Experiment, "reader" | "route">} experiment @returns {Descriptor | undefined} */
+export function descriptorOf({ reader, route: { destination, watched = "stdout" } }) {
+  if (reader === "input") return "input";
+  if (reader !== "late" && reader !== "leaves") return undefined;
+  return watched !== "stdout" ? watched : destination === "socket" ? "socket" : "pipe";
+}
+
+/** @param {Run} control @param {Recording[]} references @returns {boolean} True if the control can be trusted. */
+function isWhole(control, references) {
+  if (control.spoilt || control.cap || control.tookInput === false) return false;
+  if (!endsAsUsual(control, references)) return false;
+  const outputs = references.map(({ output }) => output);
+  return !control.end || !findMark(PLAIN, outputs, control.output);
+}
+
+/** @param {Output} inFile @param {Output} piped @returns {boolean} True if the file holds only the end of what a pipe gets. */
+export const wasEmptied = (inFile, piped) =>
+  piped.bytes > inFile.bytes && piped.start.subarray(-inFile.bytes).equals(inFile.start);
+
+/**
+ * Returns true if the prompt runs have an output of their own: it differs from the references', it
+ * is whole, and it is as steady as theirs.
+ * @param {Run[]} prompt
+ * @param {Recording[]} references
+ */
+export function hasOwnOutput(prompt, references) {
+  const [first] = prompt;
+  if (!first || compareOutput(first, { references }).damage?.name !== "wrong-bytes") return false;
+  if (varies(prompt.slice(0, 2)) && !varies(references)) return false;
+  const emptied = wasEmptied(itemAt(references, 0).output, first.output);
+  return emptied ? endsAsUsual(first, references) : isWhole(first, references);
+}
+
+/** @param {Descriptor | undefined} descriptor @param {Observed} observed @returns {Baseline} */
+export function baselineOn(descriptor, observed) {
+  const prompt = (descriptor && observed.prompt[descriptor]) || [];
+  const expected = descriptor === "both" ? undefined : observed.expected;
+  /** @type {Baseline} */
+  const usual =
+    descriptor === "socket"
+      ? baselineOn("pipe", observed)
+      : descriptor === "both"
+        ? { source: "merged", references: observed.merged }
+        : { source: "file", references: observed.references };
+  const isOwn =
+    descriptor === "stderr"
+      ? hasOwnOutput(prompt.map(onStderr), usual.references.map(onStderr))
+      : !expected && hasOwnOutput(prompt, usual.references);
+  const { source = "file", references } = isOwn
+    ? { source: descriptor, references: prompt }
+    : usual;
+  const slowMotion = (observed.slowMotion[source] ?? []).filter((run) => isWhole(run, references));
+  return {
+    source,
+    references,
+    slowMotion,
+    prompt: prompt[0] ? prompt : (usual.prompt ?? []),
+    expected,
+  };
+}
+
+/** @param {Pick<Experiment, "reader" | "route">} experiment @param {Observed} observed */
+export const baselineOf = (experiment, observed) => baselineOn(descriptorOf(experiment), observed);
+
+/** @param {Experiment["route"]} route @param {Baseline} baseline @returns The profile of the output that the reader gets. */
+export function watchedProfile({ watched }, { references }) {
+  if (watched === "both") return profileOf(references, 1);
+  const profile = profileOf(references);
+  // Stderr may be silent for the whole run.
+  return watched === "stderr"
+    ? { ...profileOf(references.map(onStderr)), silence: profile.seconds }
+    : profile;
+}

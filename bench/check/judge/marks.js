@@ -1,0 +1,277 @@
+// The marks of damage in output that varies. Each mark asks what all the sample runs have in
+// common, and whether the run in question has it too. A mark with nothing to go by finds nothing.
+import { max, min } from "simple-statistics";
+import { itemAt } from "../../base/lists.js";
+import { count } from "../../base/numbers.js";
+import { hasSameBytes, isBinary, tally, textOf } from "./text.js";
+
+/** @import { Output } from "../../probe/capture.js" */
+/** @import { Cause, Finding } from "../findings.js" */
+/** @import { Text } from "./text.js" */
+
+/** @typedef {(samples: Text[], got: Text) => Finding | undefined | false} Mark */
+
+/** Samples do not agree on this many lines or values by chance. */
+const MANY = 20;
+/** This many lines at each end may be a heading or a summary, whose wording can follow the clock. */
+const EDGE = 3;
+/** A value this wide, in a column of one width, is an id or a timestamp. */
+const ID_WIDTH = 8;
+/** A line this long does not come twice by chance. */
+const LONG_LINE = 16;
+/** A length that varies may stray by a multiple of the samples' own spread, a share of itself, and a line. */
+const STRAY = { spreads: 4, share: 0.02, bytes: 256 };
+
+/** @template T @param {Text[]} samples @param {(text: Text) => T} measure @returns {T | undefined} The measure, if all agree on it. */
+function steady(samples, measure) {
+  const value = measure(itemAt(samples, 0));
+  return samples.every((sample) => measure(sample) === value) ? value : undefined;
+}
+
+/** @param {string} text */
+const quote = (text) => JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+
+/** @param {string} form @param {Text} text @returns {string} The first line of that form. Anything else is returned as it is. */
+const lineOf = (form, { lines, forms }) => lines[forms.indexOf(form)] ?? form;
+
+/** @param {string} evidence @param {Cause} [cause] @returns {Finding} */
+const wrong = (evidence, cause) => ({ name: "wrong-bytes", evidence, cause, compared: "by marks" });
+
+/** @param {Text[]} samples @param {Text} got @param {Partial<Finding>} [traits] @returns {Finding} */
+export function wrongAmount(samples, got, traits) {
+  const lines = steady(samples, ({ output }) => output.lines);
+  const inLines = lines ? `, ${count(got.output.lines)} of ${count(lines)} lines` : "";
+  const evidence = `${count(got.output.bytes)} of about ${count(itemAt(samples, 0).output.bytes)} bytes${inLines}`;
+  return { name: "cut-output", evidence, compared: "by amount", ...traits };
+}
+
+/** @type {Mark} */
+const endsInMidLine = (samples, got) =>
+  got.ending === "mid-line" &&
+  samples.every(({ ending, output }) => ending === "newline" && !isBinary(output)) &&
+  wrongAmount(samples, got);
+
+/** @type {Mark} The last character is left out, because a cut may fall inside it. */
+function brokenCharacter(samples, got) {
+  const find = (/** @type {Text} */ { text }) => text.search(/[\0\ufffd]./s);
+  const at = find(got);
+  if (at < 0 || samples.some((sample) => find(sample) >= 0)) return;
+  if (got.text[at] === "\0") return wrong(`a zero byte after ${count(at)} characters`);
+  return wrong(`a broken character after ${count(at)} others`, "split-character");
+}
+
+/** @type {Mark} A column such as a row number has each value once, so a value that is skipped is gone. */
+function gapInColumn(samples, got) {
+  // A few lines may be reworded, which moves their values into small columns of their own.
+  const moved = new Set([...got.columns.values()].filter(({ length }) => length < MANY).flat());
+  for (const [key, values] of got.columns) {
+    const columns = samples.map((sample) => sample.columns.get(key) ?? []);
+    const usual = columns.reduce((a, b) => (b.length < a.length ? b : a));
+    // A clock gives values such as 0.1 or 12:30, and rightly skips some.
+    if (
+      usual.length < MANY ||
+      new Set(usual).size < usual.length ||
+      /\d[.:]\d/.test(itemAt(usual, 0))
+    )
+      continue;
+    if (columns.some((column) => usual.some((value, i) => value !== column[i]))) continue;
+    const present = new Set(values);
+    const last = usual.findLastIndex((value) => present.has(value));
+    const gone = usual.find((value, i) => i < last && !present.has(value) && !moved.has(value));
+    if (gone) return wrong(`the line with ${quote(gone)} is gone or garbled`);
+  }
+}
+
+/** @type {Mark} No sample has a long line twice. A heartbeat may, but it adds copies of one new line. */
+function repeatedLine(samples, got) {
+  const repeats = (/** @type {Text} */ { lines }) =>
+    [...tally(lines)].filter(([line, times]) => times > 1 && line.length >= LONG_LINE);
+  const repeated = repeats(got);
+  if (repeated.length === 0 || samples.some((sample) => repeats(sample).length > 0)) return;
+  const [line, times] = itemAt(repeated, 0);
+  const isUsualSize = steady(samples, ({ output }) => output.bytes) === got.output.bytes;
+  const surplus = got.output.lines - (steady(samples, ({ output }) => output.lines) ?? -Infinity);
+  const alike = itemAt(samples, 0).formCounts.get(itemAt(got.forms, got.lines.indexOf(line))) ?? 0;
+  const isRepeat =
+    isUsualSize || 2 * repeated.length > surplus || (times === 2 && alike > 10 * MANY);
+  return isRepeat && wrong(`the line ${quote(line)} comes more than once`, "repeated");
+}
+
+/** @type {Mark} A rewording changes whole words, but corruption changes a single character. */
+function changedCharacter(samples, got) {
+  const usual = itemAt(samples, 0).formCounts;
+  const newForms = (/** @type {Text} */ { formCounts }) =>
+    [...formCounts.keys()].filter((form) => !usual.has(form));
+  if (samples.some((sample) => newForms(sample).length > 0)) return;
+  const frequent = [...usual.keys()].filter((form) => (usual.get(form) ?? 0) >= MANY);
+  const isNear = (/** @type {string} */ a, /** @type {string} */ b) =>
+    a.length === b.length && a.split("").filter((letter, i) => letter !== b[i]).length === 1;
+  const form = newForms(got)
+    .slice(0, MANY)
+    .find((a) => frequent.some((b) => isNear(a, b)));
+  return form !== undefined && wrong(`a character is wrong in ${quote(lineOf(form, got))}`);
+}
+
+/** @type {Mark} Every sample ends with a line like no other. It is gone, and no new line has taken its place. */
+export function missingEnd(samples, got) {
+  const { formCounts } = itemAt(samples, 0);
+  const last = steady(samples, ({ isComplete, forms }) => (isComplete ? forms.at(-1) : undefined));
+  if (last === undefined || formCounts.get(last) !== 1 || got.formCounts.has(last)) return;
+  const isShort = got.output.lines < min(samples.map(({ output }) => output.lines));
+  return (isShort || formCounts.has(`${got.forms.at(-1)}`)) && wrongAmount(samples, got);
+}
+
+/** @type {Mark} Every sample has the same number of lines, and this run has fewer. */
+export function fewerLines(samples, got) {
+  const { output, forms, formCounts } = itemAt(samples, 0);
+  if (
+    isBinary(output) ||
+    got.output.lines >= (steady(samples, (sample) => sample.output.lines) ?? 0)
+  )
+    return;
+  const hasEnd = formCounts.get(`${forms.at(-1)}`) === 1 && got.forms.at(-1) === forms.at(-1);
+  return wrongAmount(samples, got, hasEnd ? { name: "wrong-bytes", cause: "gone" } : {});
+}
+
+/** @type {Mark} Lines are missing, and no line of a new form explains that. */
+const onlyLoses = (samples, got) =>
+  got.forms.every((form) => itemAt(samples, 0).formCounts.has(form)) && fewerLines(samples, got);
+
+/** @type {Mark} A form of line, or a word, comes many times and equally often in every sample. */
+function changedCount(samples, got) {
+  const first = itemAt(samples, 0);
+  for (const part of /** @type {const} */ (["formCounts", "words"])) {
+    for (const [item, times] of first[part]) {
+      if (times < MANY || !steady(samples, (sample) => sample[part].get(item))) continue;
+      const found = got[part].get(item) ?? 0;
+      // A new line may use an old word.
+      if (part === "words" ? found >= times : found === times) continue;
+      const what = part === "words" ? quote(item) : `a line like ${quote(lineOf(item, first))}`;
+      return wrong(
+        `${what} comes ${count(found)} times, and not ${count(times)}`,
+        found > times ? "repeated" : undefined,
+      );
+    }
+  }
+}
+
+/** @type {Mark} Every sample has the same lines, forms of line or values in a column, in whatever order. */
+function missingPart(samples, got) {
+  const first = itemAt(samples, 0);
+  /** @type {((text: Text) => string[])[]} */
+  const parts = [({ lines }) => lines, ({ forms }) => forms];
+  for (const [key, values] of first.columns) {
+    // A column with only a few short values, such as 0 and 1, may be the same by chance.
+    if (values.length >= MANY && [...new Set(values)].join("").length >= 2 * MANY)
+      parts.push(({ columns }) => columns.get(key) ?? []);
+  }
+  for (const part of parts) {
+    if (!steady(samples, (sample) => part(sample).length)) continue;
+    const [usual, wanted] = [tally(part(first)), [...new Set(part(first).slice(EDGE, -EDGE))]];
+    /** @param {Text} text */
+    function firstLacking(text) {
+      const counts = tally(part(text));
+      return wanted.find((item) => (counts.get(item) ?? 0) < (usual.get(item) ?? 0));
+    }
+    const gone = firstLacking(got);
+    if (gone !== undefined && samples.every((sample) => firstLacking(sample) === undefined))
+      return wrong(
+        `${quote(lineOf(gone, first))} is gone or garbled, though every other run has it`,
+      );
+  }
+}
+
+/** @type {Mark} The ids or timestamps in a column differ, but they all have one width. */
+function wrongWidth(samples, got) {
+  for (const [key, values] of got.columns) {
+    if (
+      values.length < MANY ||
+      steady(samples, ({ columns }) => columns.get(key)?.length) !== values.length
+    )
+      continue;
+    const [model = "", ...others] = samples.flatMap(({ columns }) => columns.get(key) ?? []);
+    const isOdd = (/** @type {string} */ { length }) => length !== model.length;
+    const odd = model.length >= ID_WIDTH && !others.some(isOdd) && values.find(isOdd);
+    if (odd)
+      return wrong(`${quote(odd)} stands where every other run has a value like ${quote(model)}`);
+  }
+}
+
+/** @type {Mark} Every sample has the same number of lines, and makes them of the same characters. */
+function strangeCharacter(samples, got) {
+  if (steady(samples, ({ lines }) => lines.length) !== got.lines.length) return;
+  const alphabet = steady(samples, ({ text }) =>
+    [...new Set(text).add("0")]
+      .filter((letter) => !/[1-9]/.test(letter))
+      .sort()
+      .join(""),
+  );
+  const known = new Set(`${alphabet}123456789`);
+  const odd =
+    alphabet &&
+    got.lines.slice(EDGE, -EDGE).find((line) => [...line].some((letter) => !known.has(letter)));
+  return Boolean(odd) && wrong(`${quote(`${odd}`)} holds a character that no other run has`);
+}
+
+/** @type {Mark} The samples are the same bytes in different orders, as when several writers share the output. */
+function changedBytes(samples, got) {
+  const { output: first } = itemAt(samples, 0);
+  const areShuffled =
+    !steady(samples, ({ output }) => output.hash) &&
+    samples.every(({ output }) => hasSameBytes(first, output));
+  return (
+    areShuffled &&
+    !hasSameBytes(first, got.output) &&
+    wrong("every other run has the same bytes in some order, and this one does not")
+  );
+}
+
+/** @type {Mark} This is all that is left for output with no lines to go by, such as encrypted data. */
+function wrongLength(samples, got) {
+  const lengths = samples.map(({ output }) => output.bytes);
+  const [least, most] = [min(lengths), max(lengths)];
+  const { output, text } = itemAt(samples, 0);
+  const isOpaque = isBinary(output) || text.includes("\ufffd");
+  if (!isOpaque && steady(samples, (sample) => sample.output.lines) === undefined) return;
+  const isFixed = isOpaque && least === most;
+  const slack = isFixed
+    ? 0
+    : STRAY.spreads * (most - least) + STRAY.share * most + Math.min(STRAY.bytes, most);
+  if (got.output.bytes < least - slack) return wrongAmount(samples, got);
+  // New lines may be heartbeats, so only output without them can be too long.
+  const isLong = got.output.bytes > most + slack && (isOpaque || got.output.lines <= output.lines);
+  return isLong && wrongAmount(samples, got, { name: "wrong-bytes" });
+}
+
+/** These marks need only the start of an output, so they suit a command that never ends. */
+export const IN_THE_START = [brokenCharacter, gapInColumn, changedCharacter];
+/** Neither the clock nor the kind of descriptor explains these marks, so a control run that has one is not trusted. */
+export const PLAIN = [endsInMidLine, ...IN_THE_START, repeatedLine, onlyLoses];
+/** These marks count things, so they need the whole of every output. */
+const IN_THE_WHOLE = [changedCount, missingPart, wrongWidth, strangeCharacter, changedBytes];
+export const ALL = [...PLAIN, missingEnd, fewerLines, wrongLength, ...IN_THE_WHOLE];
+
+/** @param {Mark[]} marks @param {Text[]} samples @param {Text} got @returns {Finding | undefined} */
+function firstMark(marks, samples, got) {
+  const isComplete = [...samples, got].every((text) => text.isComplete);
+  for (const mark of marks) {
+    const found = (isComplete || !IN_THE_WHOLE.includes(mark)) && mark(samples, got);
+    if (!found) continue;
+    const lines = steady(samples, ({ output }) => output.lines) ?? got.output.lines;
+    return lines === got.output.lines ? found : { ...found, compared: "by amount" };
+  }
+}
+
+/**
+ * Returns the first of these marks that the output has. A run is judged again after every control,
+ * so the answer is remembered.
+ * @param {Mark[]} marks
+ * @param {Output[]} samples
+ * @param {Output} got
+ */
+export function findMark(marks, samples, got) {
+  const text = textOf(got);
+  const key = `${marks.map(({ name }) => name)} ${samples.map(({ hash }) => hash)}`;
+  if (!text.marks.has(key)) text.marks.set(key, firstMark(marks, samples.map(textOf), text));
+  return text.marks.get(key);
+}

@@ -1,0 +1,180 @@
+// Makes the control runs. When an experiment has a finding, they ask the command whether the
+// reader was really the cause. A command with no finding pays for none of them.
+import { itemAt } from "../../base/lists.js";
+import { endsAsUsual } from "../../probe/symptoms.js";
+import { levelOf } from "../findings.js";
+import { baselineOf, baselineOn, descriptorOf, watchedProfile } from "../judge/baseline.js";
+import { verdictOf } from "../judge/verdict.js";
+import { durationOf, profileOf } from "../profile.js";
+import { recordFed } from "./input.js";
+import { recordReference } from "./readers.js";
+import { recordSlowMotion } from "./slow-motion.js";
+
+/** @import { Finding, FindingName } from "../findings.js" */
+/** @import { Descriptor } from "../judge/baseline.js" */
+/** @import { Experiment, Route } from "../plan.js" */
+/** @import { Observed, Run } from "./observe.js" */
+/** @import { Command, Limits } from "./readers.js" */
+
+/** @typedef {{ command: Command, limits: Limits, observed: Observed }} Check */
+/** @typedef {Descriptor | "file" | "merged"} Source */
+
+/** @type {Record<Source, Route & { roomy?: boolean }>} Where the output of each kind of undisturbed run goes. */
+const ROUTES = {
+  file: { destination: "file" },
+  merged: { destination: "file", watched: "both" },
+  input: { destination: "file" },
+  pipe: { destination: "pipe", roomy: true },
+  socket: { destination: "socket" },
+  stderr: { destination: "pipe", watched: "stderr", roomy: true },
+  both: { destination: "pipe", watched: "both", roomy: true },
+};
+
+/** Output that varies in one run of six is rarely missed in this many more runs. A slow command gets fewer. */
+const RERUNS = { most: 30, seconds: 3 };
+/** This many different outputs show well enough which parts of them vary. */
+const ENOUGH_SAMPLES = 10;
+
+/** @type {FindingName[]} A command that spoils its own next run would not cause these. */
+const NEED_NO_LATER_RUN = [
+  "unbounded-memory",
+  "busy-wait",
+  "out-of-order",
+  "fails-when-non-blocking",
+  "ignores-close",
+];
+
+/** @param {Check} check @param {Source} source @returns {Promise<Run>} A run that nothing holds up. */
+export const recordUndisturbed = ({ command, limits, observed }, source) =>
+  source === "input"
+    ? recordFed(command, profileOf(observed.references), ROUTES.input, {
+        through: "pipe",
+        pace: "at once",
+      })
+    : recordReference(command, { ...limits, ...ROUTES[source] });
+
+/** @param {Observed} observed @param {Experiment} experiment @returns {Finding | undefined} A finding that a control could overturn. */
+const doubtIn = (observed, experiment) =>
+  verdictOf(experiment, observed).findings.find(
+    ({ compared, onStderr }) =>
+      compared && (onStderr || !baselineOf(experiment, observed).expected),
+  );
+
+/**
+ * Two runs can agree by chance, as on the time of day, and a command can spoil its own next run.
+ * So a finding is confirmed against a later run into a file.
+ * @param {Check} check
+ * @param {Experiment[]} experiments
+ */
+async function runLater(check, experiments) {
+  const { observed } = check;
+  const found = experiments.flatMap((experiment) =>
+    verdictOf(experiment, observed).findings.flatMap(({ name }) =>
+      levelOf(name) === "note" ? [] : { name, experiment },
+    ),
+  );
+  if (found.some(({ experiment }) => descriptorOf(experiment) === "both"))
+    observed.merged.push(await recordUndisturbed(check, "merged"));
+  if (found.every(({ name }) => NEED_NO_LATER_RUN.includes(name))) return;
+  const later = await recordUndisturbed(check, "file");
+  const { references } = observed;
+  if (itemAt(references, 0).end?.status === 0 && !endsAsUsual(later, references))
+    observed.relapse = later;
+  else references.push(later);
+}
+
+/**
+ * Asks whether the kind of descriptor alone changes the output. If it seems to, a second run shows
+ * whether that output is steady.
+ * @param {Check} check
+ * @param {Experiment} experiment
+ */
+async function runPrompt(check, experiment) {
+  const { observed } = check;
+  const own = descriptorOf(experiment);
+  // A socket cannot be given room for all the output, so it is asked only if a pipe gets its own.
+  const descriptors = /** @type {Descriptor[]} */ (
+    own === "socket" ? ["pipe", own] : [own ?? []].flat()
+  );
+  for (const descriptor of descriptors) {
+    if (!observed.prompt[descriptor] && doubtIn(observed, experiment)) {
+      const runs = [await recordUndisturbed(check, descriptor)];
+      observed.prompt[descriptor] = runs;
+      if (baselineOn(descriptor, observed).source === descriptor)
+        runs.push(await recordUndisturbed(check, descriptor));
+    }
+    if (baselineOn(descriptor, observed).source !== descriptor) return;
+  }
+}
+
+/**
+ * Asks whether the output follows the clock. The command is paused for as long as the experiment
+ * held it up. That is done once for each baseline, and once more for input.
+ * @param {Check} check
+ * @param {Experiment} experiment
+ */
+async function runSlowMotion({ command, observed }, experiment) {
+  const baseline = baselineOf(experiment, observed);
+  const { source = "file" } = baseline;
+  const atInput = experiment.reader === "input";
+  const { watched } = experiment.route;
+  const purpose = atInput ? "input" : (watched ?? "stdout");
+  const earlier = observed.slowMotion[source] ?? [];
+  const run = observed.runs[experiment.id];
+  if (!run || earlier.some(({ pausedFor }) => pausedFor === purpose)) return;
+  const profile = watchedProfile(experiment.route, baseline);
+  const seconds = Math.max(durationOf(run) - profile.seconds, 1);
+  const route = { ...ROUTES[source], ...(watched && { watched }) };
+  const recording = await recordSlowMotion(command, profile, { route, seconds, atInput });
+  observed.slowMotion[source] = [...earlier, { ...recording, pausedFor: purpose }];
+}
+
+/**
+ * Asks whether chance explains the finding: a race that seldom goes the other way, or a part of a
+ * varying output on which a few runs happened to agree.
+ * @param {Check} check
+ * @param {Experiment[]} experiments
+ */
+async function runAgain(check, experiments) {
+  const { observed } = check;
+  const deadline = performance.now() + 1000 * RERUNS.seconds;
+  /** @param {Experiment} experiment */
+  function mayBeChance(experiment) {
+    const { compared, cause, onStderr } = doubtIn(observed, experiment) ?? {};
+    const isOpen = compared && (compared !== "exactly" || cause === "reordered" || onStderr);
+    return isOpen && baselineOf(experiment, observed).references.length < ENOUGH_SAMPLES;
+  }
+  let experiment = experiments.find(mayBeChance);
+  for (let i = 0; experiment && i < RERUNS.most && performance.now() < deadline; i++) {
+    const { references, source = "file" } = baselineOf(experiment, observed);
+    const run = await recordUndisturbed(check, source);
+    const isKnown = references.some(
+      ({ output, errors }) => output.hash === run.output.hash && errors.lines === run.errors.lines,
+    );
+    if (isKnown || !endsAsUsual(run, references)) continue;
+    references.push(run);
+    experiment = experiments.find(mayBeChance);
+  }
+}
+
+/**
+ * Adds to `observed` the controls that the findings of these experiments call for, cheapest first.
+ * @param {Check} check
+ * @param {Experiment[]} experiments
+ */
+export async function runControls(check, experiments) {
+  const { observed } = check;
+  await runLater(check, experiments);
+  if (observed.relapse) return;
+  for (const experiment of experiments) await runPrompt(check, experiment);
+  for (const experiment of experiments) {
+    const doubt = doubtIn(observed, experiment);
+    // The clock explains neither an end that was never read, nor input that was never read.
+    const isPlain =
+      doubt?.cause === "ended-unread" ||
+      doubt?.cause === "input-unread" ||
+      doubt?.cause === "would-block";
+    if (doubt && !isPlain) await runSlowMotion(check, experiment);
+  }
+  if (itemAt(observed.references, 0).end) await runAgain(check, experiments);
+}

@@ -1,0 +1,130 @@
+// Output that varies: every kind passes when it is sound, and no planted damage passes.
+import t from "tap";
+import { compareOutput } from "../../bench/check/judge/output.js";
+import { seeded } from "../support/lines.js";
+import { lines, recording } from "../support/made-up-recordings.js";
+import { FULL } from "../support/sampling.js";
+
+const random = seeded(Number(process.env.SEED ?? 28));
+const ROWS = 600;
+const drawn = (alphabet, length) =>
+  Array.from({ length }, () => random.pick([...alphabet])).join("");
+const hex = (length) => drawn("0123456789abcdef", length);
+const letters = (length) => drawn("abcdefghijklmnopqrstuvwxyz", length);
+const stamp = () => new Date(1.8e12 + random.int(0, 1e7)).toISOString();
+const shuffled = (items) =>
+  items
+    .map((item) => [random.int(0, 1e9), item])
+    .sort(([a], [b]) => a - b)
+    .map(([, item]) => item);
+const rows = (make) => Array.from({ length: ROWS }, (_, i) => `${make(i)}\n`);
+const PROSE = rows(() => `${letters(5)} ${letters(7)} ${letters(4)} ${letters(9)}`);
+const NOISE = Buffer.from(Array.from({ length: 30_000 }, () => random.int(0, 255)));
+
+/** Two writers' blocks, in any order and with no regard for lines. */
+function torn() {
+  const [a, b] = ["a", "b"].map((job) =>
+    rows((i) => `${job} step ${i} of the build`)
+      .join("")
+      .match(/.{1,1000}/gs),
+  );
+  return shuffled([...a.map(() => a), ...b.map(() => b)])
+    .map((blocks) => blocks.shift())
+    .join("");
+}
+
+/** Each makes one run's output. `blindTo` lists the damage that leaves no mark in such output. */
+const KINDS = {
+  timestamps: { make: () => rows((i) => `${stamp()} INFO request ${i} served`).join("") },
+  "timestamps and no row numbers": {
+    make: () => rows(() => `${stamp()} INFO request served`).join(""),
+  },
+  "timestamps before prose": { make: () => PROSE.map((line) => `${stamp()} ${line}`).join("") },
+  "one random heading": { make: () => `run ${letters(9)}\n${PROSE.join("")}` },
+  timings: {
+    make: () => `${rows((i) => `ok ${i} took ${random.int(0, 120)} ms`).join("")}all done\n`,
+  },
+  "random ids": { make: () => rows((i) => `user ${i} has the key ${hex(8)}-${hex(4)}`).join("") },
+  "nothing but ids": { make: () => rows(() => hex(32)).join("") },
+  "random words": {
+    make: () =>
+      rows((i) => `${i},${letters(random.int(3, 9))},${random.pick(["red", "green"])},member`).join(
+        "",
+      ),
+  },
+  "JSON on one line": {
+    make: () =>
+      JSON.stringify(
+        rows(String).map((_, id) => ({ id, token: hex(12), score: random.int(0, 999) })),
+      ),
+  },
+  "parallel jobs": {
+    make: () => shuffled(rows((i) => `job ${i} finished in ${random.int(1, 99)} ms`)).join(""),
+  },
+  "parallel prose": { make: () => shuffled(PROSE).join("") },
+  "torn lines": { make: torn },
+  "progress between rows": {
+    make: () =>
+      rows(
+        (i) =>
+          `${random.int(0, 40) ? "" : `progress ${random.int(0, 99)}%\n`}row ${i} of the report`,
+      ).join(""),
+  },
+  "a random number of rows": {
+    make: () =>
+      `${lines(ROWS + random.int(0, 200), (i) => `row ${i} of the report at ${stamp()}`)}end\n`,
+    blindTo: ["a wrong character"],
+  },
+  "an archive with a date": {
+    make: () => Buffer.concat([Buffer.from(`\0\0${hex(8)}\0\n`), NOISE]),
+  },
+  "encrypted data": {
+    make: () => Buffer.from(NOISE.map(() => random.int(0, 255))),
+    blindTo: ["a wrong character", "a zero byte"],
+  },
+};
+
+const splice = (bytes, at, removed, added = "") =>
+  Buffer.concat([bytes.subarray(0, at), Buffer.from(added), bytes.subarray(at + removed)]);
+/** The start and the length of the line, or of the record, at an offset. */
+function lineAt(bytes, at) {
+  const end = bytes.includes("\n") ? "\n" : "},";
+  const start = bytes.lastIndexOf(end, at) + end.length;
+  return [start, bytes.indexOf(end, start) + end.length - start];
+}
+const DAMAGE = {
+  "a cut": (bytes, at) => bytes.subarray(0, at),
+  "a cut at the end of a line": (bytes, at) => bytes.subarray(0, lineAt(bytes, at)[0]),
+  "a lost block": (bytes, at) => splice(bytes, at, 1021),
+  "a lost line": (bytes, at) => splice(bytes, ...lineAt(bytes, at)),
+  "a repeated block": (bytes, at) => splice(bytes, at, 0, bytes.subarray(at - 1021, at)),
+  "a repeated line"(bytes, at) {
+    const [start, length] = lineAt(bytes, at);
+    return splice(bytes, start, 0, bytes.subarray(start, start + length));
+  },
+  "a block that is overwritten by the next": (bytes, at) =>
+    splice(bytes, at, 2000, bytes.subarray(at + 2000, at + 4000)),
+  "a wrong character": (bytes, at) => splice(bytes, at, 1, bytes[at] === 0x3f ? "!" : "?"),
+  "a zero byte": (bytes, at) => splice(bytes, at, 1, bytes[at] === 0 ? "!" : "\0"),
+};
+
+const ROUNDS = Number(process.env.ROUNDS ?? (FULL ? 30 : 2));
+for (const [kind, { make, blindTo = [] }] of Object.entries(KINDS)) {
+  t.test(kind, async (t) => {
+    const [accused, missed] = [[], []];
+    for (let round = 0; round < ROUNDS; round++) {
+      const references = Array.from({ length: 5 }, () => recording(make()));
+      const damageIn = (bytes) => compareOutput(recording(bytes), { references }).damage;
+      const sound = Buffer.from(make());
+      accused.push(...[damageIn(sound)?.evidence ?? []].flat());
+      for (const [name, spoil] of Object.entries(DAMAGE)) {
+        const at = random.int(2000, sound.length - 5000);
+        // A line of progress that is lost or repeated is no damage.
+        const isProgress = /progress/.test(sound.toString("latin1", at - 30, at + 30));
+        if (!blindTo.includes(name) && !isProgress && !damageIn(spoil(sound, at)))
+          missed.push(name);
+      }
+    }
+    t.strictSame({ accused, missed }, { accused: [], missed: [] });
+  });
+}
