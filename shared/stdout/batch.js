@@ -23,7 +23,11 @@ const BATCH_CHARACTERS = 16 * 1024;
  * To go back from the string to the buffer, the string must be encoded, which costs as much as a few
  * lines. So the batch goes back only after this many calls in a row would have preferred the buffer.
  */
-const CALLS_BEFORE_SWITCHING = 256;
+const CALLS_BEFORE_SWITCHING = 32;
+/** Going back does not pay if fewer bytes than this are put before the next text comes. */
+const BYTES_TO_REPAY_SWITCH = 256;
+/** After a switch that did not pay, the next one waits for this many calls. */
+const CALLS_AFTER_WASTED_SWITCH = 512;
 /** `write` puts a text of up to this length, such as a separator, straight into the buffer. */
 const TINY_TEXT = 4;
 /** A lone integer is so quick to print that this many count as one call between clock checks. */
@@ -49,6 +53,9 @@ export function createBatch(send, callsToHold) {
     text: "",
     /** The calls in a row that preferred the buffer, but were joined to the text. */
     callsPreferringBytes: 0,
+    callsBeforeSwitching: CALLS_BEFORE_SWITCHING,
+    /** The value of `end` just after the last switch from the text to the buffer. */
+    endAtSwitch: -BYTES_TO_REPAY_SWITCH,
     /** How much may be added before `callsToHold` is asked again, counted in lone integers. */
     allowance: 0,
   };
@@ -96,13 +103,16 @@ export function createBatch(send, callsToHold) {
    */
   const startPutting = () => {
     if (held.text === "" && held.end <= BATCH_BYTES) return held.end;
-    return ++held.callsPreferringBytes < CALLS_BEFORE_SWITCHING ? REFUSED : switchToBuffer();
+    return ++held.callsPreferringBytes < held.callsBeforeSwitching ? REFUSED : switchToBuffer();
   };
 
   function switchToBuffer() {
+    const wasWasted = Math.abs(held.end - held.endAtSwitch) < BYTES_TO_REPAY_SWITCH;
+    held.callsBeforeSwitching = wasWasted ? CALLS_AFTER_WASTED_SWITCH : CALLS_BEFORE_SWITCHING;
     encodeText();
     if (held.end > BATCH_BYTES) writeBuffer();
     held.callsPreferringBytes = 0;
+    held.endAtSwitch = held.end;
     return held.end;
   }
 

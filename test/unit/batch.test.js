@@ -73,8 +73,10 @@ t.test(
     t.strictSame([paths.characters, paths.calls < 10], [98_000, true], "paths are joined");
     const mixed = encoderWork((stdout, i) => site(stdout, i % 2 ? path : i));
     t.ok(mixed.calls < 10, "a mixture stays joined");
+    const awkward = encoderWork((stdout, i) => site(stdout, i % 33 ? i : path));
+    t.ok(awkward.calls < 10, "and so do runs of integers that are too short to repay a switch");
     const header = encoderWork((stdout, i) => site(stdout, i === 1000 ? path : i));
-    t.ok(header.characters < 3000, "after one long line, integers are soon put again");
+    t.ok(header.characters < 1000, "after one long line, integers are soon put again");
   },
 );
 
