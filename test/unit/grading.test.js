@@ -88,8 +88,8 @@ t.test("an error is shown with its line in the student's file, and with no lesso
   }
 });
 
-const reportOf = (name, title = "a late reader of a pipe") => ({
-  experiments: [{ title, findings: [{ name, evidence: "so" }] }],
+const reportOf = (name, id = "late-pipe") => ({
+  experiments: [{ id, title: "a reader", findings: [{ name, evidence: "so" }] }],
 });
 
 t.test("a swallowed error fails, other notes do not, and no check is no pass", async (t) => {
@@ -107,7 +107,7 @@ t.test("a swallowed error fails, other notes do not, and no check is no pass", a
 });
 
 t.test("on Deno and Bun, a non-blocking pipe counts only in exercise 4", async (t) => {
-  const report = reportOf("busy-wait", "a late reader of a non-blocking pipe");
+  const report = reportOf("busy-wait", "late-non-blocking-pipe");
   const counts = (number) =>
     ["node", "deno", "bun"].filter((kind) => gradeCheck(attemptAt(number, kind), report).length);
   t.strictSame(counts(5), ["node"]);

@@ -199,9 +199,7 @@ export function gradeCheck({ exercise, kind }, { notTested, experiments }) {
     return [{ name: "not-tested", saw, lessons: [] }];
   }
   const all = experiments
-    .filter(
-      ({ title }) => facesNonBlockingPipe(exercise, kind) || !title.includes("non-blocking pipe"),
-    )
+    .filter(({ id }) => id !== "late-non-blocking-pipe" || facesNonBlockingPipe(exercise, kind))
     .flatMap(({ title, findings }) => findings.map((finding) => ({ title, ...finding })));
   return groupBy(all, ({ name }) => name).flatMap(([, alike]) => {
     const { name, title, evidence, reproduce } = itemAt(alike, 0);
