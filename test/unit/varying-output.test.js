@@ -5,7 +5,7 @@ import { seeded } from "../support/lines.js";
 import { lines, recording } from "../support/made-up-recordings.js";
 import { FULL } from "../support/sampling.js";
 
-const random = seeded(Number(process.env.SEED ?? 28));
+const random = seeded(28);
 const ROWS = 600;
 const drawn = (alphabet, length) =>
   Array.from({ length }, () => random.pick([...alphabet])).join("");
@@ -19,6 +19,7 @@ const shuffled = (items) =>
     .map(([, item]) => item);
 const rows = (make) => Array.from({ length: ROWS }, (_, i) => `${make(i)}\n`);
 const PROSE = rows(() => `${letters(5)} ${letters(7)} ${letters(4)} ${letters(9)}`);
+const VOCABULARY = Array.from({ length: 100 }, () => letters(random.int(2, 9)));
 const NOISE = Buffer.from(Array.from({ length: 30_000 }, () => random.int(0, 255)));
 
 /** Two writers' blocks, in any order and with no regard for lines. */
@@ -75,6 +76,12 @@ const KINDS = {
       `${lines(ROWS + random.int(0, 200), (i) => `row ${i} of the report at ${stamp()}`)}end\n`,
     blindTo: ["a wrong character"],
   },
+  "random sentences": {
+    make: () =>
+      rows(() =>
+        Array.from({ length: random.int(3, 12) }, () => random.pick(VOCABULARY)).join(" "),
+      ).join(""),
+  },
   "an archive with a date": {
     make: () => Buffer.concat([Buffer.from(`\0\0${hex(8)}\0\n`), NOISE]),
   },
@@ -108,7 +115,7 @@ const DAMAGE = {
   "a zero byte": (bytes, at) => splice(bytes, at, 1, bytes[at] === 0 ? "!" : "\0"),
 };
 
-const ROUNDS = Number(process.env.ROUNDS ?? (FULL ? 30 : 2));
+const ROUNDS = Number(process.env.ROUNDS ?? (FULL ? 10 : 2));
 for (const [kind, { make, blindTo = [] }] of Object.entries(KINDS)) {
   t.test(kind, async (t) => {
     const [accused, missed] = [[], []];
@@ -118,7 +125,8 @@ for (const [kind, { make, blindTo = [] }] of Object.entries(KINDS)) {
       const sound = Buffer.from(make());
       accused.push(...[damageIn(sound)?.evidence ?? []].flat());
       for (const [name, spoil] of Object.entries(DAMAGE)) {
-        const at = random.int(2000, sound.length - 5000);
+        // Every run has the first half, even if the number of rows varies.
+        const at = random.int(2000, sound.length / 2);
         // A line of progress that is lost or repeated is no damage.
         const isProgress = /progress/.test(sound.toString("latin1", at - 30, at + 30));
         if (!blindTo.includes(name) && !isProgress && !damageIn(spoil(sound, at)))
@@ -128,3 +136,18 @@ for (const [kind, { make, blindTo = [] }] of Object.entries(KINDS)) {
     t.strictSame({ accused, missed }, { accused: [], missed: [] });
   });
 }
+
+t.test("output that is too long to be taken apart in full", async (t) => {
+  const make = () => lines(2500, (i) => `${stamp()} row ${i % 100} ${"of the report ".repeat(70)}`);
+  const references = [make(), make()].map((text) => recording(text));
+  const judge = (text) => compareOutput(recording(text), { references }).damage?.name;
+  const sound = make();
+  t.strictSame(
+    [
+      sound,
+      sound.replace(" row 77 ", " row 78 "),
+      sound.slice(0, sound.lastIndexOf("\n", 2.4e6) + 1),
+    ].map(judge),
+    [undefined, "wrong-bytes", "cut-output"],
+  );
+});

@@ -123,13 +123,16 @@ export function missingEnd(samples, got) {
 
 /** @type {Mark} Every sample has the same number of lines, and this run has fewer. */
 export function fewerLines(samples, got) {
-  const { output, forms, formCounts } = itemAt(samples, 0);
-  if (
-    isBinary(output) ||
-    got.output.lines >= (steady(samples, (sample) => sample.output.lines) ?? 0)
-  )
-    return;
-  const hasEnd = formCounts.get(`${forms.at(-1)}`) === 1 && got.forms.at(-1) === forms.at(-1);
+  const usual = steady(samples, ({ output }) => (isBinary(output) ? undefined : output.lines)) ?? 0;
+  if (got.output.lines >= usual) return;
+  // The end has arrived if it has the words that every sample has in its last line, and not in the one before.
+  const wordsAt = (/** @type {Text} */ { lines }, at = -1) =>
+    new Set(lines.at(at)?.slice(-200).split(/\W+/));
+  const first = itemAt(samples, 0);
+  const own = [...wordsAt(first)].filter(
+    (word) => !wordsAt(first, -2).has(word) && samples.every((sample) => wordsAt(sample).has(word)),
+  );
+  const hasEnd = own.length > 0 && own.every((word) => wordsAt(got).has(word));
   return wrongAmount(samples, got, hasEnd ? { name: "wrong-bytes", cause: "gone" } : {});
 }
 
@@ -141,8 +144,11 @@ const onlyLoses = (samples, got) =>
 function changedCount(samples, got) {
   const first = itemAt(samples, 0);
   for (const part of /** @type {const} */ (["formCounts", "words"])) {
-    for (const [item, times] of first[part]) {
-      if (times < MANY || !steady(samples, (sample) => sample[part].get(item))) continue;
+    const frequent = [...first[part]].filter(([, times]) => times >= MANY);
+    const fixed = frequent.filter(([item]) => steady(samples, (sample) => sample[part].get(item)));
+    // Among many counts that vary, as in random text, some agree by chance.
+    if (frequent.length - fixed.length > MANY) continue;
+    for (const [item, times] of fixed) {
       const found = got[part].get(item) ?? 0;
       // A new line may use an old word.
       if (part === "words" ? found >= times : found === times) continue;
@@ -199,7 +205,8 @@ function wrongWidth(samples, got) {
 
 /** @type {Mark} Every sample has the same number of lines, and makes them of the same characters. */
 function strangeCharacter(samples, got) {
-  if (steady(samples, ({ lines }) => lines.length) !== got.lines.length) return;
+  if (isBinary(got.output) || steady(samples, ({ lines }) => lines.length) !== got.lines.length)
+    return;
   const alphabet = steady(samples, ({ text }) =>
     [...new Set(text).add("0")]
       .filter((letter) => !/[1-9]/.test(letter))
@@ -230,8 +237,8 @@ function changedBytes(samples, got) {
 function wrongLength(samples, got) {
   const lengths = samples.map(({ output }) => output.bytes);
   const [least, most] = [min(lengths), max(lengths)];
-  const { output, text } = itemAt(samples, 0);
-  const isOpaque = isBinary(output) || text.includes("\ufffd");
+  const { output } = itemAt(samples, 0);
+  const isOpaque = isBinary(output);
   if (!isOpaque && steady(samples, (sample) => sample.output.lines) === undefined) return;
   const isFixed = isOpaque && least === most;
   const slack = isFixed
@@ -247,15 +254,18 @@ function wrongLength(samples, got) {
 export const IN_THE_START = [brokenCharacter, gapInColumn, changedCharacter];
 /** Neither the clock nor the kind of descriptor explains these marks, so a control run that has one is not trusted. */
 export const PLAIN = [endsInMidLine, ...IN_THE_START, repeatedLine, onlyLoses];
-/** These marks count things, so they need the whole of every output. */
+/** These marks count things, so they need the whole of every output, or the same part of each. */
 const IN_THE_WHOLE = [changedCount, missingPart, wrongWidth, strangeCharacter, changedBytes];
 export const ALL = [...PLAIN, missingEnd, fewerLines, wrongLength, ...IN_THE_WHOLE];
 
 /** @param {Mark[]} marks @param {Text[]} samples @param {Text} got @returns {Finding | undefined} */
 function firstMark(marks, samples, got) {
-  const isComplete = [...samples, got].every((text) => text.isComplete);
+  const all = [...samples, got];
+  const isCountable =
+    all.every(({ isComplete }) => isComplete) ||
+    steady(all, ({ lines, output }) => `${lines.length} ${output.lines}`);
   for (const mark of marks) {
-    const found = (isComplete || !IN_THE_WHOLE.includes(mark)) && mark(samples, got);
+    const found = (isCountable || !IN_THE_WHOLE.includes(mark)) && mark(samples, got);
     if (!found) continue;
     const lines = steady(samples, ({ output }) => output.lines) ?? got.output.lines;
     return lines === got.output.lines ? found : { ...found, compared: "by amount" };

@@ -4,7 +4,9 @@
 /** @import { Output } from "../../probe/capture.js" */
 
 /** Only this much of an output is taken apart, because each megabyte costs about a tenth of a second. */
-const PARSED_BYTES = 4 * 2 ** 20;
+const PARSED_BYTES = 2 * 2 ** 20;
+/** Of a longer output, a round number of lines is kept, so that every run keeps the same lines. */
+const ROUND_LINES = 1000;
 /** A line ends at a newline or a carriage return, and so does a record in a list of JSON objects. */
 const LINE_END = /[\r\n]+|(?<=\},)(?=\{)/;
 /** A word is a run of letters, digits and the signs that join them in a date or an id, or one other sign. */
@@ -28,25 +30,29 @@ function parse(output) {
   const isComplete = bytes <= Math.min(start.length, PARSED_BYTES);
   const lines = text.split(LINE_END);
   if (!isComplete || lines.at(-1) === "") lines.pop();
+  if (!isComplete && lines.length > ROUND_LINES) lines.length -= lines.length % ROUND_LINES;
   /** @type {Map<string, number>} */
   const words = new Map();
   /** @type {Map<string, string[]>} */
   const columns = new Map();
-  const forms = lines.map((line) => {
-    let [form, label, place] = ["", "", 0];
-    for (const word of line.match(WORD) ?? []) {
-      const isValue = VALUE.test(word);
-      form += isValue ? "#" : word;
-      if (isValue) {
-        const key = `${label} ${Math.min(place++, MOST_COLUMNS)}`;
-        if (!columns.get(key)?.push(word)) columns.set(key, [word]);
-        continue;
-      }
-      words.set(word, (words.get(word) ?? 0) + 1);
-      if (/[a-z]/i.test(word)) [label, place] = [word.slice(0, 20), 0];
-    }
-    return form;
-  });
+  // Binary data has no words, so each of its lines is its own form.
+  const forms = isBinary(output)
+    ? lines
+    : lines.map((line) => {
+        let [form, label, place] = ["", "", 0];
+        for (const word of line.match(WORD) ?? []) {
+          const isValue = VALUE.test(word);
+          form += isValue ? "#" : word;
+          if (isValue) {
+            const key = `${label} ${Math.min(place++, MOST_COLUMNS)}`;
+            if (!columns.get(key)?.push(word)) columns.set(key, [word]);
+            continue;
+          }
+          words.set(word, (words.get(word) ?? 0) + 1);
+          if (/[a-z]/i.test(word)) [label, place] = [word.slice(0, 20), 0];
+        }
+        return form;
+      });
   return {
     output,
     text,
@@ -91,5 +97,7 @@ export const byteCounts = remembered(({ start }) => {
 export const hasSameBytes = (a, b) =>
   a.bytes === b.bytes && a.bytes === a.start.length && `${byteCounts(a)}` === `${byteCounts(b)}`;
 
-/** @param {Output} output */
-export const isBinary = ({ start }) => start.subarray(0, 1024).includes(0);
+/** @param {Output} output @returns {boolean} True if its start has a zero byte, or is far from being UTF-8. */
+export const isBinary = ({ start }) =>
+  start.subarray(0, 1024).includes(0) ||
+  start.toString("utf8", 0, 1024).split("\ufffd").length > 100;
