@@ -28,13 +28,27 @@ const nameOf = (entries) =>
 /** @param {number} rate */
 const show = (rate) => `${perSecond(rate)} reads a second`;
 
-/** @param {Summary[]} singles @returns {Summary[]} The strategies that a server could use. */
-function fitForServer(singles) {
+/** @param {Summary[]} singles Those of one runtime. @param {string} runtime @returns {Statement[]} */
+function choiceForServer(singles, runtime) {
   const yielding = singles
     .filter((entry) => entry.rate && !entry.case.facts.blocking)
     .sort((a, b) => (a.stallMs ?? 0) - (b.stallMs ?? 0));
   const bearable = yielding.filter(({ stallMs = 0 }) => stallMs <= BEARABLE_STALL_MS);
-  return bearable.length > 0 ? fastestFirst(bearable) : yielding.slice(0, 1);
+  if (bearable.length > 1)
+    return say(standingOf(fastestFirst(bearable)), {
+      context: `For a server on ${runtime}`,
+      nameOf,
+      show,
+    });
+  const why =
+    bearable.length === 1
+      ? "the only strategy fit for a server"
+      : "which stalled least, though still too long for a server";
+  return say(standingOf(yielding.slice(0, 1)), {
+    context: `On ${runtime}`,
+    nameOf: (entries) => `${nameOf(entries)}, ${why},`,
+    show,
+  });
 }
 
 /**
@@ -43,14 +57,11 @@ function fitForServer(singles) {
  * @returns {Statement[]}
  */
 export const choicesFor = (summaries) =>
-  groupBy(singleProcess(summaries), (entry) => entry.case.runtime).flatMap(([runtime, singles]) =>
-    Object.entries({ script: singles, server: fitForServer(singles) }).flatMap(([use, fit]) =>
-      say(standingOf(fit), {
-        context: `For a ${use} on ${properName(runtime)}`,
-        nameOf,
-        show,
-      }),
-    ),
+  groupBy(singleProcess(summaries), (entry) => properName(entry.case.runtime)).flatMap(
+    ([runtime, singles]) => [
+      ...say(standingOf(singles), { context: `For a script on ${runtime}`, nameOf, show }),
+      ...choiceForServer(singles, runtime),
+    ],
   );
 
 /** @param {Claim} claim @param {Summary} winner The strategy that won in the article. */
