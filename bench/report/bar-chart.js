@@ -94,7 +94,9 @@ function arrange({ title, caption, panels, bars }, width, left, panelWidth) {
       rows.push({ y: nextLine(), label: own[0]?.label ?? "", bars: own });
   }
   bottom += GAP;
-  const whiskers = bars.some(({ range }) => range) ? " Whiskers show 95% intervals." : "";
+  const whiskers = bars.some(({ range }) => range)
+    ? ` Whiskers${bars.some(({ text }) => text.includes("±")) ? " and ±" : ""} show 95% intervals.`
+    : "";
   for (const text of wrapLines(caption + whiskers, Math.floor(width / LETTER)))
     notes.push({ x: 0, y: nextLine(), text });
   return { headings, rows, notes, height: bottom };

@@ -77,6 +77,7 @@ function cardSvg({ title, verdict = [], lead, key = [], footnote, warnings = [],
 
   write([title], STYLES.title);
   write(answer, STYLES.answer);
+  write(warnings.map(withoutAdvice), STYLES.warning);
   if (chart) {
     const drawn =
       chart.kind === "bars" ? drawChart(shortened(chart), CHART_FONT) : drawChart(chart);
@@ -85,7 +86,6 @@ function cardSvg({ title, verdict = [], lead, key = [], footnote, warnings = [],
     y += drawn.height;
   }
   write(key, STYLES.key);
-  write(warnings.map(withoutAdvice), STYLES.warning);
   write(footnote ? [footnote] : [], STYLES.footnote);
 
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${Math.ceil(y + MARGIN)}" color="${INK}">

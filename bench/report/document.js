@@ -83,7 +83,8 @@
  * @property {Bars | undefined} [lead] The chart of the answer.
  * @property {Block[]} blocks The full report.
  * @property {{ blocks: Block[], tight?: boolean, mostLines?: number }} [brief] All that a terminal
- *   shows without --full. It has no blank lines if it is `tight`, or would be over `mostLines`.
+ *   shows without --full. It has no blank lines if it is `tight`, and is packed closer if it would
+ *   be longer than `mostLines`.
  * @property {Record<string, string | number | boolean | undefined>[]} records The rows of the CSV file.
  */
 

@@ -94,15 +94,18 @@ export function overviewTable(panels, layout) {
   };
 }
 
+/** Beyond this percentage, the two halves of an interval differ too much for one figure to give both. */
+const WIDEST_PLUS_OR_MINUS = 25;
+
 /**
  * Returns the half-width of an interval, such as " ±4%". A whisker on a short bar is too small to see.
  * @param {{ value: number | undefined, range: [number, number] | undefined }} size
  */
 function plusOrMinus({ value, range }) {
   if (!value || !range) return "";
-  // The upper half is the wider one, since the interval is symmetric on a log scale.
+  // The interval is symmetric on a log scale, so its upper half is the wider one.
   const percent = Math.round(100 * (range[1] / value - 1));
-  return percent < 100 ? ` ±${percent}%` : " (noisy)";
+  return percent <= WIDEST_PLUS_OR_MINUS ? ` ±${percent}%` : " (noisy)";
 }
 
 /**

@@ -1,7 +1,7 @@
 // Ranks the cases that ran under one condition, and shows them as a table. Every timed benchmark
 // uses this. A case's speed is held as a rate, of which more is always better.
 import { groupBy } from "../base/lists.js";
-import { byteRate, duration } from "../base/numbers.js";
+import { byteRate, duration, figure } from "../base/numbers.js";
 import {
   geometricMean,
   holdsOne,
@@ -125,6 +125,8 @@ export function scaleFor(entries, measure) {
   }
   return {
     unit,
+    /** @param {number} rate */
+    show: (rate) => `${figure(measure.length(rate) / unitSize)} ${unit}`,
     caption: `The figures are in ${unit}. ${measure.better}`,
     /** @param {Entry} entry */
     sizeOf: (entry) => sizeIn(entry, unitSize),
@@ -211,4 +213,4 @@ export function rankingTable(
 }
 
 export const METHOD =
-  "Each sample is a fresh process, and each round takes its samples in a new random order. A speed or a time is the geometric mean of the rounds. A ratio is a tie if its whole 95% interval is within about 10% of 1. It is unclear if the interval is wider than that and includes 1.";
+  "Each sample is a fresh process, and each round takes its samples in a new random order. A speed or a time is the geometric mean of the rounds. A ratio whose 95% interval includes 1 is a tie if that interval lies between 0.90 and 1.11, and unclear if it is wider.";

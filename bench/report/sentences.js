@@ -11,6 +11,8 @@ import { interval, lowEnd, times } from "./ratios.js";
  * @property {string} [context] Opens the sentence, as in "Through pv".
  * @property {(entries: Measured[]) => string} nameOf Names the subjects or the rivals of a claim.
  * @property {(rate: number) => string} show Gives a rate with its unit.
+ * @property {boolean | undefined} [isTime] True if `show` gives a time, and not a speed.
+ * @property {string} [field] What is being ranked, as in "the fastest runtime".
  */
 
 /** @typedef {{ claim: Claim, text: string }} Statement */
@@ -22,13 +24,13 @@ const rounded = (shown) =>
   );
 
 /** @param {Claim} claim @param {Wording} wording */
-function clauseOf(claim, { nameOf, show }) {
+function clauseOf(claim, { nameOf, show, isTime, field }) {
   const subjects = nameOf(claim.subjects);
   const rivals = claim.rivals.length > 0 ? nameOf(claim.rivals) : undefined;
   const speed = rounded(show(geometricMean(claim.subjects.map(({ rate }) => rate)) ?? 0));
   switch (claim.kind) {
     case "lead":
-      return `${subjects} was the fastest, at ${speed}`;
+      return `${subjects} was the fastest${field ? ` ${field}` : ""}, at ${speed}`;
     case "margin":
       return lowEnd(claim.atLeast) === "1.0"
         ? `${subjects} ran faster than ${rivals}`
@@ -40,9 +42,9 @@ function clauseOf(claim, { nameOf, show }) {
         ? `the run was too noisy to rank ${subjects} against ${rivals}`
         : `the run was too noisy to pick the fastest of ${subjects}`;
     case "reader-limited":
-      return `the reader limited ${subjects}`;
+      return `the reader limited ${subjects}, so they cannot be ranked`;
     case "alone":
-      return `${subjects} ran at ${speed}`;
+      return `${subjects} ${isTime ? "took" : "ran at"} ${speed}`;
     case "one round":
       return undefined;
   }

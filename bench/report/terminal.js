@@ -1,6 +1,6 @@
 // Renders a document as text for a terminal.
 import { cleanText, wrapLines } from "../base/text.js";
-import { heading, list } from "./document.js";
+import { heading, list, paragraph } from "./document.js";
 import { drawTable, WIDTH } from "./terminal-table.js";
 
 /** @import { Block, Document } from "./document.js" */
@@ -29,6 +29,9 @@ function drawBlock(block, paint) {
   }
 }
 
+/** @param {Block} block @returns {Block} */
+const runTogether = (block) => (block.kind === "list" ? paragraph(block.items.join(" ")) : block);
+
 /**
  * @param {Document} document
  * @param {{ colour: boolean, full?: boolean }} style
@@ -38,11 +41,15 @@ export function toTerminal({ title, verdict = [], blocks, brief }, { colour, ful
   /** @type {Paint} */
   const paint = (code, text) => (colour ? `\x1b[${code}m${text}\x1b[0m` : text);
   const ending = verdict.length > 0 ? [heading("Verdict"), list(verdict)] : [];
-  const parts = [
-    paint(1, wrap(title)),
-    ...(short?.blocks ?? [...blocks, ...ending]).flatMap((block) => drawBlock(block, paint)),
-  ];
-  const spaced = parts.join("\n\n");
-  const isTight = short?.tight || spaced.split("\n").length > (short?.mostLines ?? Infinity);
-  return `${isTight ? parts.join("\n") : spaced}\n`;
+  const shown = short?.blocks ?? [...blocks, ...ending];
+  /** @param {Block[]} own @param {string} separator */
+  const draw = (own, separator) =>
+    [paint(1, wrap(title)), ...own.flatMap((block) => drawBlock(block, paint))].join(separator);
+
+  let text = draw(shown, short?.tight ? "\n" : "\n\n");
+  const isTooLong = () => text.split("\n").length > (short?.mostLines ?? Infinity);
+  // A report that is too long first loses its blank lines, and then has its lists run together.
+  if (isTooLong()) text = draw(shown, "\n");
+  if (isTooLong()) text = draw(shown.map(runTogether), "\n");
+  return `${text}\n`;
 }

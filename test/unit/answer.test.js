@@ -59,10 +59,15 @@ t.test("the default run shows the method", async (t) => {
 });
 
 t.test("the default run fits in 40 lines, whatever it has to warn of", async (t) => {
-  let calls = 0;
+  // Each runtime gets a sentence of its own: one is far ahead, one far behind and one noisy.
+  const steady = speeds({ "node.*zero": 900, "deno.*zero": 0.01 });
+  const calls = new Map();
   const { text } = await simulate([], {
-    speedOf: (command) =>
-      speeds({ "node.*zero": 900, "deno.*zero": 0.01 })(command) * (3 + (calls++ % 7)),
+    speedOf(command, { log }) {
+      const key = `${log.at(-1).what} ${command}`;
+      calls.set(key, (calls.get(key) ?? 0) + 1);
+      return steady(command) * (command.includes("bun") ? 2 ** ((calls.get(key) % 4) - 1.5) : 1);
+    },
     findGnu: OLD_GNU,
     watchLoad: () => () => ({ before: 0.5, stolen: 0.2 }),
   });
@@ -95,13 +100,26 @@ t.test("an added contender gets the full rounds, and is named if it wins", async
     ({ name, condition }) => name === "uutils" && condition === "pv",
   );
   t.equal(added.samples.length, results.settings.rounds);
-  t.equal(document.verdict[0], "Through pv, uutils ran at least 7.0 times as fast as zero-copy.");
+  t.strictSame(document.verdict.slice(0, 2), [
+    "Through pv, zero-copy ran at least 12 times as fast as GNU yes 9.11.",
+    "Through pv, uutils ran at least 7.0 times as fast as zero-copy.",
+  ]);
 });
 
 t.test("an earlier release's default run is shown by the rows that had the rounds", async (t) => {
   const { results } = await simulate(["--rounds=4"]);
   for (const one of results.cases) if (one.group === "zero-copy") one.samples.length = 2;
   t.match((await present(results)).verdict[0], "Through pv, the default engine tied with GNU yes");
+});
+
+t.test("the answer never rests on rows that had few rounds", async (t) => {
+  const { results, document } = await simulate([], {
+    speedOf: speeds({ "yes.[jt]s$": 30, ...USUAL }),
+  });
+  t.match(inFull(document), "node auto, deno auto and bun auto had at most 2 rounds");
+  t.notMatch(inFull(document), "Through pv, the default engine");
+  const cases = results.cases.filter(({ runtime }) => ["", "bun"].includes(runtime));
+  t.notMatch((await present({ ...results, cases })).verdict.join(), "default engine");
 });
 
 t.test("a stream API has one name, whatever its runtime is called", async (t) => {
@@ -121,7 +139,7 @@ t.test("no leader is named among writers that all wait for the reader", async (t
     ),
   );
   t.strictSame((await present(runOf("shootout", ports))).verdict, [
-    "Through pv with zero-copy, the reader limited Node, Deno and Bun.",
+    "Through pv with zero-copy, the reader limited Node, Deno and Bun, so they cannot be ranked.",
   ]);
 });
 

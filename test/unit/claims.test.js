@@ -173,7 +173,7 @@ function rulesFor({ claim, text }, cases, rankedWith) {
     noisy: / too noisy /,
     "reader-limited": / reader limited /,
     "one round": /^One round /,
-    alone: / ran at \d/,
+    alone: / (ran at|took) \d/,
   };
   return {
     ...byKind[claim.kind](),

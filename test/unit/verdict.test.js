@@ -28,10 +28,10 @@ t.test(
     });
     t.strictSame(document.verdict, [
       "Through pv, blocking writes ran at least 2.0 times as fast as GNU yes 9.1.",
-      "Through pv with blocking writes, Bun was the fastest, at 8 GiB/s.",
+      "Through pv with blocking writes, Bun was the fastest runtime, at 8 GiB/s.",
     ]);
     t.match(text, /flatter\s+the\s+ports/);
-    t.match(text, "Start-up: GNU yes 100 ms, Node 50.0 ms, Deno 25.0 ms and Bun 12.5 ms.");
+    t.match(text, "Start-up with blocking writes: Node 50.0 ms, Deno 25.0 ms and Bun 12.5 ms.");
     t.match(notices, [/^This will take about \d+ seconds/]);
   },
 );

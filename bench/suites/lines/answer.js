@@ -72,6 +72,7 @@ export function answerOf({ usual, rivals }, title) {
     ...say(standingOf(rivals.usual), {
       context: title ? `${title} with ${usual}` : `With ${usual}`,
       nameOf: runtimesOf,
+      field: "runtime",
       show,
     }),
     ...[

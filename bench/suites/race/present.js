@@ -106,16 +106,22 @@ export function present(run) {
     ? [paragraph("To time programs that print different things, add --any-output.")]
     : [];
   const bytes = compared
-    ? "In a run before the timed ones, they printed the same bytes."
-    : "Their outputs were not compared.";
+    ? "In a run before the timed ones, the programs printed the same bytes."
+    : "The programs' outputs were not compared.";
   return frame(run, {
     title: `Which ${run.settings.script ? `runs ${basename(`${run.settings.script}`)}` : "is"} fastest?`,
-    statements: say(claimsOf(entries), { nameOf: sayNames, show: layout.measure.show }),
+    statements: say(claimsOf(entries), {
+      nameOf: sayNames,
+      show: layout.measure.show,
+      isTime: true,
+    }),
     verdict: ran.length > 1 ? [bytes] : [],
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map(raceRecord),
     lead: chart,
-    summaryKey: entries.some(({ rates }) => rates.length > 1) ? [INTERVAL_KEY] : [],
+    summaryKey: entries.some(({ rates }) => rates.length > 1)
+      ? [`${layout.measure.better} ${INTERVAL_KEY}`]
+      : [],
     summary: [rankingTable(entries, { ...layout, brief: true }), ...tables.slice(1), ...hint],
     blocks: [
       chart,

@@ -3,7 +3,7 @@ import { groupBy } from "../../base/lists.js";
 import { marginsOf, standingOf } from "../../report/claims.js";
 import { labelOf } from "../../report/frame.js";
 import { listed, runtimesOf } from "../../report/names.js";
-import { fastestFirst, timeTaken } from "../../report/ranking.js";
+import { fastestFirst, scaleFor, timeTaken } from "../../report/ranking.js";
 import { say } from "../../report/sentences.js";
 import { costsOf } from "../../report/streams.js";
 import { methodOf, rowNameOf } from "./methods.js";
@@ -22,6 +22,30 @@ const waitsForReader =
   (entry) =>
     entries.some((one) => one === entry && costsOf(one.case).readerBound);
 
+/** @param {Panel} panel @returns The wording that gives a figure in the same unit as the table. */
+const figuresIn = ({ entries, measure }) => ({
+  show: scaleFor(entries, measure).show,
+  isTime: measure.isTime,
+});
+
+/**
+ * Compares the ports with all the other programs at once. If that would leave the baseline out of a
+ * claim, the baseline gets claims of its own, since the table's ratios are against it.
+ * @param {Entry[]} ports
+ * @param {Entry[]} others
+ */
+function claimsAgainst(ports, others) {
+  const together = marginsOf(ports, () => others);
+  const baseline = others.filter(({ isBaseline }) => isBaseline);
+  const rest = others.filter(({ isBaseline }) => !isBaseline);
+  const namesBaseline = together.every(({ subjects, rivals }) =>
+    [...subjects, ...rivals].some(({ isBaseline }) => isBaseline),
+  );
+  return namesBaseline
+    ? together
+    : [...marginsOf(ports, () => baseline), ...marginsOf(ports, () => rest)];
+}
+
 /**
  * Says how the ports' fastest method compares with the other programs.
  * @param {Panel} panel
@@ -29,9 +53,12 @@ const waitsForReader =
  * @returns {Statement[]}
  */
 export function againstOtherPrograms(panel, run) {
-  const { title, entries, measure } = panel;
+  const { title, entries } = panel;
   const others = fastestFirst(entries.filter((entry) => !isPort(entry)));
-  const [fastest] = fastestFirst(entries.filter(isPort));
+  // A method that had only a few rounds may come first by luck, and its interval would say little.
+  const [fastest] = fastestFirst(entries.filter(isPort)).sort(
+    (a, b) => b.samples.length - a.samples.length,
+  );
   const ports = entries.filter((entry) => entry.case.group === fastest?.case.group);
   const method = fastest && methodOf(fastest.case);
 
@@ -46,10 +73,8 @@ export function againstOtherPrograms(panel, run) {
     const isEveryRuntime = named.length > 1 && named.length === ports.length;
     return isEveryRuntime ? method.noun : `${method.noun} on ${runtimesOf(named)}`;
   }
-  const claims = fastest
-    ? marginsOf(ports, () => others)
-    : standingOf(others, waitsForReader(panel));
-  return say(claims, { context: title, nameOf, show: measure.show });
+  const claims = fastest ? claimsAgainst(ports, others) : standingOf(others, waitsForReader(panel));
+  return say(claims, { ...figuresIn(panel), context: title, nameOf });
 }
 
 /**
@@ -64,7 +89,8 @@ export const amongRuntimes = (panel) =>
     return say(standingOf(own, waitsForReader(panel)), {
       context: `${panel.title} with ${method.noun}`,
       nameOf: runtimesOf,
-      show: panel.measure.show,
+      field: "runtime",
+      ...figuresIn(panel),
     });
   });
 
@@ -84,15 +110,21 @@ export const atStartUp = (starts) =>
     context: "Comparing the runtimes' start-up",
     nameOf: runtimesOf,
     show: timeTaken("time").show,
+    isTime: true,
   });
 
 /**
- * The answer sets the ports against the other programs under each featured condition. It then ranks
- * the runtimes under the first.
+ * The answer sets the ports against the other programs under each featured condition, and then ranks
+ * the runtimes. If it must rank them for several methods, it does so under the first condition only,
+ * to stay short.
  * @param {Panel[]} featured
  * @param {Results} run
  */
-export const answerOf = (featured, run) => [
-  ...featured.flatMap((panel) => againstOtherPrograms(panel, run)),
-  ...featured.slice(0, 1).flatMap(amongRuntimes),
-];
+export function answerOf(featured, run) {
+  const rankings = featured.map(amongRuntimes);
+  const [first = []] = rankings;
+  return [
+    ...featured.flatMap((panel) => againstOtherPrograms(panel, run)),
+    ...(first.length > 1 ? first : rankings.flat()),
+  ];
+}

@@ -14,13 +14,13 @@ export const featuredConditions = (readers) =>
   USUAL_READERS.includes(readers.join()) ? readers.slice(0, -1) : readers;
 
 /**
- * The engines `auto` and `zero-copy` write in the same way for a fast reader, so one is left out.
+ * The engines `auto` and `zero-copy` write in the same way for a fast reader, so one row is
+ * enough. `auto` is left out, because its name does not say how it writes.
  * @template {{ group: string }} T
  * @param {T[]} contenders
- * @param {string} [leftOut] By default it is `auto`, whose name does not say how it writes.
  */
-export const featuredContenders = (contenders, leftOut = "auto") =>
-  contenders.length <= FEW ? contenders : contenders.filter(({ group }) => group !== leftOut);
+export const featuredContenders = (contenders) =>
+  contenders.length <= FEW ? contenders : contenders.filter(({ group }) => group !== "auto");
 
 /** A run may take as long as this many rounds of every case would. */
 const EVEN_ROUNDS = 5;

@@ -13,7 +13,7 @@ import { properName } from "../../report/names.js";
  */
 const METHODS = {
   auto: {
-    heading: "The default: zero-copy if it can, or else plain writes",
+    heading: "The default engine: zero-copy if the reader is fast",
     noun: "the default engine",
     ranksRuntimes: true,
   },

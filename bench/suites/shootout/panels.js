@@ -33,11 +33,12 @@ export function featuredPanels(panels) {
   /** @param {string} engine */
   const roundsOf = (engine) =>
     Math.max(0, ...cases.map(({ group, samples }) => (group === engine ? samples.length : 0)));
-  // A run saved by an earlier release gave its rounds to `auto`, and only two to `zero-copy`.
-  const favouredAuto = roundsOf("zero-copy") > 0 && roundsOf("auto") > roundsOf("zero-copy");
-  const names = featuredContenders(cases, favouredAuto ? "zero-copy" : "auto").map(
-    ({ name }) => name,
-  );
+  // `auto` and `zero-copy` write in the same way, so if one had fewer rounds, it is the one left out.
+  // A default run favours `zero-copy`, but one saved by an earlier release favoured `auto`.
+  const [fewer = "", more = ""] = ["auto", "zero-copy"].sort((a, b) => roundsOf(a) - roundsOf(b));
+  const isUneven = roundsOf(fewer) > 0 && roundsOf(fewer) < roundsOf(more);
+  const shown = isUneven ? cases.filter(({ group }) => group !== fewer) : featuredContenders(cases);
+  const names = shown.map(({ name }) => name);
   return panels
     .filter(({ condition }) => conditions.includes(condition))
     .map((panel) => ({

@@ -1,7 +1,9 @@
 // Turns a shootout into a document.
 import { duration, figure, size } from "../../base/numbers.js";
+import { plural } from "../../base/plural.js";
 import { heading, list, paragraph } from "../../report/document.js";
 import { frame, labelOf } from "../../report/frame.js";
+import { listed } from "../../report/names.js";
 import { fastestFirst, METHOD, rank, rankingTable, timeTaken } from "../../report/ranking.js";
 import { rankingCharts } from "../../report/ranking-charts.js";
 import { sentencesOf } from "../../report/sentences.js";
@@ -39,6 +41,17 @@ function overheadOf({ case: { runtime, facts }, rate }, entries, empties) {
   return `${milliseconds > 0 ? "+" : ""}${milliseconds.toFixed(0)}`;
 }
 
+/** @param {Entry[]} entries @param {Results} run @returns {Block[]} */
+function fewerRoundsNote(entries, run) {
+  const timed = entries.filter(({ rate }) => rate);
+  const fewer = timed.filter(({ samples }) => samples.length < Number(run.settings.rounds));
+  if (fewer.length === 0) return [];
+  const most = Math.max(...fewer.map(({ samples }) => samples.length));
+  const rows =
+    fewer.length === timed.length ? "These rows" : listed(fewer.map((one) => one.case.name));
+  return [paragraph(`${rows} had at most ${plural(most, "round")}, so expect wider intervals.`)];
+}
+
 /**
  * @param {Panel} panel
  * @param {Results} run
@@ -71,6 +84,7 @@ function drawPanel(panel, run, empties) {
       markOf,
       columns: bytes ? { "extra ms": overhead } : COLUMNS,
     }),
+    ...fewerRoundsNote(entries, run),
     list(sentencesOf([...againstOtherPrograms(panel, run), ...amongRuntimes(panel)])),
   ];
 }
@@ -102,7 +116,7 @@ function describeChecks(streams) {
   if (checked.length === 0)
     return "Only the start of each writer's output was checked, before it was timed.";
   const amounts = new Set([Math.min(...checked), Math.max(...checked)].map(size));
-  return `Only the first ${[...amounts].join(" to ")} of each writer's output were checked, before it was timed.`;
+  return `Only the start of each writer's output was checked, before it was timed. That was ${amounts.size > 1 ? "between " : ""}${[...amounts].join(" and ")}.`;
 }
 
 /** @param {Results<Shot>} run */

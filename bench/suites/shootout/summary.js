@@ -6,7 +6,7 @@ import { overviewChart, overviewTable } from "../../report/overview.js";
 import { describeReader, markOf, readerBoundNote } from "../../report/streams.js";
 import { INTERVAL_KEY } from "../../report/terminal-table.js";
 import { usualStarts } from "./answer.js";
-import { headingOf, portOf, rowNameOf } from "./methods.js";
+import { headingOf, methodOf, portOf, rowNameOf } from "./methods.js";
 
 /** @import { Layout } from "../../report/overview.js" */
 /** @import { Entry } from "../../report/ranking.js" */
@@ -34,11 +34,15 @@ function keyFor(panels, run) {
 
 /** @param {Entry[]} starts @returns {string[]} */
 function describeStartUp(starts) {
-  const baseline = starts.filter((entry) => entry.isBaseline && !entry.case.runtime);
-  const times = [...baseline, ...usualStarts(starts)].flatMap(({ case: result, rate }) =>
-    rate ? `${properName(result.runtime) || result.name} ${duration(1 / rate)}` : [],
-  );
-  return times.length > 0 ? [`Start-up: ${listed(times)}.`] : [];
+  const ports = usualStarts(starts);
+  const method = ports[0] && methodOf(ports[0].case);
+  if (!method) return [];
+  const baseline = starts.filter((entry) => entry.isBaseline && !entry.case.runtime && entry.rate);
+  /** @param {Entry} entry */
+  const timeOf = ({ rate = 0 }) => duration(1 / rate);
+  const times = ports.map((entry) => `${properName(entry.case.runtime)} ${timeOf(entry)}`);
+  const other = baseline.map((entry) => ` ${entry.case.name} took ${timeOf(entry)}.`).join("");
+  return [`Start-up with ${method.noun}: ${listed(times)}.${other}`];
 }
 
 /** @param {Panel[]} featured @param {Entry[]} starts @param {Results} run */
@@ -61,9 +65,14 @@ export function summarise(featured, starts, run) {
     summaryKey: [
       ...keyFor(featured, run),
       hasIntervals ? `${ratios} ${INTERVAL_KEY}` : ratios,
+      ...new Set(featured.flatMap(({ measure }) => (measure.isTime ? measure.better : []))),
       ...describeStartUp(starts),
     ],
     lead: overviewChart(charted, layout),
-    key: [...keyFor(charted, run), ...describeStartUp(starts)],
+    key: [
+      "Each program prints one line over and over, as fast as it can.",
+      ...keyFor(charted, run),
+      ...describeStartUp(starts),
+    ],
   };
 }
