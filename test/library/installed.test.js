@@ -79,7 +79,7 @@ await must('tar -xzf "$1" --strip-components=1 -C node_modules/yes-ports', [tarb
 t.test("the tarball holds only what runs", async (t) => {
   const files = (await must('tar -tzf "$1"', [tarball], { cwd })).split("\n");
   const wanted =
-    /^package\/((bin\/.*|(node|deno|bun|shared|bench|lessons)\/.*(?<!\.d)\.[jt]s)|shared\/stdout\/([\w-]+.d.ts|cjs\/.*)|bench\/suites\/lines\/.*\.c|package.json|deno.json|README.md|LICENSE)$/;
+    /^package\/((bin\/.*|(node|deno|bun|shared|bench|lessons)\/.*(?<!\.d)\.(c?js|ts))|shared\/stdout\/([\w-]+.d.ts|cjs\/.*)|bench\/suites\/lines\/.*\.c|package.json|deno.json|README.md|LICENSE)$/;
   t.strictSame(
     files.filter((file) => !wanted.test(file)),
     [],
