@@ -18,13 +18,13 @@ const namesOf = ({ cases }) => cases.map(({ name }) => name);
 
 t.test("a command is named by its text, and numbered if that is taken", async (t) => {
   const run = await race("--add=ls=ls -l", "X=1 seq 9", "X=1 seq 9", "ls");
-  t.same(namesOf(run), ["X=1 seq 9", "X=1 seq 9 #2", "ls #2", "ls"]);
-  t.same([run.baseline, run.cases[1].command], ["X=1 seq 9", "X=1 seq 9"]);
+  t.strictSame(namesOf(run), ["X=1 seq 9", "X=1 seq 9 #2", "ls #2", "ls"]);
+  t.strictSame([run.baseline, run.cases[1].command], ["X=1 seq 9", "X=1 seq 9"]);
 });
 
 t.test("the rows of one script keep their released names", async (t) => {
   const run = await race(`--script=${a}`, `--script=${a}`);
-  t.same(
+  t.strictSame(
     run.cases.map(({ name, group }) => [name, group]),
     ["node", "deno", "bun"].map((name) => [name, ""]),
   );
@@ -33,8 +33,8 @@ t.test("the rows of one script keep their released names", async (t) => {
 
 t.test("several scripts race by name, and only they get the arguments", async (t) => {
   const run = await race("true", `--script=${a}`, `--script=${b}`, "--only=bun,true", "--", "x y");
-  t.same(namesOf(run), ["true", `${a} on bun`, `${b} on bun`]);
-  t.same(
+  t.strictSame(namesOf(run), ["true", `${a} on bun`, `${b} on bun`]);
+  t.strictSame(
     run.cases.map(({ command }) => command.endsWith(" 'x y'")),
     [false, true, true],
   );
