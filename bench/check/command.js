@@ -27,7 +27,7 @@ const options = {
 /** @typedef {Values<typeof options>} Options */
 
 export const check = {
-  summary: "find the faults in any command's stdout: check -- COMMAND",
+  summary: "find any command's faults in a pipeline: check -- COMMAND",
   operands: { usage: "-- COMMAND [ARGUMENT]...", least: 1, most: Infinity, missing: "a command" },
   statuses: "0 for no faults; 1 for faults; 2 for bad input; 3 if nothing could be tested",
   options,

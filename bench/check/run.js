@@ -11,6 +11,7 @@ import { interruption } from "../process/cleanup.js";
 import { recorded } from "../process/commands.js";
 import { prepareInput } from "../process/input.js";
 import { observe } from "./observe/observe.js";
+import { isUnbufferedPython } from "./observe/preload.js";
 import { OUTPUT_CAP } from "./profile.js";
 import { judge } from "./report/assemble.js";
 import { PIPED_IN } from "./report/present.js";
@@ -58,6 +59,7 @@ export async function runCheck(
   if (stdin !== undefined) announce("The command");
   const shown = {
     words: shellLine(argv),
+    isUnbufferedPython: isUnbufferedPython({ argv, env: USER_ENV }),
     expected: expect && shellLine([expect]),
     input: input.named ? ` <${shellLine([input.named])}` : input.path ? "" : " </dev/null",
   };

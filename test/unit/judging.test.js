@@ -195,9 +195,140 @@ t.test("under 2>&1, a message that changes its place", async (t) => {
 });
 
 t.test("a command that prints for a set time rightly prints less to a slow reader", async (t) => {
-  const references = [9000, 9500].map((count) => recording(lines(count, String)));
-  const judge = (more) => names(judgeStdout(recording(lines(900, String), more), { references }));
-  t.strictSame([judge({}), judge({ stalls: [{ from: 0.1, to: 1 }] })], ["", "cut-output"]);
+  const [short, shorter, ...references] = [900, 200, 9000, 9500].map((count) =>
+    recording(lines(count, String)),
+  );
+  const judge = (run, slowMotion) => names(judgeStdout(run, { references, slowMotion }));
+  t.equal(judge(short, [shorter]), "");
+  t.equal(judge(short, [references[0]]), "cut-output", "slow motion did not shorten it");
+  t.equal(
+    judge({ ...short, stalls: [{ from: 0.1, to: 1 }] }, [shorter]),
+    "cut-output",
+    "it ended unread",
+  );
+});
+
+t.test("a value that is steady must be exact, even beside one that varies", async (t) => {
+  const summary = (records, id, seconds = 0) => `job ${id}\n${records} records in ${seconds} s\n`;
+  const references = runsOf(summary(7000, "a1"), summary(7000, "b2"));
+  const judge = (got, prompt = []) =>
+    names(verdictOn("late-input", got, "", { references, prompt: { input: runsOf(...prompt) } }));
+  t.equal(judge(summary(7000, "c3", 2)), "");
+  t.equal(judge(summary(7000, "c3", 900).replace(" s", " ms")), "");
+  t.equal(judge(summary(7018, "c3")), "wrong-bytes");
+  t.equal(judge(summary(7000, "c3").replace("records", "rec")), "wrong-bytes");
+  t.equal(
+    judge(summary(7018, "c3"), [summary(7002, "d4"), summary(7003, "e5")]),
+    "wrong-bytes",
+    "prompt input is wrong too",
+  );
+});
+
+t.test("lines that are dropped among others that come and go, in slow motion too", async (t) => {
+  const log = (rows, misses) =>
+    `${lines(misses, () => "cache miss")}${lines(rows, (i) => `trace ${(i * misses) % 977} ok`)}bye\n`;
+  const more = {
+    references: runsOf(log(6000, 25), log(6000, 35)),
+    slowMotion: { file: runsOf(log(5900, 30)) },
+  };
+  t.equal(names(verdictOn("late-pipe", log(5900, 31), "", more)), "wrong-bytes");
+  t.equal(names(verdictOn("late-pipe", log(6000, 3), "", more)), "");
+});
+
+t.test("what agrees by chance, or follows the clock, is no mark of damage", async (t) => {
+  const damageIn = (got, ...usual) =>
+    compareOutput(recording(got), { references: runsOf(...usual) }).damage?.evidence;
+  const word = (i) => `w${"ghijklmnop"[i % 10]}${"ghijklmnop"[Math.floor(i / 10)]}`;
+  const words = (salt, first) =>
+    lines(60, (i) => `${word(i)} `.repeat(i === 0 ? first : 20 + ((i + salt) % 7)));
+  t.equal(damageIn(words(3, 20), words(1, 22), words(2, 22)), undefined, "a count of a word");
+  const values = (salt, first) => lines(60, (i) => `${word(i)} ${i === 0 ? first : i + salt}`);
+  t.equal(damageIn(values(3, 8), values(1, 7), values(2, 7)), undefined, "a value");
+  const timed = (id, time) => `job ${id}\n${lines(30 + id, (i) => `took ${time(i)}`)}`;
+  const warmUp = (first) => (i) => (i === 0 ? first : 0);
+  t.equal(
+    damageIn(timed(3, warmUp(2)), timed(1, warmUp(1)), timed(2, warmUp(1))),
+    undefined,
+    "a column of few values",
+  );
+  const clock = (skipped) => (i) => ((i < 9 ? i : i + skipped) / 10).toFixed(1);
+  t.equal(
+    damageIn(timed(3, clock(5)), timed(1, clock(0)), timed(2, clock(0))),
+    undefined,
+    "a clock",
+  );
+  const marked = (row) => ROWS.replace(`row ${row} of`, `slow: ${row} of`);
+  t.equal(
+    names(verdictOn("late-pipe", marked(2900), ROWS, { slowMotion: { file: runsOf(marked(70)) } })),
+    "",
+    "a reworded row",
+  );
+  const beating = `${lines(2, () => "still at work, please wait")}job 3\n${ROWS}`;
+  t.equal(damageIn(beating, `job 1\n${ROWS}`, `job 2\n${ROWS}`), undefined, "a heartbeat");
+  const ids = (salt, odd) => lines(30, (i) => `key ${i === odd ? salt : 1e8 + i * salt}`);
+  t.match(
+    damageIn(ids(3, 9), ids(1), ids(2)),
+    /"3" stands where/,
+    "but an id of another width is one",
+  );
+});
+
+t.test("how a run ended decides the name of its finding", async (t) => {
+  const cut = ROWS.slice(0, 9000);
+  const killed = { end: { status: null, signal: "SIGTERM", time: 0.2 } };
+  t.equal(names(verdictOn("late-pipe", recording(cut, killed), ROWS)), "fails-in-pipe");
+  t.equal(names(verdictOn("late-pipe", recording(cut, failing(1, "")), ROWS)), "cut-output");
+  const endless = recording(cut, { end: undefined });
+  t.equal(
+    names(verdictOn("late-pipe", ROWS, endless)),
+    "",
+    "it outlasted the references, and then ended well",
+  );
+  const capped = recording("", { end: undefined, cap: "memory" });
+  t.equal(
+    names(verdictOn("leaves-pipe", capped, endless)),
+    "ignores-close",
+    "a cap shows that it is not dormant",
+  );
+
+  const logging = recording(ROWS, { stderr: "working\n" });
+  const judge = (more) => names(verdictOn("leaves-stderr", recording(cut, more), logging));
+  t.strictSame([{}, failing(1, "Error: x\n    at f (/a.js:1:2)\n"), failing(134, "")].map(judge), [
+    "cut-output",
+    "",
+    "crash-on-close",
+  ]);
+});
+
+t.test(
+  "a short stderr may be reworded anywhere, and a cut line there is no new message",
+  async (t) => {
+    const log = (word) =>
+      recording(ROWS, { stderr: lines(9, (i) => (i === 4 ? word : `step ${i}`)) });
+    t.equal(names(verdictOn("late-stderr", log("slowly"), log("quickly"))), "");
+    const trace = lines(900, () => "    at main (/cli.js:1:2) and more");
+    const cut = recording(ROWS, { stderr: trace.slice(0, 35 * 200 + 25) });
+    t.equal(names(verdictOn("late-stderr", cut, recording(ROWS, { stderr: trace }))), "cut-output");
+  },
+);
+
+t.test("under 2>&1, the same bytes in another order are only out of order", async (t) => {
+  const usual = recording(ROWS, { stderr: "100%\n" });
+  t.match(
+    verdictOn("late-merged", `100%\n${ROWS}`, usual, { merged: runsOf(`${ROWS}100%\n`) }).findings,
+    [{ name: "out-of-order", line: 1 }],
+  );
+});
+
+t.test("what is not held output, and not a failure on non-blocking input", async (t) => {
+  const packed = recording(`\0${ROWS}`, { answered: 9000 });
+  t.equal(names(verdictOn("burst-input", packed, packed)), "", "binary data has no lines to hold");
+  const runs = { "burst-input": recording(ROWS, { answered: 0 }) };
+  const judge = (text) =>
+    names(verdictOn("terminal", recording(text, { answered: 9 }), ROWS, { runs }));
+  t.strictSame([ROWS, `reading...\n${ROWS}`].map(judge), ["held-output", ""]);
+  const expected = recording("other\n").output;
+  t.equal(names(verdictOn("non-blocking-input", ROWS, ROWS, { expected })), "wrong-bytes");
 });
 
 t.test(

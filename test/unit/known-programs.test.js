@@ -134,6 +134,17 @@ t.test("the report", async (t) => {
   );
   t.match(reportOn("cases/fsync.mjs on node"), "Not cured by yes-ports/register");
   t.match(reportOn("cases/slow-stdin.mjs on node"), "Cure (not tried)");
+  t.match(reportOn("cases/daemon-holds-pipe.mjs on node"), "Cure (not tried): Give a helper");
+  const { experiments } = judge(open("cases/short-write-ignored.mjs on node"), {
+    ...SHOWN,
+    isUnbufferedPython: true,
+  });
+  t.strictSame(
+    experiments
+      .filter(({ findings }) => findings[0]?.cause === "unbuffered-python")
+      .map(({ id }) => id),
+    ["late-non-blocking-pipe"],
+  );
   t.match(
     reportOn("cases/print-loop.py on python"),
     /BrokenPipeError.*signal\.SIGPIPE.*\nfaults: crash-on-close$/s,

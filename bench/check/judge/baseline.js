@@ -5,6 +5,7 @@ import { endsAsUsual } from "../../probe/symptoms.js";
 import { onStderr, profileOf } from "../profile.js";
 import { findMark, PLAIN } from "./marks.js";
 import { compareOutput, varies } from "./output.js";
+import { textOf } from "./text.js";
 
 /** @import { Output } from "../../probe/capture.js" */
 /** @import { Recording } from "../../probe/session.js" */
@@ -42,17 +43,22 @@ export const wasEmptied = (inFile, piped) =>
   piped.bytes > inFile.bytes && piped.start.subarray(-inFile.bytes).equals(inFile.start);
 
 /**
- * Returns true if the prompt runs have an output of their own: it differs from the references', it
- * is whole, and it is as steady as theirs.
+ * Returns true if the prompt runs have an output of their own: it differs from the references', and it
+ * is whole. If theirs is steady, it must be steady too. If theirs varies, most of its lines must have another form.
  * @param {Run[]} prompt
  * @param {Recording[]} references
  */
 export function hasOwnOutput(prompt, references) {
   const [first] = prompt;
   if (!first || compareOutput(first, { references }).damage?.name !== "wrong-bytes") return false;
-  if (varies(prompt.slice(0, 2)) && !varies(references)) return false;
-  const emptied = wasEmptied(itemAt(references, 0).output, first.output);
-  return emptied ? endsAsUsual(first, references) : isWhole(first, references);
+  const { output } = itemAt(references, 0);
+  const { forms } = textOf(first.output);
+  const isOtherForm = () =>
+    2 * forms.filter((form) => textOf(output).formCounts.has(form)).length < forms.length;
+  const isOwn = varies(references)
+    ? isOtherForm() || wasEmptied(output, first.output)
+    : !varies(prompt.slice(0, 2));
+  return isOwn && isWhole(first, references);
 }
 
 /** @param {Descriptor | undefined} descriptor @param {Observed} observed @returns {Baseline} */

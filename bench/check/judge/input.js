@@ -28,7 +28,8 @@ export function judgeInput(run, baseline, { nonBlocking = false } = {}) {
   const isAsUsual = baseline.references.some(({ output }) => output.hash === run.output.hash);
   const findings = verdict.findings.map((finding) => {
     // Perl, Python and awk all take EAGAIN for the end of the input, so a silent loss is only a warning too.
-    if (nonBlocking && !(finding.compared && isAsUsual)) return asWarning(finding);
+    if (nonBlocking && !(finding.compared && isAsUsual))
+      return asWarning({ ...finding, evidence: `with such a stdin, ${finding.evidence}` });
     if (!gaveUp || !finding.compared) return finding;
     const evidence = `it ended without reading its input; ${finding.evidence}`;
     return /** @type {Finding} */ ({ ...finding, evidence, cause: "input-unread" });

@@ -3,7 +3,7 @@
 import { max, min } from "simple-statistics";
 import { itemAt } from "../../base/lists.js";
 import { count } from "../../base/numbers.js";
-import { hasSameBytes, isBinary, tally, textOf } from "./text.js";
+import { DURATION, hasSameBytes, isBinary, tally, textOf } from "./text.js";
 
 /** @import { Output } from "../../probe/capture.js" */
 /** @import { Cause, Finding } from "../findings.js" */
@@ -13,7 +13,7 @@ import { hasSameBytes, isBinary, tally, textOf } from "./text.js";
 
 /** Samples do not agree on this many lines or values by chance. */
 const MANY = 20;
-/** This many lines at each end may be a heading or a summary, whose wording can follow the clock. */
+/** This many lines at each end may be a heading or a summary, which can vary while the rest does not. */
 const EDGE = 3;
 /** A value this wide, in a column of one width, is an id or a timestamp. */
 const ID_WIDTH = 8;
@@ -43,6 +43,20 @@ export function wrongAmount(samples, got, traits) {
   const inLines = lines ? `, ${count(got.output.lines)} of ${count(lines)} lines` : "";
   const evidence = `${count(got.output.bytes)} of about ${count(itemAt(samples, 0).output.bytes)} bytes${inLines}`;
   return { name: "cut-output", evidence, compared: "by amount", ...traits };
+}
+
+/** @param {Text[]} samples @param {Text} got @returns {Finding} A cut, unless the end of the output has arrived. */
+function tooLittle(samples, got) {
+  // The end has arrived if it has the words that every sample has in its last line, and not in the one before.
+  const wordsAt = (/** @type {Text} */ { lines }, at = -1) =>
+    new Set(lines.at(at)?.slice(-200).split(/\W+/));
+  const first = itemAt(samples, 0);
+  const own = [...wordsAt(first)].filter(
+    (word) => !wordsAt(first, -2).has(word) && samples.every((sample) => wordsAt(sample).has(word)),
+  );
+  const hasEnd =
+    first.lines.length > 1 && own.length > 0 && own.every((word) => wordsAt(got).has(word));
+  return wrongAmount(samples, got, hasEnd ? { name: "wrong-bytes", cause: "gone" } : {});
 }
 
 /** @type {Mark} */
@@ -124,21 +138,28 @@ export function missingEnd(samples, got) {
 /** @type {Mark} Every sample has the same number of lines, and this run has fewer. */
 export function fewerLines(samples, got) {
   const usual = steady(samples, ({ output }) => (isBinary(output) ? undefined : output.lines)) ?? 0;
-  if (got.output.lines >= usual) return;
-  // The end has arrived if it has the words that every sample has in its last line, and not in the one before.
-  const wordsAt = (/** @type {Text} */ { lines }, at = -1) =>
-    new Set(lines.at(at)?.slice(-200).split(/\W+/));
-  const first = itemAt(samples, 0);
-  const own = [...wordsAt(first)].filter(
-    (word) => !wordsAt(first, -2).has(word) && samples.every((sample) => wordsAt(sample).has(word)),
-  );
-  const hasEnd = own.length > 0 && own.every((word) => wordsAt(got).has(word));
-  return wrongAmount(samples, got, hasEnd ? { name: "wrong-bytes", cause: "gone" } : {});
+  return got.output.lines < usual && tooLittle(samples, got);
 }
 
-/** @type {Mark} Lines are missing, and no line of a new form explains that. */
-const onlyLoses = (samples, got) =>
-  got.forms.every((form) => itemAt(samples, 0).formCounts.has(form)) && fewerLines(samples, got);
+/** @type {Mark} Lines are missing, and no line of a new form explains that. Other lines may come and go beside them. */
+function onlyLoses(samples, got) {
+  const first = itemAt(samples, 0);
+  const added = got.forms.filter((form) => !first.formCounts.has(form)).length;
+  if (added === 0 && fewerLines(samples, got)) return fewerLines(samples, got);
+  for (const [form, times] of got.isComplete && first.isComplete ? first.formCounts : []) {
+    const found = got.formCounts.get(form) ?? 0;
+    if (
+      times < MANY ||
+      found + added >= times ||
+      !steady(samples, ({ formCounts }) => formCounts.get(form))
+    )
+      continue;
+    return wrong(
+      `a line like ${quote(lineOf(form, first))} comes ${count(found)} times, and not ${count(times)}`,
+      "gone",
+    );
+  }
+}
 
 /** @type {Mark} A form of line, or a word, comes many times and equally often in every sample. */
 function changedCount(samples, got) {
@@ -187,6 +208,39 @@ function missingPart(samples, got) {
   }
 }
 
+/** @type {Mark} A value that stands alone, such as a total, is the same in every sample. A duration may be so by chance. */
+function changedValue(samples, got) {
+  const alone = [...itemAt(samples, 0).columns].filter(([, values]) => values.length < MANY);
+  const fixed = alone.filter(([key]) => steady(samples, ({ columns }) => `${columns.get(key)}`));
+  // Among many values that vary, some agree by chance.
+  if (alone.length - fixed.length > MANY) return;
+
+  for (const [key, values] of fixed) {
+    const found = got.columns.get(key) ?? [];
+    const at = found.findIndex((value, i) => value !== values[i] && !value.match(DURATION));
+    if (
+      at >= 0 &&
+      found.length === values.length &&
+      `${found.toSorted()}` !== `${values.toSorted()}`
+    )
+      return wrong(
+        `${quote(itemAt(found, at))} stands where every other run has ${quote(itemAt(values, at))}`,
+      );
+  }
+}
+
+/** @type {Mark} Every sample has the same wording from start to end. New lines may be heartbeats, but no line may change. */
+function changedWording(samples, got) {
+  const first = itemAt(samples, 0);
+  if (!got.isComplete || !steady(samples, ({ forms }) => `${forms}`)) return;
+  const [gone] =
+    [...first.formCounts].find(([form, times]) => (got.formCounts.get(form) ?? 0) < times) ?? [];
+  return (
+    gone !== undefined &&
+    wrong(`${quote(lineOf(gone, first))} is gone or garbled, though every other run has it`)
+  );
+}
+
 /** @type {Mark} The ids or timestamps in a column differ, but they all have one width. */
 function wrongWidth(samples, got) {
   for (const [key, values] of got.columns) {
@@ -233,20 +287,19 @@ function changedBytes(samples, got) {
   );
 }
 
-/** @type {Mark} This is all that is left for output with no lines to go by, such as encrypted data. */
+/** @type {Mark} The length is far from every sample's. A command that prints for a set time is short in slow motion too. */
 function wrongLength(samples, got) {
   const lengths = samples.map(({ output }) => output.bytes);
   const [least, most] = [min(lengths), max(lengths)];
   const { output } = itemAt(samples, 0);
   const isOpaque = isBinary(output);
-  if (!isOpaque && steady(samples, (sample) => sample.output.lines) === undefined) return;
   const isFixed = isOpaque && least === most;
   const slack = isFixed
     ? 0
     : STRAY.spreads * (most - least) + STRAY.share * most + Math.min(STRAY.bytes, most);
-  if (got.output.bytes < least - slack) return wrongAmount(samples, got);
+  if (got.output.bytes < least - slack) return tooLittle(samples, got);
   // New lines may be heartbeats, so only output without them can be too long.
-  const isLong = got.output.bytes > most + slack && (isOpaque || got.output.lines <= output.lines);
+  const isLong = got.output.bytes > most + slack && (isOpaque || got.output.lines === output.lines);
   return isLong && wrongAmount(samples, got, { name: "wrong-bytes" });
 }
 
@@ -256,7 +309,18 @@ export const IN_THE_START = [brokenCharacter, gapInColumn, changedCharacter];
 export const PLAIN = [endsInMidLine, ...IN_THE_START, repeatedLine, onlyLoses];
 /** These marks count things, so they need the whole of every output, or the same part of each. */
 const IN_THE_WHOLE = [changedCount, missingPart, wrongWidth, strangeCharacter, changedBytes];
-export const ALL = [...PLAIN, missingEnd, fewerLines, wrongLength, ...IN_THE_WHOLE];
+/** Stderr may report on the reader, as in a count of waits, so a single value or line there may change. */
+export const ON_STDERR = [
+  endsInMidLine,
+  ...IN_THE_START,
+  repeatedLine,
+  missingEnd,
+  fewerLines,
+  onlyLoses,
+  wrongLength,
+  ...IN_THE_WHOLE,
+];
+export const ALL = [...ON_STDERR, changedValue, changedWording];
 
 /** @param {Mark[]} marks @param {Text[]} samples @param {Text} got @returns {Finding | undefined} */
 function firstMark(marks, samples, got) {
@@ -267,8 +331,11 @@ function firstMark(marks, samples, got) {
   for (const mark of marks) {
     const found = (isCountable || !IN_THE_WHOLE.includes(mark)) && mark(samples, got);
     if (!found) continue;
-    const lines = steady(samples, ({ output }) => output.lines) ?? got.output.lines;
-    return lines === got.output.lines ? found : { ...found, compared: "by amount" };
+    const counts = samples.map(({ output }) => output.lines);
+    const spread = STRAY.spreads * (max(counts) - min(counts));
+    const isOff =
+      got.output.lines < min(counts) - spread || got.output.lines > max(counts) + spread;
+    return isOff ? { ...found, compared: "by amount" } : found;
   }
 }
 

@@ -4,7 +4,7 @@ import { min } from "simple-statistics";
 import { describeDifference } from "../../base/bytes.js";
 import { itemAt } from "../../base/lists.js";
 import { count } from "../../base/numbers.js";
-import { ALL, findMark, IN_THE_START, wrongAmount } from "./marks.js";
+import { ALL, findMark, IN_THE_START, ON_STDERR, wrongAmount } from "./marks.js";
 import { hasSameBytes, textOf } from "./text.js";
 import { OF_OUTPUT } from "./tolerances.js";
 
@@ -111,7 +111,7 @@ export function compareOutput(recording, baseline, { mayVary = false } = {}) {
   const damage =
     isSteady && (!mayVary || difference.name === "cut-output")
       ? difference
-      : (findMark(whole ? ALL : IN_THE_START, samples, output) ??
+      : (findMark(whole ? (mayVary ? ON_STDERR : ALL) : IN_THE_START, samples, output) ??
         endedEarly(recording, references));
   const where = describeDifference(itemAt(samples, 0).start, output.start, 0);
   if (!damage)

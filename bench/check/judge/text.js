@@ -9,10 +9,12 @@ const PARSED_BYTES = 2 * 2 ** 20;
 const ROUND_LINES = 1000;
 /** A line ends at a newline or a carriage return, and so does a record in a list of JSON objects. */
 const LINE_END = /[\r\n]+|(?<=\},)(?=\{)/;
-/** A word is a run of letters, digits and the signs that join them in a date or an id, or one other sign. */
-const WORD = /[\w\u00a1-\uffff.:+/-]+|\S/g;
+/** A word is a run of letters, digits and the signs that join them in a date or an id, or one other sign. A unit of time belongs to its number. */
+const WORD = /[\w\u00a1-\uffff.:+/-]+(?:(?<=\d) (?:[nuµm]?s|sec(?:ond)?s?)\b)?|\S/g;
 /** A value is a word with a digit in it, or a hexadecimal or long id that happens to have none. */
 const VALUE = /\d|^[a-f-]{6,64}$|^[\w-]{20}/;
+/** This matches a number with a unit of time, in text that was decoded as UTF-8 or byte by byte. */
+export const DURATION = /(?<![\w.])\d{1,12}(\.\d{1,12})? ?((n|u|\xc2?\xb5|m)?s|sec(ond)?s?)\b/g;
 /** The values of a long list share one column after this many. */
 const MOST_COLUMNS = 16;
 

@@ -4,13 +4,12 @@ import { gunzipSync } from "node:zlib";
 import { itemAt } from "../../base/lists.js";
 import { KEPT_BYTES } from "../../probe/capture.js";
 import { allowanceFor } from "../profile.js";
-import { byteCounts, hasSameBytes, textOf } from "./text.js";
+import { byteCounts, DURATION, hasSameBytes, textOf } from "./text.js";
 
 /** @import { Output } from "../../probe/capture.js" */
 /** @import { Moment, Recording } from "../../probe/session.js" */
 /** @import { Profile } from "../profile.js" */
 
-const DURATION = /(?<![\w.])\d{1,12}(\.\d{1,12})? ?((n|u|\xc2\xb5|m)?s|sec(ond)?s?)\b/g;
 /** Memory that grows by this much in a moment is a queue, and not a heap that is settling. */
 const QUEUE_BYTES = 8 * 2 ** 20;
 /** Each of several parallel jobs may report the failed write once. */

@@ -33,6 +33,11 @@ function asDenoCommand(argv) {
   return at < 0 ? undefined : [...words.slice(at), fileOf(argv), ...argv.slice(1)];
 }
 
+/** @param {Pick<Command, "argv" | "env">} command @returns {boolean} True if it is Python, and its environment turns buffering off. */
+export const isUnbufferedPython = ({ argv, env }) =>
+  Boolean(env?.PYTHONUNBUFFERED) &&
+  /python/.test(basename(itemAt(argv, 0)) + interpreterOf(fileOf(argv)));
+
 /** @param {Pick<Command, "argv">} command */
 export const isDeno = ({ argv }) => asDenoCommand(argv) !== undefined;
 

@@ -12,9 +12,9 @@ import { levelOf } from "../findings.js";
 const BY_CAUSE = {
   "ended-unread":
     "It ended while its reader was still away, with output unwritten. Check the count that each write returns, write the rest, and wait for the last write before exiting.",
-  gone: "A run of bytes is missing. After a short or refused write, write the rest before anything else.",
+  gone: "A run of bytes is missing. Look for output that is given up when a write is short, refused or slow, as with a full queue or a timeout.",
   repeated:
-    "A run of bytes comes twice. After a short write, resume at the byte that its count gives.",
+    "A run of bytes comes twice. Look for a buffer that is refilled before its write has finished, or a write that is resumed at the wrong byte.",
   overwritten:
     "The amount is right, but some bytes are not. If it reuses a buffer, leave that unchanged until the write has finished.",
   reordered:
@@ -32,6 +32,8 @@ const BY_CAUSE = {
     "No timer can tell absent input from late input. Read until the input ends, and let a flag such as `-` say that there is some.",
   "input-at-once":
     "Input that arrives before the program asks for it is lost, or the end of the input ends the program too soon. Keep every line until it is used, and finish the work in hand before exiting.",
+  "unbuffered-python":
+    "PYTHONUNBUFFERED is set, and Python's unbuffered stdout drops what a non-blocking pipe does not take. Unset that variable, and Python reports the failure instead.",
   "file-emptied":
     "It reopens its stdout, as `>/dev/stdout` does, and that empties a file. Write to the descriptor itself.",
   "count-ignored":
@@ -48,7 +50,8 @@ const BY_CAUSE_IN_INPUT = {
   reopened:
     "It opened /dev/stdin by name, which a socket does not allow. Read descriptor 0 itself.",
   "not-a-file": BY_CAUSE["not-a-file"],
-  "split-character": BY_CAUSE["split-character"],
+  "split-character":
+    "A read ended inside a character. Carry the unfinished line or character over to the next read.",
   "input-unread": BY_CAUSE["input-unread"],
   "held-open": BY_CAUSE["held-open"],
 };
@@ -78,10 +81,14 @@ const BY_NAME = {
   "leaves-non-blocking": "Put the descriptor's flags back before exiting.",
 };
 
+/** A JavaScript program has no poll(2) to call. */
+const NO_INPUT_YET = "A read found no input yet, and failed with EAGAIN.";
 const IN_INPUT =
   "Its output depends on how its input arrives. A read may end anywhere, even inside a line or a character, so keep all state across reads, and read until the end.";
-const IN_PYTHON =
-  "Call signal.signal(signal.SIGPIPE, signal.SIG_DFL) at the start, and catch ConnectionResetError.";
+const IN_PYTHON = {
+  pipe: "Call signal.signal(signal.SIGPIPE, signal.SIG_DFL) at the start, and catch ConnectionResetError.",
+  socket: "A socket gives ConnectionResetError in place of SIGPIPE. Catch it, and exit quietly.",
+};
 const MADE_NON_BLOCKING =
   'The pipe was a blocking one, so the program made it non-blocking. Touching process.stdin does that, and so does importing "node:process".';
 const USE_STDIN =
@@ -104,23 +111,29 @@ const COSTS = {
   "skips-clean-up":
     "With it, a reader that leaves ends the program at once with status 141, skipping `finally` and any work that is left.",
   "blocks-signals":
-    "This command handles SIGINT or SIGTERM, and with register its handler cannot run while a reader stalls.",
+    "This command handles SIGINT or SIGTERM, and with register its handler cannot run while a reader has stopped reading.",
   "may-deadlock":
     "It answers while it reads, so with register a client that writes everything before it reads will deadlock.",
 };
 
 /** @param {Described} finding @param {CheckReport["kind"]} kind @returns {string} */
-function byHand({ name, cause: saved, language, reader }, kind) {
+function byHand({ name, cause: saved, language, reader, evidence }, kind) {
   const cause = /** @type {Cause} */ (saved);
   const isInput = reader === "input" || cause === "input-at-once" || cause === "line-separator";
   if (!isInput)
     return (
       BY_CAUSE[cause] ??
-      (name === "crash-on-close" && language === "python" ? IN_PYTHON : BY_NAME[name])
+      (name === "crash-on-close" && language === "python"
+        ? IN_PYTHON[evidence.includes("ConnectionResetError") ? "socket" : "pipe"]
+        : BY_NAME[name])
     );
   const general = name === "cut-output" || name === "wrong-bytes" ? IN_INPUT : BY_NAME[name];
   return [
-    reader === "input" ? (BY_CAUSE_IN_INPUT[cause] ?? general) : BY_CAUSE[cause],
+    kind && cause === "would-block"
+      ? NO_INPUT_YET
+      : reader === "input"
+        ? (BY_CAUSE_IN_INPUT[cause] ?? general)
+        : BY_CAUSE[cause],
     kind && cause === "would-block" && name === "fails-in-pipe" ? MADE_NON_BLOCKING : [],
     kind && cause !== "input-unread" ? USE_STDIN : [],
   ]

@@ -53,6 +53,9 @@ function experimentRows(observed, shown) {
     const run = observed.runs[id];
     const described = findings.map((finding) => {
       const { compared, ...saved } = finding;
+      const isSilentLoss =
+        id === "late-non-blocking-pipe" && compared && saved.name !== "fails-when-non-blocking";
+      if (isSilentLoss && shown.isUnbufferedPython) saved.cause = "unbuffered-python";
       const tried = feed ? undefined : toCure.get(finding.name);
       /** @type {Cure} */
       const cure = tried ? cureOf(observed, tried, shown.input) : { state: "not tried" };
@@ -95,6 +98,15 @@ function blindSpots({ references, timeout }, isVarying) {
   ].map((row) => ({ ...row, findings: [] }));
 }
 
+/** @param {Recording} reference @returns {string | undefined} A command that did its work may use its status for a result, so its stderr is not quoted. */
+function failureOf(reference) {
+  const { end, output } = reference;
+  if (!end || end.status === 0) return undefined;
+  return output.bytes > PAGE && !endsInCrash(reference)
+    ? describeEnd(end)
+    : describeFailure(reference);
+}
+
 /** @param {Observed} observed @returns {string[]} What rightly gets other output than a file does. */
 const otherOutputs = (observed) =>
   /** @type {const} */ ([
@@ -134,7 +146,7 @@ export function judge(observed, shown) {
       peakBytes,
       varies: isVarying,
       end: first.end && describeEnd(first.end),
-      failure: first.end && first.end.status !== 0 ? describeFailure(first) : undefined,
+      failure: failureOf(first),
       ...(otherOutput.length > 0 && { otherOutput }),
     },
     experiments: [...rows, ...blindSpots(observed, isVarying)],

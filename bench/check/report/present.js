@@ -98,7 +98,7 @@ function describeFindings(result) {
       list(
         groupBy(seen, ({ evidence }) => evidence).map(
           ([evidence, alike]) =>
-            `With ${alike.map(({ title }) => title).join(", and with ")}: ${evidence.replace(/\.$/, "")}.`,
+            `With ${alike.map(({ title }) => title).join("; and with ")}: ${evidence.replace(/\.$/, "")}.`,
         ),
       ),
       ...(first.reproduce ? [paragraph("To see it:"), code(first.reproduce)] : []),
@@ -120,7 +120,8 @@ function describeGaps(result) {
   const experiments = experimentsOf(result);
   const reasons = [...new Set(experiments.flatMap(({ notTested }) => notTested ?? []))];
   const [open, ...others] = experiments.filter(({ notCompared }) => notCompared);
-  const more = others.length > 0 ? ` (--full lists ${others.length} more)` : "";
+  const more =
+    others.length > 0 ? ` (--full lists ${plural(others.length, "more such experiment")})` : "";
   return [
     ...describeOtherOutput(result),
     ...(open ? [paragraph(`Not compared, with ${open.title}: ${open.notCompared}${more}.`)] : []),

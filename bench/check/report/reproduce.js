@@ -2,6 +2,7 @@
 // because it is nearly always installed and timeout(1) is not.
 import { itemAt } from "../../base/lists.js";
 import { PAGE } from "../../probe/session.js";
+import { timePast } from "../profile.js";
 
 /** @import { Finding } from "../findings.js" */
 /** @import { Run } from "../observe/observe.js" */
@@ -11,6 +12,7 @@ import { PAGE } from "../../probe/session.js";
  * @typedef {object} Shown
  * @property {string} words The command as it was typed.
  * @property {string} input The redirection of its input. It is empty if the input is piped in.
+ * @property {boolean} [isUnbufferedPython] True if the command is Python, with PYTHONUNBUFFERED set.
  * @property {string | undefined} [expected] The file that --expect names, quoted for a shell.
  */
 /** @typedef {{ shown: Shown, experiment: Experiment, run: Run, finding: Finding }} Scene */
@@ -103,7 +105,7 @@ function feed(scene) {
 
 /**
  * Ends a pipeline with whatever shows the damage. Output that varies differs from a file's anyway,
- * so only its amount can be shown, and if that is right there is no line.
+ * so only its amount or a repeated line can be shown, unless it is short enough to read.
  * @param {Scene} scene
  * @param {(scene: Scene) => string} pipeline
  * @returns {string | undefined}
@@ -119,8 +121,14 @@ function measured(scene, pipeline) {
   const isDamage = finding.name === "wrong-bytes" || finding.name === "cut-output";
   if (!isDamage || (finding.name === "cut-output" && finding.compared === "exactly"))
     return `${pipeline(scene)} | wc -c`;
-  if (finding.compared === "by marks") return undefined;
   if (!run.end) return undefined;
+  if (finding.compared === "by marks") {
+    if (run.output.bytes <= PAGE && !watched)
+      return `${SCRATCH} ${shown.words}${shown.input} >"$f"; ${pipeline(scene)} | diff "$f" -; rm "$f"`;
+    return finding.cause === "repeated"
+      ? `${pipeline(scene)} | sort | uniq -c | sort -rn | head -3`
+      : undefined;
+  }
   const outputs = { stdout: '>"$f"', stderr: '2>"$f" >/dev/null', both: '>"$f" 2>&1' }[
     watched ?? "stdout"
   ];
@@ -165,10 +173,14 @@ function withLeavingReader(scene) {
   const { shown, experiment, run, finding } = scene;
   if (finding.name === "cut-output" || finding.name === "wrong-bytes")
     return `{ ${shown.words}${shown.input} 2>&1 >&3 | true; } 3>&1 | wc -c`;
+  const stayed = (run.leftAt ?? 0) - (timePast(run, 0) ?? 0);
   const got = experiment.route.watched === "stderr" ? run.errors : run.output;
   return got.bytes === 0
     ? into(scene, { shell: "true", perl: "close R; wait" })
-    : into(scene, { shell: "head -c 1", perl: "sysread R, $_, 1; sleep 1; close R; wait" });
+    : into(scene, {
+        shell: "head -c 1",
+        perl: `sysread R, $_, 1; select $x,$x,$x,${stayed.toFixed(2)}; close R; wait`,
+      });
 }
 
 /** @param {Scene} scene */
