@@ -75,7 +75,7 @@ const PROGRAMS = {
   "cases/stderr-overtakes.mjs": { node: "out-of-order", cured: true },
   "cases/deno-count-ignored.mjs": { deno: "cut-output", evidence: "5 of 300,005 bytes" },
   "cases/flush-deadline.mjs": { node: "cut-output", cured: true },
-  "cases/hang-on-close.mjs": { node: "hangs", cured: false },
+  "cases/hang-on-close.mjs": { node: "hangs", cured: true },
   "cases/drain-never-comes.mjs": { node: "hangs", cured: true },
   "cases/daemon-holds-pipe.mjs": { node: "hangs", evidence: "keeps the output open" },
   "cases/fsync.mjs": { node: "fails-in-pipe", all: true, cured: false, evidence: "EINVAL" },
@@ -117,6 +117,7 @@ const PROGRAMS = {
   "cases/reworded-summary.cjs": { node: "", all: true },
   "cases/reworded-and-cut.cjs": { node: "cut-output" },
   "cases/summary-lost.pl": { perl: "cut-output", evidence: "on stderr" },
+  "cases/odd-once.sh LOCK": { sh: "" },
   "cases/heartbeat.mjs": { node: "", all: true },
   "cases/human-time.pl": { perl: "" },
   "cases/slow-mark.py": { python: "" },
@@ -220,5 +221,5 @@ export function assertKnown(t, program, { experiments, notTested }) {
   if (answer && evidence) t.match(findings[0]?.evidence, evidence);
   if (cause) t.equal(findings[0]?.cause, cause, `${name} has its cause`);
   if (answer && cured !== undefined)
-    t.strictSame([...new Set(findings.map((finding) => finding.registerCures))], [cured]);
+    t.strictSame([...new Set(findings.flatMap((finding) => finding.registerCures ?? []))], [cured]);
 }

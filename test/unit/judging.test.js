@@ -224,6 +224,17 @@ t.test("a value that is steady must be exact, even beside one that varies", asyn
   );
 });
 
+t.test(
+  "a summary after the data may count the waits, but a value among the data may not change",
+  async (t) => {
+    const report = (ms, waits, total = 7) =>
+      `${ROWS.replace("row 2000 ", `subtotal ${total}\n$&`)}${waits} waits, ${ms} ms\n`;
+    const judge = (got) =>
+      names(verdictOn("late-pipe", got, "", { references: runsOf(report(5, 0), report(6, 0)) }));
+    t.strictSame([report(9, 21), report(9, 0, 8)].map(judge), ["", "wrong-bytes"]);
+  },
+);
+
 t.test("lines that are dropped among others that come and go, in slow motion too", async (t) => {
   const log = (rows, misses) =>
     `${lines(misses, () => "cache miss")}${lines(rows, (i) => `trace ${(i * misses) % 977} ok`)}bye\n`;

@@ -134,6 +134,7 @@ t.test("the report", async (t) => {
   );
   t.match(reportOn("cases/fsync.mjs on node"), "Not cured by yes-ports/register");
   t.match(reportOn("cases/slow-stdin.mjs on node"), "Cure (not tried)");
+  t.match(reportOn("cases/hang-on-close.mjs on node"), "register was not tried with a full disk.");
   t.match(reportOn("cases/daemon-holds-pipe.mjs on node"), "Cure (not tried): Give a helper");
   const { experiments } = judge(open("cases/short-write-ignored.mjs on node"), {
     ...SHOWN,

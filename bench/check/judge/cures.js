@@ -16,6 +16,9 @@ import { verdictOf } from "./verdict.js";
 const isRight = ({ findings, notTested }) =>
   !notTested && findings.every(({ name }) => levelOf(name) === "note");
 
+/** @param {Experiment} a @param {Experiment} b @returns {boolean} True if a cure that is tried on one speaks for the other. */
+export const areAlike = (a, b) => a.reader === b.reader && a.route.watched === b.route.watched;
+
 /**
  * Chooses one experiment for each finding that `register` might cure. Of several alike it takes the
  * last, where a cure is hardest. `register` changes neither how input is read, nor what a terminal
@@ -28,9 +31,11 @@ export function experimentsToCure(observed) {
   const chosen = new Map();
   for (const experiment of observed.plan.filter(({ feed }) => !feed)) {
     for (const { name, cause } of verdictOf(experiment, observed).findings) {
-      const { reader, route } = chosen.get(name) ?? experiment;
-      const isAlike = reader === experiment.reader && route.watched === experiment.route.watched;
-      if (isAlike && levelOf(name) !== "note" && cause !== "held-open")
+      if (
+        areAlike(chosen.get(name) ?? experiment, experiment) &&
+        levelOf(name) !== "note" &&
+        cause !== "held-open"
+      )
         chosen.set(name, experiment);
     }
   }

@@ -3,7 +3,7 @@
 import { max, min } from "simple-statistics";
 import { itemAt } from "../../base/lists.js";
 import { count } from "../../base/numbers.js";
-import { DURATION, hasSameBytes, isBinary, tally, textOf } from "./text.js";
+import { DURATION, hasSameBytes, isBinary, tally, textOf, wordsOf } from "./text.js";
 
 /** @import { Output } from "../../probe/capture.js" */
 /** @import { Cause, Finding } from "../findings.js" */
@@ -215,17 +215,25 @@ function changedValue(samples, got) {
   // Among many values that vary, some agree by chance.
   if (alone.length - fixed.length > MANY) return;
 
+  // Where the data itself is printed, a heading or a summary may rightly count reads, writes or waits.
+  const edges =
+    got.lines.length < MANY ? [] : [...got.lines.slice(0, EDGE), ...got.lines.slice(-EDGE)];
+  const remarks = new Set(edges.flatMap(wordsOf));
   for (const [key, values] of fixed) {
     const found = got.columns.get(key) ?? [];
-    const at = found.findIndex((value, i) => value !== values[i] && !value.match(DURATION));
+    const at = found.findIndex(
+      (value, i) => value !== values[i] && !value.match(DURATION) && !remarks.has(value),
+    );
     if (
-      at >= 0 &&
-      found.length === values.length &&
-      `${found.toSorted()}` !== `${values.toSorted()}`
+      at < 0 ||
+      found.length !== values.length ||
+      `${found.toSorted()}` === `${values.toSorted()}`
     )
-      return wrong(
-        `${quote(itemAt(found, at))} stands where every other run has ${quote(itemAt(values, at))}`,
-      );
+      continue;
+    const line = got.lines.find((text) => wordsOf(text).includes(itemAt(found, at))) ?? "";
+    return wrong(
+      `${quote(line)} has ${quote(itemAt(found, at))} where every other run has ${quote(itemAt(values, at))}`,
+    );
   }
 }
 

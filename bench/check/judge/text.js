@@ -18,6 +18,9 @@ export const DURATION = /(?<![\w.])\d{1,12}(\.\d{1,12})? ?((n|u|\xc2?\xb5|m)?s|s
 /** The values of a long list share one column after this many. */
 const MOST_COLUMNS = 16;
 
+/** @param {string} line @returns {string[]} */
+export const wordsOf = (line) => line.match(WORD) ?? [];
+
 /** @template T @param {Iterable<T>} items @returns {Map<T, number>} How often each item occurs. */
 export function tally(items) {
   const counts = new Map();
@@ -42,7 +45,7 @@ function parse(output) {
     ? lines
     : lines.map((line) => {
         let [form, label, place] = ["", "", 0];
-        for (const word of line.match(WORD) ?? []) {
+        for (const word of wordsOf(line)) {
           const isValue = VALUE.test(word);
           form += isValue ? "#" : word;
           if (isValue) {

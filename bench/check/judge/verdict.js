@@ -89,6 +89,12 @@ export function verdictOf(experiment, observed, run = observed.runs[experiment.i
     experiment,
     observed,
   );
+  const odd = run.wasAlone ? findings.find(({ compared }) => compared) : undefined;
+  if (odd)
+    return {
+      findings: findings.filter((finding) => finding !== odd),
+      notCompared: `one run differed, but its repeats did not: ${odd.evidence}`,
+    };
   return findings.length === 0 && notCompared ? { findings, notCompared } : { findings };
 }
 

@@ -4,8 +4,10 @@ import { itemAt } from "../../base/lists.js";
 import { endsAsUsual } from "../../probe/symptoms.js";
 import { levelOf } from "../findings.js";
 import { baselineOf, baselineOn, descriptorOf, watchedProfile } from "../judge/baseline.js";
+import { varies } from "../judge/output.js";
 import { verdictOf } from "../judge/verdict.js";
 import { durationOf, profileOf } from "../profile.js";
+import { recordExperiment } from "./experiment.js";
 import { recordFed } from "./input.js";
 import { recordReference } from "./readers.js";
 import { recordSlowMotion } from "./slow-motion.js";
@@ -32,6 +34,8 @@ const ROUTES = {
 
 /** Output that varies in one run of six is rarely missed in this many more runs. A slow command gets fewer. */
 const RERUNS = { most: 30, seconds: 3 };
+/** An experiment is repeated at most this often, so that a fault that depends on a race has a fair chance to recur. */
+const REPEATS = 2;
 /** This many different outputs show well enough which parts of them vary. */
 const ENOUGH_SAMPLES = 10;
 
@@ -158,6 +162,31 @@ async function runAgain(check, experiments) {
 }
 
 /**
+ * Asks whether the experiment's own run was the odd one, as when `ps` lists a process that comes and
+ * goes. Output that varies is called damaged only if some experiment shows that twice.
+ * @param {Check} check
+ * @param {Experiment[]} experiments
+ */
+async function runRepeats({ command, observed }, experiments) {
+  for (const experiment of experiments.toReversed()) {
+    const doubt = doubtIn(observed, experiment);
+    if (
+      !doubt ||
+      !varies(baselineOf(experiment, observed).references) ||
+      doubt.name === "fails-when-non-blocking"
+    )
+      continue;
+    if (doubt.cause === "ended-unread") return;
+    for (let i = 0; i < REPEATS; i++) {
+      const run = await recordExperiment(command, experiment, observed);
+      if (verdictOf(experiment, observed, run).findings.some(({ compared }) => compared)) return;
+    }
+    const first = observed.runs[experiment.id];
+    if (first) first.wasAlone = true;
+  }
+}
+
+/**
  * Adds to `observed` the controls that the findings of these experiments call for, cheapest first.
  * @param {Check} check
  * @param {Experiment[]} experiments
@@ -177,4 +206,5 @@ export async function runControls(check, experiments) {
     if (doubt && !isPlain) await runSlowMotion(check, experiment);
   }
   if (itemAt(observed.references, 0).end) await runAgain(check, experiments);
+  await runRepeats(check, experiments);
 }

@@ -5,7 +5,7 @@ import { size } from "../../base/numbers.js";
 import { PAGE } from "../../probe/session.js";
 import { describeEnd, describeFailure, endsInCrash } from "../../probe/symptoms.js";
 import { baselineOn } from "../judge/baseline.js";
-import { cureOf, experimentsToCure } from "../judge/cures.js";
+import { areAlike, cureOf, experimentsToCure } from "../judge/cures.js";
 import { judgeFile } from "../judge/file.js";
 import { varies } from "../judge/output.js";
 import { verdictOf, whyUntestable } from "../judge/verdict.js";
@@ -48,7 +48,7 @@ function fileRows(observed, shown) {
 function experimentRows(observed, shown) {
   const toCure = experimentsToCure(observed);
   return observed.plan.map((experiment) => {
-    const { id, title, reader, feed } = experiment;
+    const { id, title, reader } = experiment;
     const { findings, ...verdict } = verdictOf(experiment, observed);
     const run = observed.runs[id];
     const described = findings.map((finding) => {
@@ -56,9 +56,12 @@ function experimentRows(observed, shown) {
       const isSilentLoss =
         id === "late-non-blocking-pipe" && compared && saved.name !== "fails-when-non-blocking";
       if (isSilentLoss && shown.isUnbufferedPython) saved.cause = "unbuffered-python";
-      const tried = feed ? undefined : toCure.get(finding.name);
+      const tried = toCure.get(finding.name);
       /** @type {Cure} */
-      const cure = tried ? cureOf(observed, tried, shown.input) : { state: "not tried" };
+      const cure =
+        tried && areAlike(tried, experiment)
+          ? cureOf(observed, tried, shown.input)
+          : { state: "not tried" };
       const registerCures = cure.state === "not tried" ? undefined : cure.state === "cured";
       return {
         ...saved,

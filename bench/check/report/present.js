@@ -93,6 +93,9 @@ function describeFindings(result) {
         paragraph(fit(`Warning ${name}: ${first.evidence}`, 150)),
         ...(first.reproduce ? [code(`To see it: ${first.reproduce}`)] : []),
       ];
+    const untried = seen
+      .flatMap(({ cure, title }) => (cure?.state === "not tried" ? title : []))
+      .join(", or with ");
     return [
       heading(level === "fault" ? name : `${name} (${level})`),
       list(
@@ -103,6 +106,9 @@ function describeFindings(result) {
       ),
       ...(first.reproduce ? [paragraph("To see it:"), code(first.reproduce)] : []),
       ...adviceFor(first, kind),
+      ...(first.registerCures && untried
+        ? [paragraph(`register was not tried with ${untried}.`)]
+        : []),
     ];
   });
 }

@@ -118,8 +118,8 @@ function measured(scene, pipeline) {
     const usual = `${words}${shown.input} >/dev/null; wc -l <"$f"`;
     return `${SCRATCH} ${usual}; ${pipeline({ ...scene, shown: { ...shown, words } })} >/dev/null; wc -l <"$f"; rm "$f"`;
   }
-  const isDamage = finding.name === "wrong-bytes" || finding.name === "cut-output";
-  if (!isDamage || (finding.name === "cut-output" && finding.compared === "exactly"))
+
+  if (!finding.compared || (finding.name === "cut-output" && finding.compared === "exactly"))
     return `${pipeline(scene)} | wc -c`;
   if (!run.end) return undefined;
   if (finding.compared === "by marks") {
