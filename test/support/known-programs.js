@@ -75,7 +75,7 @@ const PROGRAMS = {
   "cases/stderr-overtakes.mjs": { node: "out-of-order", cured: true },
   "cases/deno-count-ignored.mjs": { deno: "cut-output", evidence: "5 of 300,005 bytes" },
   "cases/flush-deadline.mjs": { node: "cut-output", cured: true },
-  "cases/hang-on-close.mjs": { node: "hangs", cured: true },
+  "cases/hang-on-close.mjs": { node: "hangs", cured: false },
   "cases/drain-never-comes.mjs": { node: "hangs", cured: true },
   "cases/daemon-holds-pipe.mjs": { node: "hangs", evidence: "keeps the output open" },
   "cases/fsync.mjs": { node: "fails-in-pipe", all: true, cured: false, evidence: "EINVAL" },

@@ -25,7 +25,7 @@ const RECORDER = [
   "check/plan.js",
   "check/profile.js",
   "probe/session.js",
-  ...["controls", "experiment", "input", "observe", "readers", "slow-motion"].map(
+  ...["controls", "cures", "experiment", "input", "observe", "readers", "slow-motion"].map(
     (name) => `check/observe/${name}.js`,
   ),
 ]

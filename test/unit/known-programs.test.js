@@ -134,7 +134,6 @@ t.test("the report", async (t) => {
   );
   t.match(reportOn("cases/fsync.mjs on node"), "Not cured by yes-ports/register");
   t.match(reportOn("cases/slow-stdin.mjs on node"), "Cure (not tried)");
-  t.match(reportOn("cases/hang-on-close.mjs on node"), "register was not tried with a full disk.");
   t.match(reportOn("cases/daemon-holds-pipe.mjs on node"), "Cure (not tried): Give a helper");
   const { experiments } = judge(open("cases/short-write-ignored.mjs on node"), {
     ...SHOWN,
@@ -187,6 +186,16 @@ t.test("a cure is no cure unless the command still works, and its costs are told
       .findings[0].cure;
   const { register } = observed.trials.tried;
   t.match(cureWith({}), { state: "cured", line: /^NODE_OPTIONS=.*register.js/ });
+  const hung = open("cases/drain-never-comes.mjs on node");
+  const runs = { ...hung.runs, "full-disk": { ...hung.runs["full-disk"], end: undefined } };
+  const rows = judge({ ...hung, runs }, SHOWN).experiments.filter(
+    ({ findings }) => findings[0]?.name === "hangs",
+  );
+  t.strictSame(
+    [rows[0], rows.at(-1)].map(({ findings }) => findings[0].cure.state),
+    ["cured", "not tried"],
+    "a cure for a late reader says nothing of a full disk",
+  );
   t.match(cureWith({ handles: ["SIGTERM"] }).costs.join(), "blocks-signals");
   t.match(
     cureWith({

@@ -55,8 +55,7 @@ export const finishesUnread = ({ runs: { [LEAVES]: left }, references }) =>
 export function cureOf(observed, experiment, input) {
   const { trials, references, runs, plan } = observed;
   const { register, finish } = trials?.tried ?? {};
-  const run = register?.runs[experiment.id];
-  if (!register || !run) {
+  if (!register?.runs[experiment.id]) {
     const unreached = trials?.isDeno && trials.kinds.length === 0;
     return {
       state: "not tried",
@@ -67,15 +66,18 @@ export function cureOf(observed, experiment, input) {
   const works = (file) =>
     !compareOutput(file, baselineOn(undefined, observed)).damage &&
     (!file.end || endsAsUsual(file, references));
-  const verdict = verdictOf(experiment, observed, run);
+  const failed = plan
+    .filter((tried) => areAlike(tried, experiment) && register.runs[tried.id])
+    .map((tried) => verdictOf(tried, observed, register.runs[tried.id]))
+    .find((verdict) => !isRight(verdict));
   const line = register.words + input;
   if (!works(register.file))
     return { state: "not cured", line, why: "a file no longer got the same output and status" };
-  if (!isRight(verdict))
+  if (failed)
     return {
       state: "not cured",
       line,
-      why: `it gave ${verdict.findings.map(({ name }) => name).join(", ")}`,
+      why: `it gave ${failed.findings.map(({ name }) => name).join(", ")}`,
     };
 
   const finishes =

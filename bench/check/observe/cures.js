@@ -1,7 +1,7 @@
 // Looks inside a JavaScript command, and runs it again with `register` where that might cure it.
 import { sum } from "simple-statistics";
 import { KIND_NAMES } from "../../process/commands.js";
-import { experimentsToCure, finishesUnread } from "../judge/cures.js";
+import { areAlike, experimentsToCure, finishesUnread } from "../judge/cures.js";
 import { judgeFile } from "../judge/file.js";
 import { verdictOf } from "../judge/verdict.js";
 import { LEAVES } from "../plan.js";
@@ -66,7 +66,14 @@ async function tryModule({ command, limits, observed }, trials, name, experiment
 export async function tryCures(check) {
   const { command, observed } = check;
   const chosen = [...experimentsToCure(observed).values()];
-  const wanted = observed.plan.filter((experiment) => chosen.includes(experiment));
+  // A reader that leaves takes little time, and a cure may work for a socket but not for a pipe.
+  const wanted = observed.plan.filter((experiment) =>
+    chosen.some(
+      (other) =>
+        other === experiment ||
+        (other.reader === "leaves" && areAlike(other, experiment) && observed.runs[experiment.id]),
+    ),
+  );
   // The advice about input depends on the runtime too.
   const misreads = observed.plan.some(
     (experiment) => experiment.feed && verdictOf(experiment, observed).findings.length > 0,
