@@ -317,7 +317,7 @@ t.test(
     const log = (word) =>
       recording(ROWS, { stderr: lines(9, (i) => (i === 4 ? word : `step ${i}`)) });
     t.equal(names(verdictOn("late-stderr", log("slowly"), log("quickly"))), "");
-    const trace = lines(900, () => "    at main (/cli.js:1:2) and more");
+    const trace = lines(900, () => "retrying after EAGAIN, as expected");
     const cut = recording(ROWS, { stderr: trace.slice(0, 35 * 200 + 25) });
     t.equal(names(verdictOn("late-stderr", cut, recording(ROWS, { stderr: trace }))), "cut-output");
   },
