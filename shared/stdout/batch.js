@@ -103,7 +103,7 @@ export function createBatch(send, callsToHold) {
    */
   const startPutting = () => {
     if (held.text === "" && held.end <= BATCH_BYTES) return held.end;
-    return ++held.callsPreferringBytes < held.callsBeforeSwitching ? REFUSED : switchToBuffer();
+    return held.callsPreferringBytes < held.callsBeforeSwitching ? REFUSED : switchToBuffer();
   };
 
   function switchToBuffer() {
@@ -127,11 +127,11 @@ export function createBatch(send, callsToHold) {
    * Finishes a call that has joined its text to the string.
    * @param {string} joined The whole string. It must not end in a high surrogate, which would pair up
    *   with the start of the next call's text only because the two calls share a batch.
-   * @param {boolean} preferredBytes True if the call joined only because `startPutting` refused it.
+   * @param {boolean} preferredBytes True if the call would have been quicker to put into the buffer.
    */
   const finishJoining = (joined, preferredBytes) => {
     held.text = joined;
-    if (!preferredBytes) held.callsPreferringBytes = 0;
+    held.callsPreferringBytes = preferredBytes ? held.callsPreferringBytes + 1 : 0;
     held.allowance -= INTEGERS_PER_CALL;
     if (held.allowance <= 0 || joined.length > BATCH_CHARACTERS) writeIfDue();
   };

@@ -1,14 +1,23 @@
 // Prints tagged templates, such as stdout.line`${id},${name}`.
 //
-// A call site that is used often gets a function of its own. At every call, that function looks at
-// the values, and takes the faster of two ways into the batch: it puts integers and short words
-// straight into the buffer, or it joins everything into a string, as parentheses would.
+// A call site that is used often gets a function of its own. That function weighs the values, and
+// takes the faster of two ways into the batch: it puts integers and short words straight into the
+// buffer, or it joins everything into a string, as parentheses would.
 import * as encoding from "./encoding.js";
 
 /** @import { Batch } from "./batch.js" */
 
-/** Compiling a call site costs about as much as printing it this many times without. */
-const CALLS_BEFORE_COMPILING = 200;
+/**
+ * Compiling does not pay for a site with fewer calls than this. With many more, V8 would start to
+ * optimise the slow way that is taken until then.
+ */
+const CALLS_BEFORE_COMPILING = 40;
+/**
+ * Weighing adds up to a quarter to the cost of a call that is then joined. So each time that happens,
+ * a site joins twice as many calls before it weighs again, up to this many. A higher limit would
+ * delay its return to the buffer when its values become short.
+ */
+const MOST_CALLS_UNWEIGHED = 1024;
 
 // Putting text costs time for each character, and joining costs time for each piece. So a call is
 // put only if its text values fit a budget of characters, which these constants add up.
@@ -101,6 +110,25 @@ const codeToPutValue = (value) => `
   else at = putInteger(at, ${value});`;
 
 /**
+ * Returns code that joins a call to the batch's string. The last piece is kept apart until then,
+ * because Bun joins three strings for the price of two, and because looking for a high surrogate at
+ * the end of a joined string would flatten it.
+ * @param {string[]} pieces The names of the values and of the fixed parts, in order.
+ * @param {boolean} endsSafely True if the last piece is a fixed part with no high surrogate at its end.
+ */
+function codeToJoin(pieces, endsSafely) {
+  /** @param {string[]} names */
+  const joined = (names) => `\`${names.map((name) => `\${${name}}`).join("")}\``;
+  const codeToCheckEnd = `
+    if (last === "" || endsInHighSurrogate(last)) return joinText(start + last, state.prefersBytes);`;
+  return `
+    const start = ${joined(pieces.slice(0, -1))};
+    const last = ${joined(pieces.slice(-1))};
+    ${endsSafely ? "" : codeToCheckEnd}
+    finishJoining(${joined(["heldText()", "start", "last"])}, state.prefersBytes);`;
+}
+
+/**
  * Returns the budget of a template before its values are weighed. It is -Infinity if the template
  * must always be joined.
  * @param {string[]} parts
@@ -132,29 +160,37 @@ function compile(parts, batch) {
   const partNames = parts.map((_, i) => `part${i}`);
   const pieces = parts.flatMap((part, i) => [values[i - 1], part && partNames[i]].filter(Boolean));
   const lastPart = parts.at(-1);
-  // Only `joinText` looks for a high surrogate at the end, and looking is slow.
-  const codeToJoin =
-    lastPart && !encoding.endsInHighSurrogate(lastPart)
-      ? `finishJoining(${["heldText()", ...pieces].join(" + ")}, budget >= 0);`
-      : `joinText(${['""', ...pieces].join(" + ")}, budget >= 0);`;
+  const join = codeToJoin(pieces, Boolean(lastPart && !encoding.endsInHighSurrogate(lastPart)));
   const budget = budgetOf(parts);
   const codeToPut = () => `
     put: if (budget >= 0) {
       let at = startPutting();
       if (at < 0) break put;
       ${parts.map((part, i) => (i > 0 ? codeToPutValue(`value${i - 1}`) : "") + codeToPutPart(part)).join("")}
+      state.nextCallsToJoin = 1;
       return finishPutting(at);
     }`;
+  // A call is always weighed when the batch has no string. Otherwise a site that is still joining
+  // would at once undo another site's return to the buffer.
   const code = `"use strict";
     const [${partNames}] = parts;
     const { view } = encoding.memory;
     const { isPuttableInteger, putInteger, putShortText, putSmallInteger } = encoding;
+    const { endsInHighSurrogate } = encoding;
     const { startPutting, finishPutting, heldText, finishJoining, joinText } = batch;
-    return (_, ${values}) => {
+    const state = { callsToJoin: 0, nextCallsToJoin: 1, prefersBytes: false };
+    const weigh = (${values}) => {
       let budget = ${budget};
       ${values.map(codeToWeighValue).join("")}
       ${budget === -Infinity ? "" : codeToPut()}
-      ${codeToJoin}
+      state.callsToJoin = state.nextCallsToJoin;
+      state.nextCallsToJoin = Math.min(2 * state.callsToJoin, ${MOST_CALLS_UNWEIGHED});
+      state.prefersBytes = budget >= 0;
+      ${join}
+    };
+    return (_, ${values}) => {
+      if (heldText().length === 0 || --state.callsToJoin < 0) return weigh(${values});
+      ${join}
     };`;
   encoding.prepareDigits();
   const make = new Function("parts, encoding, batch, costOfText", code);

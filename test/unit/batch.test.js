@@ -51,10 +51,10 @@ t.test(
       TextEncoder.prototype.encodeInto,
     );
     /** Returns the work that the runtime's encoder gets from 1,000 rounds in mid-burst. */
-    function encoderWork(round) {
+    function encoderWork(round, roundsBefore = 1000) {
       const { stdout, writeHeld } = fakeOutputs();
-      for (let i = 0; i < 2000; i++) {
-        if (i === 1000) {
+      for (let i = 0; i < roundsBefore + 1000; i++) {
+        if (i === roundsBefore) {
           writeHeld();
           encodeInto();
         }
@@ -77,6 +77,12 @@ t.test(
     t.ok(awkward.calls < 10, "and so do runs of integers that are too short to repay a switch");
     const header = encoderWork((stdout, i) => site(stdout, i === 1000 ? path : i));
     t.ok(header.characters < 1000, "after one long line, integers are soon put again");
+    const twoSites = (stdout, i) => {
+      const value = i < 5000 ? path : i;
+      site(stdout, value);
+      if (i % 3 === 0) stdout.line`total ${value}`;
+    };
+    t.equal(encoderWork(twoSites, 8000).calls, 0, "two sites return to the buffer together");
   },
 );
 
