@@ -127,15 +127,15 @@ function jobTimes() {
 }
 
 function conditions() {
-  const { conditions: [machine, software] = [] } = documentOf("engines");
+  const { conditions: [machine, software] = [] } = documentOf(CARD_RUN);
   const stolen = Math.max(...[...SAVED.values()].map(({ results }) => results.load.stolen));
-  return `${dateOf(open("engines")).slice(0, 10)}, on ${machine}; ${software}. The hypervisor took up to ${Math.ceil(100 * stolen)}% of the CPU time.`;
+  return `${dateOf(open(CARD_RUN)).slice(0, 10)}, on ${machine}; ${software}. The hypervisor took up to ${Math.ceil(100 * stolen)}% of the CPU time.`;
 }
 
 /** @type {Record<string, () => Table | string>} */
 const TABLES = {
   conditions,
-  engines: () => grid(speeds("engines")),
+  engines: () => grid(speeds(CARD_RUN)),
   readers: () => grid([...speeds("new-pv", "Through pv 1.12"), ...speeds("readers")]),
   sockets: () => grid(speeds("sockets")),
   jobs: () => grid(jobTimes()),
