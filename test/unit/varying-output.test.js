@@ -151,3 +151,11 @@ t.test("output that is too long to be taken apart in full", async (t) => {
     [undefined, "wrong-bytes", "cut-output"],
   );
 });
+
+t.test("output may grow by the digits of a time that has passed, but not by words", async (t) => {
+  const make = (delay, more = "") =>
+    lines(ROWS, (i) => `[${delay + random.int(0, 99)}] ${letters(9)}${i === 300 ? more : ""}`);
+  const references = [make(0), make(0)].map((text) => recording(text));
+  const judge = (text) => compareOutput(recording(text), { references }).damage?.name;
+  t.strictSame([make(3000), make(0, letters(2000))].map(judge), [undefined, "wrong-bytes"]);
+});

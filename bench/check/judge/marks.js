@@ -1,9 +1,9 @@
 // The marks of damage in output that varies. Each mark asks what all the sample runs have in
 // common, and whether the run in question has it too. A mark with nothing to go by finds nothing.
-import { max, min } from "simple-statistics";
+import { max, min, sum } from "simple-statistics";
 import { itemAt } from "../../base/lists.js";
 import { count } from "../../base/numbers.js";
-import { DURATION, hasSameBytes, isBinary, tally, textOf, wordsOf } from "./text.js";
+import { byteCounts, DURATION, hasSameBytes, isBinary, tally, textOf, wordsOf } from "./text.js";
 
 /** @import { Output } from "../../probe/capture.js" */
 /** @import { Cause, Finding } from "../findings.js" */
@@ -295,6 +295,9 @@ function changedBytes(samples, got) {
   );
 }
 
+/** @param {Output} output */
+const digitsIn = (output) => sum(byteCounts(output).slice(0x30, 0x3a));
+
 /** @type {Mark} The length is far from every sample's. A command that prints for a set time is short in slow motion too. */
 function wrongLength(samples, got) {
   const lengths = samples.map(({ output }) => output.bytes);
@@ -306,8 +309,11 @@ function wrongLength(samples, got) {
     ? 0
     : STRAY.spreads * (most - least) + STRAY.share * most + Math.min(STRAY.bytes, most);
   if (got.output.bytes < least - slack) return tooLittle(samples, got);
-  // New lines may be heartbeats, so only output without them can be too long.
-  const isLong = got.output.bytes > most + slack && (isOpaque || got.output.lines === output.lines);
+  // New lines may be heartbeats, and a time that has passed has more digits. Neither makes text too long.
+  const extraDigits = digitsIn(got.output) - max(samples.map(({ output }) => digitsIn(output)));
+  const isLong = isOpaque
+    ? got.output.bytes > most + slack
+    : got.output.bytes - extraDigits > most + slack && got.output.lines === output.lines;
   return isLong && wrongAmount(samples, got, { name: "wrong-bytes" });
 }
 
