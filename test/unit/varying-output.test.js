@@ -159,3 +159,20 @@ t.test("output may grow by the digits of a time that has passed, but not by word
   const judge = (text) => compareOutput(recording(text), { references }).damage?.name;
   t.strictSame([make(3000), make(0, letters(2000))].map(judge), [undefined, "wrong-bytes"]);
 });
+
+t.test("a count that every run has is kept, where single lines show nothing", async (t) => {
+  const judgeWith = (make, spoil) => {
+    const references = Array.from({ length: 5 }, () => recording(make()));
+    return compareOutput(recording(spoil(make())), { references }).damage?.evidence;
+  };
+  const readings = () => lines(ROWS, () => `level ${random.int(0, 9)}`);
+  t.match(
+    judgeWith(readings, (text) => `level 3\n${text}`),
+    /comes 601 times, and not 600/,
+  );
+  const members = () => lines(ROWS, () => `${letters(random.int(3, 9))} is a member`);
+  t.match(
+    judgeWith(members, (text) => text.replace("member", "mender")),
+    /"member" comes 599 times, and not 600/,
+  );
+});
