@@ -38,7 +38,7 @@ export const FINDINGS = [...FAULTS, ...WARNINGS, ...NOTES];
  * @property {Cause | undefined} [cause] It is left out unless the evidence shows it.
  * @property {string | undefined} [language] The language of the command's stack trace.
  * @property {boolean} [onStderr] True if the damage is on stderr.
- * @property {number} [line] The line at which the order changes.
+ * @property {string} [moved] Some words of the message that changed its place.
  * @property {"exactly" | "by amount" | "by marks"} [compared] How the output was compared, if the
  *   finding rests on a comparison. A control run may overturn such a finding.
  */

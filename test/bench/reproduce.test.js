@@ -17,10 +17,12 @@ for (const name of [
   "cat",
   "cksum",
   "cmp",
+  "cut",
   "dd",
   "grep",
   "head",
   "mktemp",
+  "paste",
   "ps",
   "rm",
   "sed",
@@ -38,6 +40,9 @@ const SHELLS = [await must("command -v dash"), join(PATH, "sh")];
 
 /** One second of CPU is enough to show a spin. */
 const BOUND = FULL ? "" : "ulimit -t 1;";
+
+/** A message's line number in a file, and then another one in a pipe. */
+const TWO_PLACES = /^(\d+)\n(?!\1\n)\d+\n$/;
 
 /** The program, its finding, and what the line must print. */
 const LINES = [
@@ -61,7 +66,7 @@ const LINES = [
   ["cases/held-samples.pl on perl", "held-output", /came after [3-9] s/],
   ["cases/drops-when-slow.pl on perl", "wrong-bytes", /^ *9000 .*\n *899\d /],
   ["cases/summary-lost.pl on perl", "cut-output", /^2\n1\n$/],
-  ["cases/early-summary.pl on perl", "out-of-order", /finished/],
+  ["cases/early-summary.pl on perl", "out-of-order", TWO_PLACES],
   ["cases/spins-on-eagain.pl on perl", "terminal-codes", /\^\[\[32m/],
   ["cases/spins-on-eagain.pl on perl", "ignores-write-error", /^status 0$/m],
   ["cases/deaf-ticker.pl on perl", "ignores-close", /status 142/],
@@ -72,7 +77,7 @@ const LINES = [
         ["cases/daemon-holds-pipe.mjs on node", "hangs", /status 142/],
         ["cases/deadline.cjs on node", "wrong-bytes", /differ: char 1,/],
         ["cases/deno-count-ignored.mjs on deno", "cut-output", /^5$/m],
-        ["cases/done-mid-uuid.cjs on node", "out-of-order", /done/],
+        ["cases/done-mid-uuid.cjs on node", "out-of-order", TWO_PLACES],
         ["cases/objects-then-exit.mjs on node", "cut-output", /^ *10000 .*\n *\d{4} /],
         ["cures.mjs wrong-bytes on node", "wrong-bytes", /differ: /],
       ]

@@ -183,7 +183,9 @@ t.test("under 2>&1, a message that changes its place", async (t) => {
   const early = at(ROWS.indexOf("row 123 ") + 5, "done in 25 ms\n");
   t.strictSame(judge(inOrder, [inOrder]), { findings: [] });
   t.equal(names(judge(at(ROWS.length, "done in 25 ms\n"), [inOrder])), "");
-  t.match(judge(early, [inOrder]).findings, [{ name: "out-of-order", line: 124 }]);
+  t.match(judge(early, [inOrder]).findings, [
+    { name: "out-of-order", evidence: "on line 124,", moved: "done in" },
+  ]);
   t.equal(names(judge(early.slice(0, 9000), [inOrder])), "cut-output");
   t.equal(names(judge(inOrder.replace("row 77 ", "row 7 "), [inOrder])), "wrong-bytes");
   t.match(judge(early, [inOrder, at(0, "done in 1 ms\n")]), {
@@ -327,7 +329,7 @@ t.test("under 2>&1, the same bytes in another order are only out of order", asyn
   const usual = recording(ROWS, { stderr: "100%\n" });
   t.match(
     verdictOn("late-merged", `100%\n${ROWS}`, usual, { merged: runsOf(`${ROWS}100%\n`) }).findings,
-    [{ name: "out-of-order", line: 1 }],
+    [{ name: "out-of-order", evidence: /from line 1$/ }],
   );
 });
 

@@ -11,13 +11,15 @@ import { tally, textOf } from "./text.js";
 
 /** @import { Output } from "../../probe/capture.js" */
 /** @import { Recording } from "../../probe/session.js" */
-/** @import { Finding, Verdict } from "../findings.js" */
+/** @import { Verdict } from "../findings.js" */
 /** @import { Baseline } from "./baseline.js" */
 
 /** Only the start of a message is looked for, and only this many messages, which bounds the search. */
 const SEARCH = { characters: 100, messages: 2000 };
 
-/** @param {Output[]} stderrs @returns {RegExp[]} A pattern for each message that comes equally often in every run. */
+/** @typedef {{ pattern: RegExp, words: string }} Message `words` is its longest part without a number. */
+
+/** @param {Output[]} stderrs @returns {Message[]} The messages that come equally often in every run. */
 function steadyMessages(stderrs) {
   const counts = stderrs.map((errors) => tally(messagesOf(errors).map(({ gist }) => gist)));
   return messagesOf(itemAt(stderrs, 0))
@@ -33,27 +35,25 @@ function steadyMessages(stderrs) {
       const escaped = parts.map((part) =>
         part.replace(/[^\w ]/g, "\\$&").replace(/ +/g, " {0,80}"),
       );
-      return new RegExp(escaped.join("[\\w.:-]{1,40}"), "g");
+      const words = parts.reduce((a, b) => (b.length > a.length ? b : a)).trim();
+      return { pattern: new RegExp(escaped.join("[\\w.:-]{1,40}"), "g"), words };
     });
 }
 
-/** @param {RegExp[]} messages @param {Output} merged @returns {number[]} The line at which each stands, until one is not found. */
+/** @param {Message[]} messages @param {Output} merged @returns {number[]} The line at which each stands, until one is not found. */
 function placesOf(messages, merged) {
   const text = `${merged.start}`;
   const places = [];
   let [from, line] = [0, 1];
-  for (const message of messages) {
-    message.lastIndex = from;
-    if (!message.test(text)) break;
-    line += countLines(Buffer.from(text.slice(from, message.lastIndex)));
-    from = message.lastIndex;
+  for (const { pattern } of messages) {
+    pattern.lastIndex = from;
+    if (!pattern.test(text)) break;
+    line += countLines(Buffer.from(text.slice(from, pattern.lastIndex)));
+    from = pattern.lastIndex;
     places.push(line);
   }
   return places;
 }
-
-/** @param {number} line @param {string} evidence @returns {Finding} */
-const outOfOrder = (line, evidence) => ({ name: "out-of-order", line, evidence });
 
 /**
  * @param {Recording} recording
@@ -93,24 +93,12 @@ export function judgeMerged(recording, baseline, stderrs) {
   const verdict = judgeDelivery(recording, baseline, profile, isShuffled ? {} : comparison);
   if (isShuffled) {
     const { start } = recording.output;
-    const line =
-      countLines(
-        start.subarray(
-          0,
-          start.findIndex((byte, i) => byte !== samples[0]?.start[i]),
-        ),
-      ) + 1;
-    verdict.findings.push(
-      outOfOrder(line, `the same bytes come in another order from line ${count(line)}`),
-    );
+    const at = start.findIndex((byte, i) => byte !== samples[0]?.start[i]);
+    const evidence = `the same bytes come in another order from line ${count(countLines(start.subarray(0, at)) + 1)}`;
+    verdict.findings.push({ name: "out-of-order", evidence });
   } else if (moved >= 0 && hasPlace && recording.end && !comparison.damage) {
-    const [line, due] = [itemAt(found, moved), itemAt(usual, moved)];
-    verdict.findings.push(
-      outOfOrder(
-        line,
-        `a message from stderr is on line ${count(line)}, but on line ${count(due)} in a file`,
-      ),
-    );
+    const evidence = `a message from stderr is on line ${count(itemAt(found, moved))}, but on line ${count(itemAt(usual, moved))} in a file`;
+    verdict.findings.push({ name: "out-of-order", evidence, moved: itemAt(messages, moved).words });
   }
   return verdict;
 }

@@ -52,7 +52,7 @@ function experimentRows(observed, shown) {
     const { findings, ...verdict } = verdictOf(experiment, observed);
     const run = observed.runs[id];
     const described = findings.map((finding) => {
-      const { compared, ...saved } = finding;
+      const { compared, moved, ...saved } = finding;
       const isSilentLoss =
         id === "late-non-blocking-pipe" && compared && saved.name !== "fails-when-non-blocking";
       if (isSilentLoss && shown.isUnbufferedPython) saved.cause = "unbuffered-python";

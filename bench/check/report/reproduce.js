@@ -1,6 +1,7 @@
 // Writes a line of POSIX shell that shows a finding without this tool. Perl does what a shell cannot,
 // because it is nearly always installed and timeout(1) is not.
 import { itemAt } from "../../base/lists.js";
+import { shellLine } from "../../base/shell.js";
 import { PAGE } from "../../probe/session.js";
 import { timePast } from "../profile.js";
 
@@ -22,6 +23,7 @@ const SCRATCH = "f=$(mktemp);";
 const STILL_RUNNING = " (142: still running)";
 /** This passes its input on late, with pauses at its first bytes, lines and characters, and before its end. */
 const SLOWLY = `perl -e '$|=1; $/=\\1; sleep 2; while (<STDIN>) { print; select $x,$x,$x,.02 if /[\\xc2-\\xf4]/ ? $n++<9 : /\\n/ ? $m++<9 : $.<9 } sleep 1'`;
+const SLOW_CAT = `perl -e 'print, select $x,$x,$x,.002 while sysread STDIN, $_, 12289'`;
 const SOCKET_STATUS = '; wait; warn "status ", $? & 127 ? 128 + $? % 128 : $? >> 8, "\\n"';
 
 /** @param {"STDIN" | "STDOUT"} handle */
@@ -86,7 +88,9 @@ function readLate(scene) {
   const endedInFirst = end && stall && end.time <= stall.to;
   const stallsAgain =
     lastStall && !endedInFirst && ["cut-output", "hangs"].includes(scene.finding.name);
-  const shell = `{ sleep ${wait}; ${stallsAgain ? `head -c ${lastStall.delivered}; sleep ${wait}; ` : ""}cat; }`;
+  // A command could catch up after the stall, and then neither hang nor have output to overtake.
+  const rest = ["hangs", "out-of-order"].includes(scene.finding.name) ? SLOW_CAT : "cat";
+  const shell = `{ sleep ${wait}; ${stallsAgain ? `head -c ${lastStall.delivered}; sleep ${wait}; ` : ""}${rest}; }`;
   return (
     into(scene, { shell, perl: `sleep ${wait}; print while <R>` }) +
     (filler > 0 ? ` | tail -c +${filler + 1}` : "")
@@ -151,8 +155,12 @@ function withLateReader(scene) {
       return `{ ${command}; dd if=/dev/zero bs=4096 count=99; } | { head -c ${run.output.bytes}; sleep 2; cat; } >/dev/null`;
     case "terminal-codes":
       return `${command} | cat -v | grep '\\^\\[' | head -3`;
-    case "out-of-order":
-      return `${readLate(scene)} | sed -n '${finding.line},${(finding.line ?? 1) + 2}p'`;
+    case "out-of-order": {
+      const intoFile = `${SCRATCH} ${command} >"$f" 2>&1;`;
+      if (!finding.moved) return `${intoFile} ${readLate(scene)} | cmp - "$f"; rm "$f"`;
+      const lineNumbers = `grep -anF -e ${shellLine([finding.moved])} | cut -d: -f1 | paste -s -`;
+      return `${intoFile} <"$f" ${lineNumbers}; ${readLate(scene)} | ${lineNumbers}; rm "$f"`;
+    }
     case "busy-wait":
       // The second line that `times` prints is the CPU time that the command used.
       return `(${stalled()}; times)`;
