@@ -14,6 +14,7 @@ export function figure(value) {
 
 /** @param {number} bytes */
 export function size(bytes) {
+  if (bytes === 1) return "1 byte";
   const units = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB"];
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
   const value = bytes / 1024 ** power;

@@ -66,7 +66,7 @@ export function againstOtherPrograms(panel, run) {
   function nameOf(named) {
     if (!named.some(isPort)) {
       return named.length > 2 && named.length === others.length && fastest
-        ? "each other program"
+        ? "every other program"
         : listed(named.map((entry) => labelOf(run, entry.case.name)));
     }
     if (!method?.ranksRuntimes) return listed(named.map((entry) => rowNameOf(entry.case, run)));

@@ -26,7 +26,7 @@ function keyFor(panels, run) {
   return [
     ...new Set(panels.flatMap(({ condition }) => describeReader(condition, run.machine) ?? [])),
     ...(hasThreadedApi
-      ? ["The stream APIs do not rank the runtimes, because Deno's uses a thread."]
+      ? ["The stream APIs do unequal work: only Deno's hands each write to a thread."]
       : []),
     ...readerBoundNote(cases),
   ];
