@@ -176,3 +176,11 @@ t.test("a count that every run has is kept, where single lines show nothing", as
     /"member" comes 599 times, and not 600/,
   );
 });
+
+t.test("a large loss is reported as one, even if it leaves lines that look repeated", async (t) => {
+  const make = () => lines(ROWS, (i) => `[worker one] PASSED test ${i} in ${random.int(0, 99)} ms`);
+  const references = [make(), make()].map((text) => recording(text));
+  const torn = `${make().split("\n", 100).join("\n")}\n${"[worker one] PASSED\n".repeat(4)}`;
+  const { damage } = compareOutput(recording(torn), { references });
+  t.match(damage, { name: "cut-output", evidence: /104 of 600 lines/ });
+});

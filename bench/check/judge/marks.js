@@ -327,11 +327,12 @@ const IN_THE_WHOLE = [changedCount, missingPart, wrongWidth, strangeCharacter, c
 export const ON_STDERR = [
   endsInMidLine,
   ...IN_THE_START,
+  // This comes early because lines that have lost their ends can look repeated.
+  wrongLength,
   repeatedLine,
   missingEnd,
   fewerLines,
   onlyLoses,
-  wrongLength,
   ...IN_THE_WHOLE,
 ];
 export const ALL = [...ON_STDERR, changedValue, changedWording];
