@@ -19,7 +19,7 @@ t.test("a clean command, and one whose status is not 0", async (t) => {
   t.match(run, {
     status: 0,
     last: /^no faults$/,
-    stdout: /^It fails even into a file, with status 3/,
+    stdout: /^Even into a file, it ends with status 3/,
   });
   t.match(run.stderr, /^The command will be run several times/);
   t.equal(csvParse(run.read("r.csv")).length, 8);

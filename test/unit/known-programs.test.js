@@ -126,7 +126,7 @@ t.test("the report", async (t) => {
   );
   t.match(
     reportOn("cases/clear-line.mjs on node"),
-    /^It fails even into a file, with status 1: TypeError/,
+    /^Even into a file, it ends with status 1: TypeError/,
   );
   t.match(
     reportOn("cases/deno-script.ts on itself"),
@@ -164,6 +164,8 @@ t.test("advice follows the evidence", async (t) => {
     ["held-line.pl on perl", /Flush after each line/, /is a terminal|JavaScript/],
     ["xor-per-read.pl on perl", /depends on how its input arrives/, /buffer|JavaScript/],
     ["optional-input.cjs on node", /only when a flag/, /Flush/],
+    ["spins-on-eagain.pl on perl", /Only a non-blocking pipe showed this/, /reader of a socket/],
+    ["json-then-exit.mjs on node", /reader of a non-blocking pipe/, /Only a non-blocking/],
     ["drops-when-slow.pl on perl", /do not show the cause/, /cmp/],
     [
       "file-or-pipe.py on python",

@@ -25,8 +25,8 @@ const experimentsOf = ({ samples: [report], facts }) =>
 /** @param {Check} result @returns Each finding once, with every experiment that shows it. */
 function findingsOf(result) {
   const { strict, failOn = [] } = result.facts;
-  const all = experimentsOf(result).flatMap(({ title, findings }) =>
-    findings.map((finding) => ({ title, ...finding })),
+  const all = experimentsOf(result).flatMap(({ id, title, findings }) =>
+    findings.map((finding) => ({ id, title, ...finding })),
   );
   return FINDINGS.flatMap((name) => {
     const seen = all.filter((finding) => finding.name === name);
@@ -78,9 +78,12 @@ function answerOf(result) {
         : "Not tested";
   const subject = `${answer}: ${fit(result.name, Math.max(77 - answer.length, 20))}`;
   return failure
-    ? `It fails even into a file, with ${failure.replace(/\.$/, "")}. ${subject}`
+    ? `Even into a file, it ends with ${failure.replace(/\.$/, "")}. ${subject}`
     : subject;
 }
+
+const ONLY_NON_BLOCKING =
+  "Only a non-blocking pipe showed this. When such a pipe is full, a write takes part of its bytes or fails with EAGAIN, and must be tried again.";
 
 /** @param {Check} result @returns {Block[]} Its findings in words, the gravest first. */
 function describeFindings(result) {
@@ -104,6 +107,9 @@ function describeFindings(result) {
             `With ${alike.map(({ title }) => title).join("; and with ")}: ${evidence.replace(/\.$/, "")}.`,
         ),
       ),
+      ...(seen.every(({ id }) => id === "late-non-blocking-pipe")
+        ? [paragraph(ONLY_NON_BLOCKING)]
+        : []),
       ...(first.reproduce ? [paragraph("To see it:"), code(first.reproduce)] : []),
       ...adviceFor(first, kind),
       ...(first.registerCures && untried
