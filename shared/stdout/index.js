@@ -72,6 +72,7 @@ function nodePlatform() {
       writeSync ??= loadWriteSync();
       return isTerminal(fd);
     },
+    engine: bun ? "JavaScriptCore" : "V8",
     isWorker: () => !(bun ?? process.getBuiltinModule("node:worker_threads")).isMainThread,
     now,
     // Fake timers replace setTimeout, but not a wait that times out.
@@ -263,6 +264,7 @@ function denoPlatform(deno) {
       writeAll(write, bytes);
     },
     isTerminal: (fd) => (fd === 1 ? deno.stdout : deno.stderr).isTerminal(),
+    engine: "V8",
     isWorker: () => "DedicatedWorkerGlobalScope" in globalThis,
     now,
     // The first setTimeout would load Node's timers, which is slow.

@@ -6,6 +6,7 @@ import { BROKEN_PIPE_STATUS, readerHasLeft, writeAll, writeSome } from "./write-
 
 /** @import { Batch } from "./batch.js" */
 /** @import { Output } from "./stdout.d.ts" */
+/** @import { Engine } from "./templates.js" */
 /** @import { Write } from "./write-all.js" */
 
 /** @typedef {(status: number) => number} ChangeStatus Returns the exit status to use instead. */
@@ -16,6 +17,7 @@ import { BROKEN_PIPE_STATUS, readerHasLeft, writeAll, writeSome } from "./write-
  * @property {(fd: 1 | 2) => Write} writerFor
  * @property {(fd: 1 | 2, text: string, write: Write) => void} writeText Writes all of the text.
  * @property {(fd: 1 | 2) => boolean} isTerminal
+ * @property {Engine} engine
  * @property {() => boolean} isWorker
  * @property {() => number} now Returns the time in milliseconds.
  * @property {(callback: () => void, milliseconds: number) => void} later Sets a timer that does not
@@ -86,11 +88,12 @@ function dataOfWrite(...args) {
  * Returns stdout's `line` and `write`. They only ever spread `args`, which lets the runtimes avoid
  * making that array.
  * @param {Batch} batch
+ * @param {Engine} engine
  */
-function batchedMethods(batch) {
+function batchedMethods(batch, engine) {
   const { joinLine, addText, addNumberLine, addBytes } = batch;
-  const findLineSite = createCallSites(batch, "\n");
-  const findWriteSite = createCallSites(batch, "");
+  const findLineSite = createCallSites(batch, "\n", engine);
+  const findWriteSite = createCallSites(batch, "", engine);
   return {
     /** @param {unknown[]} args */
     line(...args) {
@@ -265,7 +268,7 @@ export function createOutputs(platform) {
   // This cannot wait for a burst, because the first burst may come from a handler of the crash.
   platform.watchCrashes(holding.crash);
 
-  const { line, write } = batchedMethods(batch);
+  const { line, write } = batchedMethods(batch, platform.engine);
   const outputs = {
     stdout: outputOf({ line, write, flush: holding.flush }, out),
     stderr: outputOf(

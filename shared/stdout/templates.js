@@ -109,23 +109,49 @@ const codeToPutValue = (value) => `
   } else if ((${value} | 0) === ${value} && ${value} >= 0) at = putSmallInteger(at, ${value} | 0);
   else at = putInteger(at, ${value});`;
 
+/** @typedef {"V8" | "JavaScriptCore"} Engine Node and Deno run on the first, and Bun on the second. */
+
 /**
- * Returns code that joins a call to the batch's string. The last piece is kept apart until then,
- * because Bun joins three strings for the price of two, and because looking for a high surrogate at
- * the end of a joined string would flatten it.
- * @param {string[]} pieces The names of the values and of the fixed parts, in order.
- * @param {boolean} endsSafely True if the last piece is a fixed part with no high surrogate at its end.
+ * The quickest code for joining differs between the engines, though either runs on both. V8 makes a
+ * call for every piece of a template literal, even for a string. JavaScriptCore makes none, and joins
+ * three pieces of a literal for the price of two.
+ * @type {Record<Engine, { textOf: (value: string) => string, append: (pieces: string[]) => string }>}
  */
-function codeToJoin(pieces, endsSafely) {
-  /** @param {string[]} names */
-  const joined = (names) => `\`${names.map((name) => `\${${name}}`).join("")}\``;
+const CODE_FOR_ENGINE = {
+  V8: {
+    textOf: (value) => `typeof ${value} === "string" ? ${value} : ${literalOf([value])}`,
+    append: (pieces) => ["heldText()", ...pieces].join(" + "),
+  },
+  JavaScriptCore: {
+    textOf: (value) => literalOf([value]),
+    append: (pieces) =>
+      literalOf(["heldText()", literalOf(pieces.slice(0, -1)), ...pieces.slice(-1)]),
+  },
+};
+
+/** @param {string[]} pieces @returns {string} The code of a template literal that joins them. */
+const literalOf = (pieces) => `\`${pieces.map((piece) => `\${${piece}}`).join("")}\``;
+
+/**
+ * Returns code that joins a call to the batch's string. The values become text before the string is
+ * fetched, because an object's `toString` may print.
+ * @param {string[]} parts
+ * @param {Engine} engine
+ */
+function codeToJoin(parts, engine) {
+  const { textOf, append } = CODE_FOR_ENGINE[engine];
+  const texts = parts.slice(1).map((_, i) => `text${i}`);
+  const pieces = parts.flatMap((part, i) => [texts[i - 1] ?? [], part ? `part${i}` : []].flat());
+  const lastPart = parts.at(-1);
+  const last = pieces.at(-1) ?? '""';
+  // Only `joinText` deals with a high surrogate at the end, and it is slow.
   const codeToCheckEnd = `
-    if (last === "" || endsInHighSurrogate(last)) return joinText(start + last, state.prefersBytes);`;
+    if (${last} === "" || endsInHighSurrogate(${last}))
+      return joinText(${literalOf(pieces)}, state.prefersBytes);`;
   return `
-    const start = ${joined(pieces.slice(0, -1))};
-    const last = ${joined(pieces.slice(-1))};
-    ${endsSafely ? "" : codeToCheckEnd}
-    finishJoining(${joined(["heldText()", "start", "last"])}, state.prefersBytes);`;
+    ${texts.map((text, i) => `const ${text} = ${textOf(`value${i}`)};`).join("")}
+    ${lastPart && !encoding.endsInHighSurrogate(lastPart) ? "" : codeToCheckEnd}
+    finishJoining(${append(pieces)}, state.prefersBytes);`;
 }
 
 /**
@@ -148,19 +174,21 @@ function budgetOf(parts) {
 
 /** @typedef {(...args: unknown[]) => void} Print Takes the arguments of a tag. */
 
+/** Each site's code holds its own number. An engine would otherwise let sites with equal code share one, slower, function. */
+let compiledSites = 0;
+
 /**
  * Makes the function for one call site. None of the program's text goes into its code: the fixed
  * parts are there as variables, and as the numbers that their bytes make.
  * @param {string[]} parts
  * @param {Batch} batch
+ * @param {Engine} engine
  * @returns {Print}
  */
-function compile(parts, batch) {
+function compile(parts, batch, engine) {
   const values = parts.slice(1).map((_, i) => `value${i}`);
   const partNames = parts.map((_, i) => `part${i}`);
-  const pieces = parts.flatMap((part, i) => [values[i - 1], part && partNames[i]].filter(Boolean));
-  const lastPart = parts.at(-1);
-  const join = codeToJoin(pieces, Boolean(lastPart && !encoding.endsInHighSurrogate(lastPart)));
+  const join = codeToJoin(parts, engine);
   const budget = budgetOf(parts);
   const codeToPut = () => `
     put: if (budget >= 0) {
@@ -172,7 +200,7 @@ function compile(parts, batch) {
     }`;
   // A call is always weighed when the batch has no string. Otherwise a site that is still joining
   // would at once undo another site's return to the buffer.
-  const code = `"use strict";
+  const code = `"use strict"; // site ${++compiledSites}
     const [${partNames}] = parts;
     const { view } = encoding.memory;
     const { isPuttableInteger, putInteger, putShortText, putSmallInteger } = encoding;
@@ -210,10 +238,11 @@ function compile(parts, batch) {
  * Keeps track of the call sites of one tag.
  * @param {Batch} batch
  * @param {string} ending What the tag adds to each template: a newline, or nothing.
+ * @param {Engine} engine
  * @returns {(parts: unknown, argumentCount: number) => Print | undefined} Finds the function for a
  *   call. It returns nothing if the call has none, and must be checked and joined by the caller.
  */
-export function createCallSites(batch, ending) {
+export function createCallSites(batch, ending, engine) {
   /** @type {WeakMap<object, Site | number>} Each site, or its number of calls until it is compiled. */
   const sites = new WeakMap();
   const start = newSite([], () => {});
@@ -234,7 +263,7 @@ export function createCallSites(batch, ending) {
     // A part with an invalid escape is undefined.
     if (!parts.every((part) => typeof part === "string")) return undefined;
     try {
-      return newSite(parts, compile([...parts.slice(0, -1), parts.at(-1) + ending], batch));
+      return newSite(parts, compile([...parts.slice(0, -1), parts.at(-1) + ending], batch, engine));
     } catch {
       // The runtime forbids new code.
       return undefined;

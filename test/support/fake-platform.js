@@ -19,6 +19,7 @@ export function fakeOutputs({ terminal = false, worker = false } = {}) {
     },
     now: () => clock.time,
     isTerminal: () => terminal,
+    engine: "V8",
     isWorker: () => worker,
     later: (callback, milliseconds) => timers.push({ callback, milliseconds }),
     watchCrashes(listener) {

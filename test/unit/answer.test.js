@@ -38,7 +38,10 @@ t.test("the default run shows the method", async (t) => {
     text,
     /^Zero-copy.*FFI\n {2}Node .*\n {2}Deno .*\n {2}Bun .*\nPlain blocking writes\n(.*\n){3}Each runtime's own stream API\n {2}Node Readable /m,
   );
-  t.match(text, /pv never reads the bytes.*pv -C copies every byte.*Deno's hands each write to a thread/s);
+  t.match(
+    text,
+    /pv never reads the bytes.*pv -C copies every byte.*Deno's hands each write to a thread/s,
+  );
   t.equal(text.match(/[█-▏][█-▏▒─]*/g).length, 20, "has a bar for each row and reader");
   t.notMatch(inFull(document), /stream APIs, /, "does not rank the runtimes by their stream APIs");
   t.match(inFull(document), /Through drain.*deno auto/s);
