@@ -3,17 +3,12 @@
 // It has two parts: bytes in the buffer, and after them a string that is still to be encoded.
 // Integers and short words are quickest to put straight into the buffer. Longer text is quickest to
 // join to the string, because the runtime then encodes thousands of characters in one call.
-import {
-  encodeInto,
-  endsInHighSurrogate,
-  memory,
-  prepareDigits,
-  putShortText,
-  putSmallInteger,
-  REFUSED,
-} from "./encoding.js";
+import * as encoding from "./encoding.js";
 
-const { buffer } = memory;
+// V8 checks an imported binding at every use, and treats these copies as constants.
+const { encodeInto, endsInHighSurrogate, prepareDigits, putShortText, putSmallInteger, REFUSED } =
+  encoding;
+const { buffer } = encoding.memory;
 
 /** The size of a write. It is half a default pipe, so the reader works while the next is made. */
 const BATCH_BYTES = 32 * 1024;

@@ -188,7 +188,8 @@ let compiledSites = 0;
 function compile(parts, batch, engine) {
   const values = parts.slice(1).map((_, i) => `value${i}`);
   const partNames = parts.map((_, i) => `part${i}`);
-  const join = codeToJoin(parts, engine);
+  // The batch has a quicker way for a line that holds nothing but a number.
+  const isLoneValue = parts.length === 2 && parts[0] === "" && parts[1] === "\n";
   const budget = budgetOf(parts);
   const codeToPut = () => `
     put: if (budget >= 0) {
@@ -205,20 +206,19 @@ function compile(parts, batch, engine) {
     const { view } = encoding.memory;
     const { isPuttableInteger, putInteger, putShortText, putSmallInteger } = encoding;
     const { endsInHighSurrogate } = encoding;
-    const { startPutting, finishPutting, heldText, finishJoining, joinText } = batch;
+    const { startPutting, finishPutting, heldText, finishJoining, joinText, addNumberLine } = batch;
     const state = { callsToJoin: 0, nextCallsToJoin: 1, prefersBytes: false };
-    const weigh = (${values}) => {
-      let budget = ${budget};
-      ${values.map(codeToWeighValue).join("")}
-      ${budget === -Infinity ? "" : codeToPut()}
-      state.callsToJoin = state.nextCallsToJoin;
-      state.nextCallsToJoin = Math.min(2 * state.callsToJoin, ${MOST_CALLS_UNWEIGHED});
-      state.prefersBytes = budget >= 0;
-      ${join}
-    };
     return (_, ${values}) => {
-      if (heldText().length === 0 || --state.callsToJoin < 0) return weigh(${values});
-      ${join}
+      ${isLoneValue ? 'if (typeof value0 === "number") return addNumberLine(value0);' : ""}
+      if (heldText().length === 0 || --state.callsToJoin < 0) {
+        let budget = ${budget};
+        ${values.map(codeToWeighValue).join("")}
+        ${budget === -Infinity ? "" : codeToPut()}
+        state.callsToJoin = state.nextCallsToJoin;
+        state.nextCallsToJoin = Math.min(2 * state.callsToJoin, ${MOST_CALLS_UNWEIGHED});
+        state.prefersBytes = budget >= 0;
+      }
+      ${codeToJoin(parts, engine)}
     };`;
   encoding.prepareDigits();
   const make = new Function("parts, encoding, batch, costOfText", code);

@@ -145,3 +145,11 @@ t.test("the write through Deno's buffer is exact, and a plain one is not", async
     t.notOk(through((write) => (bytes) => write(bytes.subarray(0, 1500 + atomic))));
   }
 });
+
+t.test("a template of one value prints any number as parentheses do", async (t) => {
+  const { stdout, writes } = fakeOutputs();
+  const values = [7, -7, 0.5, -0, Number.NaN, 2 ** 31, 1e21, "text", 7n];
+  for (let i = 0; i < 100; i++) for (const value of values) stdout.line`${value}`;
+  stdout.flush();
+  t.equal(`${Buffer.concat(writes)}`, `${values.join("\n")}\n`.repeat(100));
+});
