@@ -24,6 +24,8 @@ const STILL_RUNNING = " (142: still running)";
 /** This passes its input on late, with pauses at its first bytes, lines and characters, and before its end. */
 const SLOWLY = `perl -e '$|=1; $/=\\1; sleep 2; while (<STDIN>) { print; select $x,$x,$x,.02 if /[\\xc2-\\xf4]/ ? $n++<9 : /\\n/ ? $m++<9 : $.<9 } sleep 1'`;
 const SLOW_CAT = `perl -e 'print, select $x,$x,$x,.002 while sysread STDIN, $_, 12289'`;
+/** This lists the shell's own descendants, each with its resident size in KiB first. */
+const OWN_PROCESSES = `ps -A -o rss,pid,ppid,args | perl -sane 'print if $own{$F[1]} = $F[2] == $shell || $own{$F[2]}' -- -shell=$$`;
 const SOCKET_STATUS = '; wait; warn "status ", $? & 127 ? 128 + $? % 128 : $? >> 8, "\\n"';
 
 /** @param {"STDIN" | "STDOUT"} handle */
@@ -166,7 +168,7 @@ function withLateReader(scene) {
       return `(${stalled()}; times)`;
     case "unbounded-memory":
       // BusyBox writes a large size as megabytes, such as 88m.
-      return `${stalled()} & sleep ${wait}; ps -A -o rss,args | sed 's/^\\( *[0-9]*\\)m/\\1000/' | sort -rn | head -3; wait`;
+      return `${stalled()} & sleep ${wait}; ${OWN_PROCESSES} | sed 's/^\\( *[0-9]*\\)m/\\1000/' | sort -rn | head -3; wait`;
   }
   if (finding.cause !== "held-open") return measured(scene, readLate);
   const shell = withStatus(
