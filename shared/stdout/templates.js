@@ -188,8 +188,6 @@ let compiledSites = 0;
 function compile(parts, batch, engine) {
   const values = parts.slice(1).map((_, i) => `value${i}`);
   const partNames = parts.map((_, i) => `part${i}`);
-  // The batch has a quicker way for a line that holds nothing but a number.
-  const isLoneValue = parts.length === 2 && parts[0] === "" && parts[1] === "\n";
   const budget = budgetOf(parts);
   const codeToPut = () => `
     put: if (budget >= 0) {
@@ -206,10 +204,9 @@ function compile(parts, batch, engine) {
     const { view } = encoding.memory;
     const { isPuttableInteger, putInteger, putShortText, putSmallInteger } = encoding;
     const { endsInHighSurrogate } = encoding;
-    const { startPutting, finishPutting, heldText, finishJoining, joinText, addNumberLine } = batch;
+    const { startPutting, finishPutting, heldText, finishJoining, joinText } = batch;
     const state = { callsToJoin: 0, nextCallsToJoin: 1, prefersBytes: false };
     return (_, ${values}) => {
-      ${isLoneValue ? 'if (typeof value0 === "number") return addNumberLine(value0);' : ""}
       if (heldText().length === 0 || --state.callsToJoin < 0) {
         let budget = ${budget};
         ${values.map(codeToWeighValue).join("")}

@@ -9,8 +9,7 @@ import { FULL } from "../support/sampling.js";
 const CALLS = [
   [(stdout) => stdout.line("a"), 32],
   [(stdout) => stdout.line(7), 256],
-  [(stdout) => stdout.line`${7}`, 256],
-  [(stdout) => stdout.write`${7},`, 32],
+  [(stdout) => stdout.line`${7}`, 32],
   [(stdout) => stdout.write("ab"), 32],
   [(stdout) => stdout.write(Uint8Array.of(1, 2)), 32],
 ];
