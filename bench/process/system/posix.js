@@ -10,25 +10,37 @@ import { isAtWork } from "./states.js";
 /** ps takes about 10 ms of CPU. Asking more often would take a core from what is measured. */
 const REUSE_MS = 40;
 
-function runPs() {
-  const columns = ["pid", "ppid", "pgid", "rss", "stat"].flatMap((name) => ["-o", `${name}=`]);
-  const { stdout } = spawnSync("ps", ["-A", ...columns], { encoding: "latin1" });
-  return [...(stdout ?? "").matchAll(/^ *(\d+) +(\d+) +(\d+) +(\d+) +(\S)/gm)].map(
-    ([, pid, parent, group, KiB, state]) => ({
-      pid: Number(pid),
-      parent: Number(parent),
-      group: Number(group),
-      bytes: 1024 * Number(KiB),
-      running: isAtWork(state),
-    }),
+/** @param {boolean} withTags True to read every environment too, which takes longer. */
+function runPs(withTags) {
+  const columns = ["pid", "ppid", "pgid", "rss", "stat", ...(withTags ? ["command"] : [])];
+  // In the BSD spelling, which Linux accepts too, `eww` puts the whole environment after the command.
+  const words = [withTags ? "axeww" : "-A", ...columns.flatMap((name) => ["-o", `${name}=`])];
+  const { stdout } = spawnSync("ps", words, { encoding: "latin1", maxBuffer: Infinity });
+  return [...(stdout ?? "").matchAll(/^ *(\d+) +(\d+) +(\d+) +(\d+) +(\S)(.*)/gm)].map(
+    ([, pid, parent, group, KiB, state, rest = ""]) => {
+      const tag = / YES_PORTS_TAG=(\S+)/.exec(rest)?.[1];
+      return {
+        pid: Number(pid),
+        parent: Number(parent),
+        group: Number(group),
+        bytes: 1024 * Number(KiB),
+        running: isAtWork(state),
+        ...(tag && { tag }),
+      };
+    },
   );
 }
 
 /** @type {{ rows: ReturnType<typeof runPs>, time: number }} */
 let last = { rows: [], time: -Infinity };
 
-function processes() {
-  if (performance.now() - last.time > REUSE_MS) last = { rows: runPs(), time: performance.now() };
+/**
+ * @param {boolean} [thorough] True if no process may be missed. An earlier listing lacks those that
+ *   have started since, and only its tag shows whose an orphan is, once it has left its group.
+ */
+function processes(thorough = false) {
+  if (thorough || performance.now() - last.time > REUSE_MS)
+    last = { rows: runPs(thorough), time: performance.now() };
   return last.rows;
 }
 
