@@ -1,8 +1,14 @@
 // The bounds on a program under test.
 
-/** This cap is for programs that may eat memory. A queue can grow by gigabytes a second, and no program may reach 512 MiB. */
+/**
+ * This cap is for programs that are expected to eat memory. A queue can grow by gigabytes a second,
+ * so the cap is low enough, and is checked often enough, to stop such a program short of 512 MiB.
+ */
 export const MEMORY_CAP = { bytes: 320 * 2 ** 20, everyMs: 10 };
-/** This cap is checked seldom, so that the checking does not take CPU from what is measured. */
+/**
+ * This cap is for programs that are timed. It is checked seldom, so that the checking does not take
+ * CPU from what is measured. `race` and `check` run a user's own programs, and set higher caps.
+ */
 export const LOOSE_CAP = { bytes: 2 ** 30, everyMs: 100 };
 
 /** Bytes that a program under test may write to disk, where the system counts them. */
