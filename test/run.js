@@ -1,7 +1,13 @@
 // run.js [--full] [WORD]...: runs the tap files whose names hold a WORD, or all, several at once. The tap
 // CLI is not used because it would inject NODE_OPTIONS into the programs under test.
+//
+// A test file can declare these things, each in a comment line of its own:
+//   "Needs Linux: WHY" skips it on other systems.
+//   "Runs alone: WHY" runs it with no other file beside it. That is for a file that takes a gigabyte
+//   of memory, or dozens of processes. The other cores idle meanwhile, so keep such a file short.
+//   "Runs alone in a full run: WHY" does the same, but only under --full.
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { fstatSync, fsyncSync, readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -25,12 +31,26 @@ const files = readdirSync(folder, { recursive: true })
 
 const totals = { pass: 0, fail: 0, skip: 0 };
 
+/** Returns the reason that the file gives after this marker, if it has the marker. */
+const declared = (file, marker) =>
+  new RegExp(`^// ${marker}: (.*)`, "m").exec(readFileSync(folder + file, "utf8"))?.[1];
+
+const runsAlone = (file) =>
+  declared(file, "Runs alone") || (values.full && declared(file, "Runs alone in a full run"));
+
+/** A log is flushed to the disk, so that it names what was running even if the machine goes down. */
+function announce(file) {
+  console.log(`start  ${file}`);
+  if (fstatSync(1).isFile()) fsyncSync(1);
+}
+
 async function run(file) {
-  const needs = /^\/\/ Needs Linux: (.*)/m.exec(readFileSync(folder + file, "utf8"))?.[1];
+  const needs = declared(file, "Needs Linux");
   if (needs && process.platform !== "linux") {
     totals.skip++;
     return console.log(`skip   ${file} (needs Linux: ${needs})`);
   }
+  if (values.full) announce(file);
   const start = Date.now();
   const options = {
     env: { ...process.env, TAP_TIMEOUT: "3000", ...(values.full && { FULL_TESTS: "1" }) },
@@ -54,12 +74,13 @@ async function run(file) {
   console.log(`${ok ? "ok    " : "FAILED"} ${file} (${count("pass")} in ${seconds} s)`);
 }
 
-const queue = files.values();
+const queue = files.filter((file) => !runsAlone(file)).values();
 await Promise.all(
   Array.from({ length: AT_ONCE }, async () => {
     for (const file of queue) await run(file);
   }),
 );
+for (const file of files.filter(runsAlone)) await run(file);
 
 console.log(
   `${totals.pass} passed, ${totals.fail} failed${totals.skip ? `, ${totals.skip} skipped` : ""}`,
