@@ -2,6 +2,7 @@
 
 import { max } from "simple-statistics";
 import { itemAt } from "../base/lists.js";
+import { cpuUsed, durationOf, timePast } from "../probe/samples.js";
 import { PAGE } from "../probe/session.js";
 
 /** @import { Moment, Recording } from "../probe/session.js" */
@@ -10,27 +11,6 @@ import { PAGE } from "../probe/session.js";
 export const PIPE_BYTES = 65_536;
 /** This is more than a socket and a runtime's own buffers hold between them. */
 const ANY_BUFFER = 8 * PIPE_BYTES;
-
-/** A reference run that prints more than this is stopped, and counts as endless. This bounds the disk. */
-export const OUTPUT_CAP = 256 * 2 ** 20;
-
-/**
- * Returns the seconds for which a command is waited for. Hosts' speeds wander and a pipe costs more
- * than a file, and a timer before an exit or a retry's sleep does not scale at all.
- * @param {number} seconds What the reference runs needed.
- */
-export const allowanceFor = (seconds) => 1.5 * seconds + 2.5;
-
-/** @param {Pick<Recording, "history">} recording @param {number} bytes @returns {number | undefined} The time at which more than that had been written. */
-export const timePast = ({ history }, bytes) =>
-  history.find(({ delivered }) => delivered > bytes)?.time;
-
-/** @param {Moment[]} history @returns {number | undefined} The seconds of CPU used, if the system tells. */
-export const cpuUsed = (history) =>
-  history.reduce(
-    (most, { cpu }) => (cpu === undefined ? most : Math.max(cpu, most ?? 0)),
-    /** @type {number | undefined} */ (undefined),
-  );
 
 /** @param {Recording} recording A run into a file. @returns {Recording} The same run, with its stdout and stderr swapped. */
 export const onStderr = (recording) => ({
@@ -45,9 +25,6 @@ const writeTimes = ({ history }) =>
   history
     .filter(({ delivered }, i) => delivered > (history[i - 1]?.delivered ?? 0))
     .map(({ time }) => time);
-
-/** @param {Recording} recording */
-export const durationOf = ({ end, history }) => end?.time ?? itemAt(history, -1).time;
 
 /**
  * @param {Recording[]} references
@@ -126,24 +103,4 @@ export function memoryLimit({ peakBytes }, history) {
 export function hasHadEnoughCpu({ cpu }, history) {
   const used = cpuUsed(history);
   return used === undefined ? undefined : used > 1.5 * cpu + 0.5;
-}
-
-/** @param {Moment[]} history @param {number} seconds @returns {Moment[]} The samples of the last seconds. */
-export function recent(history, seconds) {
-  const from = itemAt(history, -1).time - seconds;
-  return history.slice(
-    Math.max(
-      history.findLastIndex(({ time }) => time < from),
-      0,
-    ),
-  );
-}
-
-/** Being busy is judged over this many seconds, which is many samples and longer than a timer's tick. */
-const BUSY_WINDOW = 0.3;
-
-/** @param {Moment[]} history @returns {boolean} True if the command wanted a CPU in most of the last samples. */
-export function isBusy(history) {
-  const moments = recent(history, BUSY_WINDOW);
-  return moments.filter(({ running }) => running).length > moments.length / 2;
 }

@@ -6,22 +6,21 @@ import { shellLine } from "../base/shell.js";
 import { cleanText } from "../base/text.js";
 import { blankCase } from "../measure/case.js";
 import { startCapture } from "../probe/capture.js";
+import { OUTPUT_CAP, TIMEOUT } from "../probe/reference.js";
 import { USER_ENV } from "../process/child.js";
 import { interruption } from "../process/cleanup.js";
 import { recorded } from "../process/commands.js";
 import { prepareInput } from "../process/input.js";
 import { observe } from "./observe/observe.js";
 import { isUnbufferedPython } from "./observe/preload.js";
-import { OUTPUT_CAP } from "./profile.js";
 import { judge } from "./report/assemble.js";
 import { PIPED_IN } from "./report/present.js";
 
+/** @import { Output } from "../probe/capture.js" */
+/** @import { Command } from "../probe/reference.js" */
 /** @import { Findings } from "../results/schema.js" */
 /** @import { Options } from "./command.js" */
 /** @import { Check } from "./schema.js" */
-
-/** The default for --timeout, in seconds. It is long enough for most commands, and short enough to wait once for an endless one. */
-export const TIMEOUT = 10;
 
 /** @param {string} path */
 async function readExpected(path) {
@@ -42,6 +41,23 @@ async function readExpected(path) {
 /** @param {string} what */
 export const announce = (what) =>
   console.error(cleanText(`${what} will be run several times, and must be safe to repeat.`));
+
+/**
+ * Checks a command, and returns the report that is saved.
+ * @param {Command} command
+ * @param {object} settings
+ * @param {string[]} settings.typed The command as its user would type it.
+ * @param {string} [settings.input] The redirection of its input, as it is shown.
+ * @param {number} [settings.timeout] The seconds that a reference run may take.
+ * @param {Output | undefined} [settings.expected]
+ * @param {number | undefined} [settings.stall] The shortest stall, in seconds.
+ * @param {boolean} [settings.cures] False if no cure is to be tried.
+ */
+export const checkCommand = async (command, { typed, input = " </dev/null", ...settings }) =>
+  judge(await observe(command, { timeout: TIMEOUT, ...settings }), {
+    words: shellLine(typed),
+    input,
+  });
 
 /**
  * @param {Options} options

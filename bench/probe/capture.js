@@ -31,3 +31,9 @@ export function startCapture() {
     result: () => ({ bytes, lines, hash: hash.copy().digest("hex"), start: Buffer.concat(kept) }),
   };
 }
+
+/** @param {Output} a @param {Output} b @returns {boolean} True if they are the same as far as both go. */
+export function agree(a, b) {
+  const length = Math.min(a.start.length, b.start.length);
+  return a.start.subarray(0, length).equals(b.start.subarray(0, length));
+}

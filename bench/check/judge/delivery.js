@@ -2,10 +2,12 @@
 // ending, and the end of the stream.
 import { itemAt } from "../../base/lists.js";
 import { count, figure, size } from "../../base/numbers.js";
+import { allowanceFor } from "../../probe/reference.js";
+import { isBusy } from "../../probe/samples.js";
 import { PAGE } from "../../probe/session.js";
 import { crashOf, describeEnd, endsAsUsual, newError, newMessages } from "../../probe/symptoms.js";
 import { DISK_CAP } from "../../process/limits.js";
-import { allowanceFor, isBusy, onStderr, profileOf } from "../profile.js";
+import { onStderr, profileOf } from "../profile.js";
 import { watchedProfile } from "./baseline.js";
 import { fewerLines, findMark, missingEnd } from "./marks.js";
 import { compareOutput, endedUnread } from "./output.js";

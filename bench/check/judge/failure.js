@@ -2,8 +2,9 @@
 // end, or finishing the work in about the usual time.
 import { itemAt } from "../../base/lists.js";
 import { count, figure } from "../../base/numbers.js";
+import { isBusy } from "../../probe/samples.js";
 import { crashOf, describeEnd, newError, newMessages } from "../../probe/symptoms.js";
-import { isBusy, profileOf } from "../profile.js";
+import { profileOf } from "../profile.js";
 import { compareOutput } from "./output.js";
 import { tally } from "./text.js";
 import { TOLERANCES } from "./tolerances.js";

@@ -2,9 +2,10 @@
 import { max } from "simple-statistics";
 import { itemAt } from "../../base/lists.js";
 import { count } from "../../base/numbers.js";
+import { agree } from "../../probe/capture.js";
 import { LATE_INPUT } from "../plan.js";
 import { baselineOn, wasEmptied } from "./baseline.js";
-import { agree, compareOutput } from "./output.js";
+import { compareOutput } from "./output.js";
 import { textOf } from "./text.js";
 
 /** @import { Finding } from "../findings.js" */

@@ -4,6 +4,7 @@ import { min } from "simple-statistics";
 import { describeDifference } from "../../base/bytes.js";
 import { itemAt } from "../../base/lists.js";
 import { count } from "../../base/numbers.js";
+import { agree } from "../../probe/capture.js";
 import { ALL, findMark, IN_THE_START, ON_STDERR, wrongAmount } from "./marks.js";
 import { hasSameBytes, textOf } from "./text.js";
 import { OF_OUTPUT } from "./tolerances.js";
@@ -14,12 +15,6 @@ import { OF_OUTPUT } from "./tolerances.js";
 /** @import { Baseline } from "./baseline.js" */
 
 /** @typedef {{ damage?: Finding | undefined, notCompared?: string | undefined }} Comparison Both are missing if the output is right. */
-
-/** @param {Output} a @param {Output} b @returns {boolean} True if they are the same as far as both go. */
-export function agree(a, b) {
-  const length = Math.min(a.start.length, b.start.length);
-  return a.start.subarray(0, length).equals(b.start.subarray(0, length));
-}
 
 /** @param {Recording[]} runs @returns {boolean} True if their outputs are not all the same. */
 export const varies = ([first, ...others]) =>

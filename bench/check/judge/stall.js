@@ -1,7 +1,8 @@
 // Judges what a command spent while its reader was away: memory, and CPU time.
 import { figure, size } from "../../base/numbers.js";
+import { isBusy, recent } from "../../probe/samples.js";
 import { spinningShare } from "../../probe/symptoms.js";
-import { hasHadEnoughCpu, isBusy, memoryLimit, recent } from "../profile.js";
+import { hasHadEnoughCpu, memoryLimit } from "../profile.js";
 import { TOLERANCES } from "./tolerances.js";
 
 /** @import { Recording } from "../../probe/session.js" */

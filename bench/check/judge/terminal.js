@@ -2,8 +2,8 @@
 import { stripVTControlCharacters } from "node:util";
 import { min } from "simple-statistics";
 import { itemAt } from "../../base/lists.js";
+import { durationOf, timePast } from "../../probe/samples.js";
 import { crashOf, describeFailure } from "../../probe/symptoms.js";
-import { durationOf, timePast } from "../profile.js";
 
 /** @import { Recording } from "../../probe/session.js" */
 /** @import { Finding, Verdict } from "../findings.js" */

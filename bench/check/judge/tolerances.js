@@ -3,7 +3,7 @@
 import { gunzipSync } from "node:zlib";
 import { itemAt } from "../../base/lists.js";
 import { KEPT_BYTES } from "../../probe/capture.js";
-import { allowanceFor } from "../profile.js";
+import { allowanceFor } from "../../probe/reference.js";
 import { byteCounts, DURATION, hasSameBytes, textOf } from "./text.js";
 
 /** @import { Output } from "../../probe/capture.js" */

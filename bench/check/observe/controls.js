@@ -1,22 +1,23 @@
 // Makes the control runs. When an experiment has a finding, they ask the command whether the
 // reader was really the cause. A command with no finding pays for none of them.
 import { itemAt } from "../../base/lists.js";
+import { recordReference } from "../../probe/reference.js";
+import { durationOf } from "../../probe/samples.js";
 import { endsAsUsual } from "../../probe/symptoms.js";
 import { levelOf } from "../findings.js";
 import { baselineOf, baselineOn, descriptorOf, watchedProfile } from "../judge/baseline.js";
 import { varies } from "../judge/output.js";
 import { verdictOf } from "../judge/verdict.js";
-import { durationOf, profileOf } from "../profile.js";
+import { profileOf } from "../profile.js";
 import { recordExperiment } from "./experiment.js";
 import { recordFed } from "./input.js";
-import { recordReference } from "./readers.js";
 import { recordSlowMotion } from "./slow-motion.js";
 
 /** @import { Finding, FindingName } from "../findings.js" */
 /** @import { Descriptor } from "../judge/baseline.js" */
 /** @import { Experiment, Route } from "../plan.js" */
 /** @import { Observed, Run } from "./observe.js" */
-/** @import { Command, Limits } from "./readers.js" */
+/** @import { Command, Limits } from "../../probe/reference.js" */
 
 /** @typedef {{ command: Command, limits: Limits, observed: Observed }} Check */
 /** @typedef {Descriptor | "file" | "merged"} Source */

@@ -1,5 +1,6 @@
 // Looks inside a JavaScript command, and runs it again with `register` where that might cure it.
 import { sum } from "simple-statistics";
+import { recordReference } from "../../probe/reference.js";
 import { KIND_NAMES } from "../../process/commands.js";
 import { areAlike, experimentsToCure, finishesUnread } from "../judge/cures.js";
 import { judgeFile } from "../judge/file.js";
@@ -8,7 +9,6 @@ import { LEAVES } from "../plan.js";
 import { profileOf } from "../profile.js";
 import { recordExperiment } from "./experiment.js";
 import { isDeno, withPreload } from "./preload.js";
-import { recordReference } from "./readers.js";
 
 /** @import { Recording } from "../../probe/session.js" */
 /** @import { Kind } from "../../process/commands.js" */

@@ -5,7 +5,7 @@ import { recordFullDisk, recordLateReader, recordLeavingReader } from "./readers
 
 /** @import { Experiment } from "../plan.js" */
 /** @import { Observed, Run } from "./observe.js" */
-/** @import { Command } from "./readers.js" */
+/** @import { Command } from "../../probe/reference.js" */
 
 /** @param {Command} command @param {Experiment} experiment @param {Observed} observed @returns {Promise<Run>} */
 export function recordExperiment(command, experiment, observed) {

@@ -12,7 +12,7 @@ import { enoughOf, isOverdue, patientReader } from "./readers.js";
 /** @import { Feed, Route } from "../plan.js" */
 /** @import { Profile } from "../profile.js" */
 /** @import { Run } from "./observe.js" */
-/** @import { Command } from "./readers.js" */
+/** @import { Command } from "../../probe/reference.js" */
 
 /** This many small pieces are each read by themselves. More would only cost time. */
 const SMALL_PIECES = 24;

@@ -1,16 +1,15 @@
 // Makes every run that a check needs: references, experiments, controls and cures, in that order.
 import { createReadStream, existsSync } from "node:fs";
 import { BadInput, causeOf } from "../../base/errors.js";
+import { OUTPUT_CAP, recordReference } from "../../probe/reference.js";
 import { system } from "../../process/system/index.js";
 import { libc, whyNoLibc } from "../../process/system/libc.js";
 import { baselineOn } from "../judge/baseline.js";
 import { whyUntestable } from "../judge/verdict.js";
 import { planFor } from "../plan.js";
-import { OUTPUT_CAP } from "../profile.js";
 import { recordUndisturbed, runControls } from "./controls.js";
 import { tryCures } from "./cures.js";
 import { recordExperiment } from "./experiment.js";
-import { recordReference } from "./readers.js";
 
 /** @import { Output } from "../../probe/capture.js" */
 /** @import { Recording } from "../../probe/session.js" */
@@ -18,7 +17,7 @@ import { recordReference } from "./readers.js";
 /** @import { Experiment } from "../plan.js" */
 /** @import { Check, Source } from "./controls.js" */
 /** @import { Trials } from "./cures.js" */
-/** @import { Command } from "./readers.js" */
+/** @import { Command } from "../../probe/reference.js" */
 
 /**
  * What some kinds of run add to their recording.

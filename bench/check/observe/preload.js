@@ -7,7 +7,7 @@ import { ROOT } from "../../process/commands.js";
 import { onPath } from "../../process/programs.js";
 
 /** @import { Kind } from "../../process/commands.js" */
-/** @import { Command } from "./readers.js" */
+/** @import { Command } from "../../probe/reference.js" */
 
 /** @param {string} path @returns {string} The file's #! line, if it has one. */
 function interpreterOf(path) {

@@ -2,23 +2,14 @@
 
 import { itemAt } from "../../base/lists.js";
 import { KEPT_BYTES } from "../../probe/capture.js";
+import { allowanceFor, OUTPUT_CAP } from "../../probe/reference.js";
+import { isBusy, recent } from "../../probe/samples.js";
 import { Session } from "../../probe/session.js";
-import {
-  allowanceFor,
-  hasHadEnoughCpu,
-  isBusy,
-  memoryLimit,
-  OUTPUT_CAP,
-  PIPE_BYTES,
-  recent,
-} from "../profile.js";
+import { hasHadEnoughCpu, memoryLimit, PIPE_BYTES } from "../profile.js";
 
-/** @import { Subject } from "../../probe/session.js" */
+/** @import { Command } from "../../probe/reference.js" */
 /** @import { Route } from "../plan.js" */
 /** @import { Profile } from "../profile.js" */
-
-/** @typedef {Pick<Subject, "argv" | "env" | "memoryCap"> & { stdin?: string | undefined }} Command */
-/** @typedef {{ seconds: number, toStart?: number, bytes?: number }} Limits The bounds of a reference run. */
 
 /** A command is given these multiples of its reference's time, because hosts' speeds wander and a pipe costs more than a file. */
 const SLACK = { stall: 1.15, wait: 1.5, starved: 8 };
@@ -38,27 +29,6 @@ const SLOW_READ = 12_289;
 const SLOWEST_READ = 4099;
 /** This much at each end of the output is read slowly. It is more than a socket holds. */
 const SLOW_BYTES = 6 * PIPE_BYTES;
-
-/**
- * Records a run that nothing holds up. Its output goes into a file, unless a route is given.
- * @param {Command} command
- * @param {Limits & Partial<Route> & Pick<Subject, "roomy">} limits
- */
-export const recordReference = (
-  command,
-  { seconds, toStart = 3 * seconds, bytes = OUTPUT_CAP, ...route },
-) =>
-  Session.record({ ...command, destination: "file", ...route }, async (session) => {
-    // A command that has not begun to print is given longer, because it may be reading or fetching.
-    await session.read(toStart, () => session.delivered > 0);
-    await session.read(
-      Math.max(seconds - session.now.time, seconds / 2),
-      () => session.delivered > bytes,
-    );
-    // If the command itself has ended, wait to see whether what it left running lets go of the output.
-    if (session.child.ended)
-      await session.read(seconds + allowanceFor(0), () => session.delivered > bytes);
-  });
 
 /**
  * Returns true if the command has had its time. A command that is waiting for a CPU, with work still to do, has not.

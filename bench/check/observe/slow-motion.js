@@ -1,15 +1,15 @@
 // The control that shows whether a command's output follows the clock. Nothing holds its writes up,
 // but its processes are stopped and continued, so that the run lasts as long as a stalled one.
 import { closeSync, openSync } from "node:fs";
+import { allowanceFor } from "../../probe/reference.js";
 import { Session } from "../../probe/session.js";
 import { system } from "../../process/system/index.js";
-import { allowanceFor } from "../profile.js";
 import { enoughOf, patientReader } from "./readers.js";
 
 /** @import { Recording } from "../../probe/session.js" */
 /** @import { Route } from "../plan.js" */
 /** @import { Profile } from "../profile.js" */
-/** @import { Command } from "./readers.js" */
+/** @import { Command } from "../../probe/reference.js" */
 
 /** A quick command could end before a signal from here reached it, so it starts out stopped. */
 const STOPPED = ["/bin/sh", "-c", 'kill -STOP $$; exec "$@"', "sh"];

@@ -2,6 +2,8 @@
 import { errorLine } from "../../base/errors.js";
 import { itemAt } from "../../base/lists.js";
 import { size } from "../../base/numbers.js";
+import { OUTPUT_CAP } from "../../probe/reference.js";
+import { durationOf } from "../../probe/samples.js";
 import { PAGE } from "../../probe/session.js";
 import { describeEnd, describeFailure, endsInCrash } from "../../probe/symptoms.js";
 import { baselineOn } from "../judge/baseline.js";
@@ -9,7 +11,7 @@ import { areAlike, cureOf, experimentsToCure } from "../judge/cures.js";
 import { judgeFile } from "../judge/file.js";
 import { varies } from "../judge/output.js";
 import { verdictOf, whyUntestable } from "../judge/verdict.js";
-import { durationOf, OUTPUT_CAP, profileOf } from "../profile.js";
+import { profileOf } from "../profile.js";
 import { reproduce, reproduceInFile } from "./reproduce.js";
 
 /** @import { Recording } from "../../probe/session.js" */

@@ -11,7 +11,7 @@ import { adviceFor } from "./advice.js";
 /** @import { Case } from "../../measure/case.js" */
 /** @import { Block } from "../../report/document.js" */
 /** @import { Results } from "../../results/schema.js" */
-/** @import { Check } from "../schema.js" */
+/** @import { Check, CheckReport } from "../schema.js" */
 
 export const PIPED_IN = "Its input was piped in. Pipe the same into the commands below.";
 
@@ -186,6 +186,21 @@ export function recordsOf(result) {
       experiment.findings.map(({ evidence }) => evidence).join("; "),
   }));
 }
+
+/** @param {Check} result @returns The parts of its report, for a suite that shows several checks. */
+export const presentCheck = (result) => ({
+  blocks: describeCheck(result),
+  records: recordsOf(result),
+  lastLine: conclude(result).line,
+});
+
+/** @param {CheckReport} report @returns Its findings in words, or the reason why nothing was tested. */
+export const explain = ({ notTested, experiments }) => ({
+  notTested,
+  findings: experiments.flatMap(({ id, title, findings }) =>
+    findings.map(({ name, evidence, reproduce }) => ({ id, title, name, evidence, reproduce })),
+  ),
+});
 
 /** @param {Results<Check>} run */
 export function present(run) {

@@ -2,8 +2,8 @@
 // because it is nearly always installed and timeout(1) is not.
 import { itemAt } from "../../base/lists.js";
 import { shellLine } from "../../base/shell.js";
+import { timePast } from "../../probe/samples.js";
 import { PAGE } from "../../probe/session.js";
-import { timePast } from "../profile.js";
 
 /** @import { Finding } from "../findings.js" */
 /** @import { Run } from "../observe/observe.js" */
