@@ -1,7 +1,8 @@
-// Runs a program with nothing but Node's own means: no shell, no /proc and no other tool.
+// Runs a program with nothing but Node's own means: it needs no shell, no /proc and no other tool.
 import { spawn } from "node:child_process";
-import { closeSync, openSync, readFileSync, rmSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { guardMemory } from "./memory-guard.js";
 import { ENV, scratch, WINDOWS } from "./project.js";
 
 const folder = scratch();
@@ -38,6 +39,9 @@ export function run([program, ...args], { reader, file, env, cwd } = {}) {
     killSignal: "SIGKILL",
   });
   live.add(child);
+  guardMemory();
+  const fileGuard =
+    file && setInterval(() => fstatSync(fd).size > LIMITS.bytes && child.kill("SIGKILL"), 100);
   const chunks = { stdout: [], stderr: [] };
   let bytes = 0;
   for (const name of ["stdout", "stderr"]) {
@@ -53,6 +57,7 @@ export function run([program, ...args], { reader, file, env, cwd } = {}) {
   return new Promise((done, fail) => {
     child.on("error", fail).on("close", (status, signal) => {
       live.delete(child);
+      clearInterval(fileGuard);
       if (file) closeSync(fd);
       const [stdout, stderr] = [
         file ? readFileSync(path) : Buffer.concat(chunks.stdout),

@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { guardMemory } from "./memory-guard.js";
 import { ENV } from "./project.js";
 
 const live = new Set();
@@ -12,7 +13,7 @@ function killGroup(child) {
 }
 process.on("exit", () => live.forEach(killGroup));
 
-/** Starts a bash script, bounded in time and in file size, with `argv` as "$@". */
+/** Starts a bash script, bounded in time, memory and file size, with `argv` as "$@". */
 export function launch(
   script,
   argv = [],
@@ -25,6 +26,7 @@ export function launch(
     ...rest,
   });
   live.add(child);
+  guardMemory();
   const timer = setTimeout(() => killGroup(child), seconds * 1000);
   const run = { child, stdout: "", stderr: "", stop: () => killGroup(child) };
   for (const name of ["stdout", "stderr"]) {
