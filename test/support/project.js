@@ -32,8 +32,8 @@ const folders = [];
 process.on("exit", () => {
   for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 });
-// So that Ctrl-C runs the clean-up too.
-for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(130));
+// Ctrl-C and a terminal that closes must run the clean-up too, or endless writers would run on.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(130));
 
 export function scratch(parent = tmpdir()) {
   folders.push(mkdtempSync(join(parent, "yes-test-")));
