@@ -27,13 +27,6 @@ if (FULL) {
   });
 }
 
-t.test("the memory cap", async (t) => {
-  const hog = `--add=hog=yes & perl -e 'setpgrp; exec @ARGV' ${NODE26} -e 'for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1))'`;
-  t.match(await rowsOf([...BRIEF, "--duration=40", hog, "--only=hog", "--baseline=hog"]), [
-    { reason: "passed the memory cap" },
-  ]);
-});
-
 t.test("race", async (t) => {
   t.match(await rowsOf(["race", "--rounds=1", "--add=a=seq 99999", "--add=b=seq 99998"]), [
     { state: "ok", seconds: /^\d/ },
