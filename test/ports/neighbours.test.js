@@ -1,5 +1,6 @@
 // Many ports at once, as an unprivileged user, whose pipes share one budget.
 // Needs Linux: pipe budgets and /proc
+// Runs alone in a full run: it starts 60 ports at once
 import { chmodSync, cpSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
@@ -19,7 +20,13 @@ cpSync(join(ROOT, "node_modules/simple-statistics"), join(cwd, "node_modules/sim
   recursive: true,
 });
 chmodSync(cwd, 0o777);
-const user = process.getuid() === 0 ? { uid: 54_321, gid: 54_321 } : {};
+
+/**
+ * Only root can run the ports as a user of their own. Anyone else would spend their own budget, and
+ * so shrink the pipes of all their other programs.
+ */
+const IS_ROOT = process.getuid() === 0;
+const user = IS_ROOT ? { uid: 54_321, gid: 54_321 } : {};
 
 async function crowd(...args) {
   const env = { HOME: cwd, TMPDIR: cwd, DENO_DIR: join(cwd, "cache") };
@@ -30,7 +37,7 @@ async function crowd(...args) {
 }
 
 t.test("forty on zero-copy leave new pipes at their default size", async (t) => {
-  const count = FULL ? 40 : 3;
+  const count = FULL && IS_ROOT ? 40 : 3;
   const { exact, zeroCopy, newPipe, reserved, stderr } = await crowd(`${count}`, "auto");
   t.strictSame(
     { exact, zeroCopy, newPipe },
@@ -40,10 +47,13 @@ t.test("forty on zero-copy leave new pipes at their default size", async (t) => 
   t.ok((reserved * 40) / count < USUAL_BUDGET * 0.9, `they reserve ${reserved} bytes`);
 });
 
-t.test("over the budget, all give exact bytes", async (t) => {
-  const [count, asking] = FULL ? [200, 190] : [6, 3];
+const skip = !IS_ROOT && "needs root, to spend the pipe budget of another user";
+t.test("over the budget, all give exact bytes", { skip }, async (t) => {
+  // The usual budget is enough for 51 ports.
+  const [count, asking] = FULL ? [60, 57] : [6, 3];
   const { exact, zeroCopy, refused, stderr } = await crowd(`${count}`, FULL ? "mixed" : "spent");
   t.equal(exact, count, stderr);
+  t.ok(refused > 0, "the budget was used up");
   t.ok(zeroCopy >= asking, "all that asked for zero-copy have it");
   t.equal(zeroCopy + refused, count, "only the pipe budget keeps the others from it");
 });
