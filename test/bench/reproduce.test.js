@@ -123,7 +123,8 @@ t.test("a line that runs the command twice takes piped input", async (t) => {
 });
 
 t.test("any word survives quoting", async (t) => {
-  const words = ["it's", "a\nb", "-\t%s\\n", "é $HOME", ""];
+  const words = ["it's", "a\nb", "-\t%s\\n", "é $HOME", "", "a\n", "\n", "a\nb\n\n"];
+  t.notMatch(shellLine(words), /\n/);
   for (const sh of SHELLS)
     t.equal(
       (await shell('"$@"', [sh, "-c", `printf '<%s>' ${shellLine(words)}`])).stdout,
