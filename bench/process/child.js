@@ -87,10 +87,13 @@ export class Child {
     track(this);
   }
 
-  /** @returns {number[]} The process and its descendants, those that have left its group too. */
-  pids() {
+  /**
+   * @param {boolean} [thorough] True if none may be missed, whatever the listing costs.
+   * @returns {number[]} The process and its descendants, those that have left its group too.
+   */
+  pids(thorough = false) {
     if (this.targets.length === 0) return [];
-    const all = system.processes();
+    const all = system.processes(thorough);
     const members = new Set(
       all
         .filter(
@@ -127,7 +130,7 @@ export class Child {
     const signalled = new Set();
     // A process may fork between the listing and the signal, so list until nothing is new.
     for (let fresh = true; fresh; ) {
-      this.pids();
+      this.pids(signal === "SIGKILL");
       const targets = this.targets.filter((target) => !signalled.has(target));
       for (const target of targets) {
         signalled.add(target);
