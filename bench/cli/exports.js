@@ -116,11 +116,13 @@ export function checkExports(options, inputs) {
  * Writes the exports, and the report on the terminal unless an export has taken stdout.
  * @param {Record<string, unknown>} options
  * @param {Document} given
- * @param {Results | undefined} results
+ * @param {Results | undefined} run
  * @returns {Promise<boolean>} False if something could not be written; the rest still is.
  */
-export async function publish(options, given, results) {
-  const document = { ...given, title: `${options.title ?? given.title}` };
+export async function publish(options, given, run) {
+  const title = typeof options.title === "string" ? options.title : run?.title;
+  const document = { ...given, title: title ?? given.title };
+  const results = run && { ...run, title };
   const exports = requested(options);
   const full = Boolean(options.full);
   let written = true;

@@ -63,6 +63,8 @@ const header = z.object({
   version: z.literal(VERSION),
   benchmark: z.string(),
   args: z.array(z.string()),
+  /** This is the value of --title, if one was given. */
+  title: z.string().optional(),
   started: z.iso.datetime({ offset: true }),
   complete: z.boolean(),
   machine: z.object({

@@ -225,6 +225,12 @@ t.test("a chart stands alone, and an export can have stdout to itself", async (t
   t.match(await compare(["--version"]), { status: 0, stdout: /^compare \(yes-ports\) \d/ });
 });
 
+t.test("a title is saved with the run, until another replaces it", async (t) => {
+  const titled = (await report(shootout, ["--title=My laptop", "--json=out.json"])).read("out.json");
+  t.match((await report(titled)).stdout, /^My laptop\n/);
+  t.match((await report(titled, ["--title=Other"])).stdout, /^Other\n/);
+});
+
 t.test("a damaged file writes nothing, and no export replaces the input", async (t) => {
   const run = await report(shootout.slice(0, 999), EXPORTS);
   t.match(run, { status: 2, stdout: /^$/, stderr: /^compare: in.json is not JSON[^\n]*\n$/ });
