@@ -289,7 +289,7 @@ t.test("sizes marks the size that each port picks", async (t) => {
     FULL ? /^node sync 8190,deno native 1048572$/ : /^deno native 1048572$/,
   );
   t.ok(
-    rows.some(({ condition }) => condition === "the tuner"),
-    "the row for the port's own choice keeps its released name",
+    rows.some(({ condition }) => condition === "its own choice"),
+    "the row for the port's own choice has the name that the report shows",
   );
 });

@@ -15,9 +15,6 @@ import { findReader, settingsOf, streamSeconds } from "../streaming.js";
 const TARGETS = [4, 8, 16, 32, 64, 128, 256, 1024, 4096].map((KiB) => KiB * 1024);
 const QUICK_TARGETS = [4, 8, 16, 32, 64, 1024].map((KiB) => KiB * 1024);
 
-/** The exports give the row of the port's own choice this name, and released names never change. */
-const OWN_CHOICE_IN_EXPORTS = "the tuner";
-
 /**
  * @param {Options} options
  * @param {Executor} executor
@@ -68,7 +65,7 @@ export async function plan(options, executor) {
       };
       trials.push(
         trial(
-          { ...label, condition: blockBytes ? size(blockBytes) : OWN_CHOICE_IN_EXPORTS },
+          { ...label, condition: blockBytes ? size(blockBytes) : "its own choice" },
           {
             check: async () => ({
               checkedBytes: await executor.checkBytes(argv, line, { bytes: 3 * bytes }),
