@@ -208,9 +208,9 @@ t.test("under nohup, SIGHUP is no interruption", async (t) => {
 });
 
 t.test("a process that leaves its group is held to the memory cap", async (t) => {
-  const hog = add({
-    hog: `yes & setsid -w ${NODE26} -e 'for (const all = []; ; ) all.push(Buffer.alloc(1e7, 1))'`,
-  });
+  // The program takes a little more than the cap of 1 GiB, and ends by itself if nothing stops it.
+  const program = "const held = Buffer.alloc(1100 * 2 ** 20, 1); setTimeout(() => held, 60_000)";
+  const hog = add({ hog: `yes & setsid -w ${NODE26} -e '${program}'` });
   t.match(await compare([...BRIEF, "--duration=40", ...hog, "--only=hog", "--baseline=hog"]), {
     status: 1,
     stdout: "passed the memory cap",
