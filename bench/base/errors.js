@@ -16,6 +16,13 @@ export class Outcome extends Error {
   }
 }
 
+/**
+ * Attaches data to an error. If the error ends a case, the data is saved among the facts of that case.
+ * @param {Error} error
+ * @param {object} facts
+ */
+export const withFacts = (error, facts) => Object.assign(error, { facts });
+
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 

@@ -12,6 +12,11 @@ export function figure(value) {
   });
 }
 
+/** @param {number} value It gets at most two significant digits, which suits a sentence. */
+export const roughly = (value) => value.toLocaleString("en-US", { maximumSignificantDigits: 2 });
+
+/** @typedef {(value: number) => string} Digits Either `figure` or `roughly`. */
+
 /** @param {number} bytes */
 export function size(bytes) {
   if (bytes === 1) return "1 byte";
@@ -21,33 +26,37 @@ export function size(bytes) {
   return `${Number(value.toPrecision(value < 1000 ? 3 : 4))} ${units[power]}`;
 }
 
-/** @param {number} value @param {[least: number, suffix: string][]} units Largest first. */
-function scaled(value, units) {
+/**
+ * @param {number} value
+ * @param {Digits} digits
+ * @param {[least: number, suffix: string][]} units Largest first.
+ */
+function scaled(value, digits, units) {
   const [unit = 1, suffix = ""] = units.find(([least]) => value >= least) ?? units.at(-1) ?? [];
-  return figure(value / unit) + suffix;
+  return digits(value / unit) + suffix;
 }
 
-/** @param {number} bytes The bytes written in a second. */
-export const byteRate = (bytes) =>
-  scaled(bytes, [
+/** @param {number} bytes The bytes written in a second. @param {Digits} [digits] */
+export const byteRate = (bytes, digits = figure) =>
+  scaled(bytes, digits, [
     [2 ** 30, " GiB/s"],
     [2 ** 20, " MiB/s"],
     [2 ** 10, " KiB/s"],
     [1, " B/s"],
   ]);
 
-/** @param {number} seconds */
-export const duration = (seconds) =>
-  scaled(seconds, [
+/** @param {number} seconds @param {Digits} [digits] */
+export const duration = (seconds, digits = figure) =>
+  scaled(seconds, digits, [
     [1, " s"],
     [0.001, " ms"],
   ]);
 
-/** @param {number | undefined} rate */
-export const perSecond = (rate) =>
+/** @param {number | undefined} rate @param {Digits} [digits] */
+export const perSecond = (rate, digits = figure) =>
   rate === undefined
     ? "-"
-    : scaled(rate, [
+    : scaled(rate, digits, [
         [1e6, "M"],
         [1e3, "k"],
         [1, ""],

@@ -2,7 +2,7 @@
 import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { countLines, describeDifference } from "../base/bytes.js";
-import { BadInput, causeOf } from "../base/errors.js";
+import { BadInput, causeOf, withFacts } from "../base/errors.js";
 import { count, size } from "../base/numbers.js";
 import { plural } from "../base/plural.js";
 import { Child, withTimeout } from "../process/child.js";
@@ -145,9 +145,10 @@ export function startRace(rules) {
         );
         if (chunk.length > 0 ? chunk.equals(wanted.subarray(0, chunk.length)) : wanted.length === 0)
           return;
-        throw new Error(
-          `its output differs from that of ${against} at ${describeDifference(wanted, chunk, offset)}`,
-        );
+        const where = describeDifference(wanted, chunk, offset);
+        throw withFacts(new Error(`its output differs from that of ${against} at ${where}`), {
+          outputDiffers: true,
+        });
       }),
     );
     model ??= { name, path, bytes: found.bytes };

@@ -101,8 +101,10 @@ export async function runRounds({ trials, rounds, atOnce = 1 }, { signal, now, o
       const state = error instanceof Outcome ? error.state : "failed";
       // The earlier samples are dropped too, because a case that ended badly must never show as a
       // number.
-      for (const other of sameContender(planned))
-        Object.assign(other.case, { state, reason: messageOf(error), samples: [] });
+      for (const other of sameContender(planned)) {
+        const facts = { ...other.case.facts, ...Object(error).facts };
+        Object.assign(other.case, { state, reason: messageOf(error), facts, samples: [] });
+      }
     }
   }
 

@@ -1,7 +1,7 @@
 // Ranks the cases that ran under one condition, and shows them as a table. Every timed benchmark
 // uses this. A case's speed is held as a rate, of which more is always better.
 import { groupBy } from "../base/lists.js";
-import { byteRate, duration, figure } from "../base/numbers.js";
+import { byteRate, duration } from "../base/numbers.js";
 import {
   geometricMean,
   holdsOne,
@@ -13,6 +13,7 @@ import { table } from "./document.js";
 import { whyNoFigure } from "./frame.js";
 import { interval, times } from "./ratios.js";
 
+/** @import { Digits } from "../base/numbers.js" */
 /** @import { Case } from "../measure/case.js" */
 /** @import { Ratio } from "../results/statistics.js" */
 /** @import { RowBar } from "./document.js" */
@@ -21,7 +22,7 @@ import { interval, times } from "./ratios.js";
  * A measure says how a rate is shown.
  * @typedef {object} Measure
  * @property {string} title The heading of its column.
- * @property {(rate: number) => string} show Gives a rate with whichever unit suits it.
+ * @property {(rate: number, digits?: Digits) => string} show Gives a rate with whichever unit suits it.
  * @property {(rate: number) => number} length Gives the quantity that a bar's length stands for.
  * @property {(longest: number) => [name: string, size: number]} unitFor Picks one unit for all bars.
  * @property {string} better A sentence that says whether a long bar or a short one is better.
@@ -45,7 +46,7 @@ export const SPEED = {
 export const timeTaken = (title, work = 1) => ({
   title,
   isTime: true,
-  show: (rate) => duration(work / rate),
+  show: (rate, digits) => duration(work / rate, digits),
   length: (rate) => work / rate,
   unitFor: (longest) => (longest >= 10 ? ["seconds", 1] : ["ms", 0.001]),
   better: "A shorter bar is faster.",
@@ -125,8 +126,8 @@ export function scaleFor(entries, measure) {
   }
   return {
     unit,
-    /** @param {number} rate */
-    show: (rate) => `${figure(measure.length(rate) / unitSize)} ${unit}`,
+    /** @param {number} rate @param {Digits} digits */
+    show: (rate, digits) => `${digits(measure.length(rate) / unitSize)} ${unit}`,
     caption: `The figures are in ${unit}. ${measure.better}`,
     /** @param {Entry} entry */
     sizeOf: (entry) => sizeIn(entry, unitSize),

@@ -1,8 +1,10 @@
 // Puts claims into words. There is one sentence for each kind of claim, and one claim in a sentence.
+import { roughly } from "../base/numbers.js";
 import { geometricMean } from "../results/statistics.js";
 import { table } from "./document.js";
 import { interval, lowEnd, times } from "./ratios.js";
 
+/** @import { Digits } from "../base/numbers.js" */
 /** @import { Claim, Measured } from "./claims.js" */
 
 /**
@@ -10,24 +12,20 @@ import { interval, lowEnd, times } from "./ratios.js";
  * @typedef {object} Wording
  * @property {string} [context] Opens the sentence, as in "Through pv".
  * @property {(entries: Measured[]) => string} nameOf Names the subjects or the rivals of a claim.
- * @property {(rate: number) => string} show Gives a rate with its unit.
+ * @property {(rate: number, digits: Digits) => string} show Gives a rate with its unit.
  * @property {boolean | undefined} [isTime] True if `show` gives a time, and not a speed.
  * @property {string} [field] What is being ranked, as in "the fastest runtime".
  */
 
 /** @typedef {{ claim: Claim, text: string }} Statement */
 
-/** @param {string} shown Such as "23.6 GiB/s". It keeps two digits, as no run repeats the third. */
-const rounded = (shown) =>
-  shown.replace(/^[\d.,]+/, (digits) =>
-    Number(digits.replaceAll(",", "")).toLocaleString("en-US", { maximumSignificantDigits: 2 }),
-  );
-
 /** @param {Claim} claim @param {Wording} wording */
-function clauseOf(claim, { nameOf, show, isTime, field }) {
+function clauseOf(claim, { context, nameOf, show, isTime, field }) {
   const subjects = nameOf(claim.subjects);
   const rivals = claim.rivals.length > 0 ? nameOf(claim.rivals) : undefined;
-  const speed = rounded(show(geometricMean(claim.subjects.map(({ rate }) => rate)) ?? 0));
+  const speed = show(geometricMean(claim.subjects.map(({ rate }) => rate)) ?? 0, roughly);
+  // A clause with no context opens its sentence. A name keeps its case, since it may be a command.
+  const theRun = context ? "the run" : "The run";
   switch (claim.kind) {
     case "lead":
       return `${subjects} was the fastest${field ? ` ${field}` : ""}, at ${speed}`;
@@ -39,8 +37,8 @@ function clauseOf(claim, { nameOf, show, isTime, field }) {
       return rivals ? `${subjects} tied with ${rivals}` : `${subjects} tied at about ${speed}`;
     case "noisy":
       return rivals
-        ? `the run was too noisy to rank ${subjects} against ${rivals}`
-        : `the run was too noisy to pick the fastest of ${subjects}`;
+        ? `${theRun} was too noisy to rank ${subjects} against ${rivals}`
+        : `${theRun} was too noisy to pick the fastest of ${subjects}`;
     case "reader-limited":
       return `the reader limited ${subjects}, so they cannot be ranked`;
     case "alone":
@@ -58,11 +56,7 @@ export const say = (claims, wording) =>
   claims.map((claim) => {
     const clause = clauseOf(claim, wording);
     if (!clause) return { claim, text: ONE_ROUND };
-    // A name keeps its case, since it may be a command.
-    const text = wording.context
-      ? `${wording.context}, ${clause}.`
-      : `${clause.replace(/^the /, "The ")}.`;
-    return { claim, text };
+    return { claim, text: wording.context ? `${wording.context}, ${clause}.` : `${clause}.` };
   });
 
 /** @param {Statement[]} statements @returns {string[]} Their sentences, without repeats. */

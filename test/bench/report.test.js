@@ -226,7 +226,9 @@ t.test("a chart stands alone, and an export can have stdout to itself", async (t
 });
 
 t.test("a title is saved with the run, until another replaces it", async (t) => {
-  const titled = (await report(shootout, ["--title=My laptop", "--json=out.json"])).read("out.json");
+  const titled = (await report(shootout, ["--title=My laptop", "--json=out.json"])).read(
+    "out.json",
+  );
   t.match((await report(titled)).stdout, /^My laptop\n/);
   t.match((await report(titled, ["--title=Other"])).stdout, /^Other\n/);
 });

@@ -186,7 +186,7 @@ t.test("the ladder's card says why each bar is missing", async (t) => {
   const { lead, key, verdict } = await present(await saved("ladder"));
   const textsOf = (lesson) =>
     lead.bars.filter(({ label }) => label.startsWith(lesson)).map(({ text }) => text);
-  t.equal(textsOf("3.")[0], "out of memory");
+  t.equal(textsOf("3.")[0], "stopped");
   t.match(textsOf("13."), ["–", "–", /^\d/]);
   t.match(key.join(), /Marked as skipped: .*@std/);
   t.match(lead.caption, "A dash means that the lesson was not run");

@@ -1,4 +1,4 @@
-import { EarlyEnd, Outcome, TimedOut } from "../../base/errors.js";
+import { EarlyEnd, Outcome, TimedOut, withFacts } from "../../base/errors.js";
 import { size } from "../../base/numbers.js";
 import { trial } from "../../measure/rounds.js";
 import { recorded, runtimesFor, versionsOf } from "../../process/commands.js";
@@ -15,6 +15,9 @@ import { findReader, settingsOf, streamSeconds } from "../streaming.js";
 /** A lesson writes in one way from start to end, so checking this many of its bytes is enough. */
 const CHECKED_BYTES = 16384;
 
+/** @param {Rung["facts"]["stoppedFor"]} stoppedFor @param {string} reason */
+const stopped = (stoppedFor, reason) => withFacts(new Outcome("stopped", reason), { stoppedFor });
+
 /**
  * Marks a lesson as stopped, and not as failed, if it only queues its output. It then either reaches
  * the memory cap or falls silent, and that is what it is there to show.
@@ -25,12 +28,12 @@ const CHECKED_BYTES = 16384;
 const stoppedAtCap = (work, eatsMemory) =>
   work.catch((error) => {
     if (eatsMemory && error instanceof TimedOut)
-      throw new Outcome(
-        "stopped",
+      throw stopped(
+        "silence",
         "found the pipe full, and only queued from then on: that is its lesson",
       );
     if (!(error instanceof EarlyEnd && error.capped)) throw error;
-    throw new Outcome("stopped", `ate memory up to the ${size(MEMORY_CAP.bytes)} cap`);
+    throw stopped("memory", `ate memory up to the ${size(MEMORY_CAP.bytes)} cap`);
   });
 
 /**

@@ -44,8 +44,9 @@ const groupOf = ({ group }) =>
 
 /** @param {Rung} result @returns {string} The reason that it has no bar, in a word or two. */
 function whyNoBar(result) {
-  if (result.state !== "stopped") return identity(result).state;
-  return result.reason.includes("memory") ? "out of memory" : "only queued";
+  const { stoppedFor } = result.facts;
+  if (!stoppedFor) return identity(result).state;
+  return stoppedFor === "memory" ? "out of memory" : "only queued";
 }
 
 /** @param {Rung[]} cases @returns {string[]} The reasons that are too long to stand in the chart. */

@@ -102,7 +102,7 @@ export function present(run) {
       ? [table(["", "output", "lines a second", "CPU time", "peak memory"], 1, rows)]
       : []),
   ];
-  const hint = run.cases.some(({ reason }) => reason.startsWith("its output differs"))
+  const hint = run.cases.some(({ facts }) => facts.outputDiffers)
     ? [paragraph("To time programs that print different things, add --any-output.")]
     : [];
   const bytes = compared

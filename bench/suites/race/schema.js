@@ -7,6 +7,7 @@ const raced = caseWith(
   {
     lines: amount.optional(),
     peakBytes: amount.optional(),
+    outputDiffers: z.boolean().optional(),
     /** These are the faults that a slow reader or a non-blocking pipe brought out. */
     damage: z.array(z.enum(FINDINGS)).optional(),
   },

@@ -13,7 +13,7 @@ import { singleProcess } from "./summary.js";
 /** @import { Claim } from "../../report/claims.js" */
 /** @import { Block, Row } from "../../report/document.js" */
 /** @import { Entry } from "../../report/ranking.js" */
-/** @import { Statement } from "../../report/sentences.js" */
+/** @import { Statement, Wording } from "../../report/sentences.js" */
 /** @import { Summary } from "./summary.js" */
 
 /** Nobody notices a stall this short, which is about one frame of a display. */
@@ -25,8 +25,8 @@ const nameOf = (entries) =>
     entries.map(({ case: { name } }) => (entries.length > 1 ? name.replace(/ .*/, "") : name)),
   );
 
-/** @param {number} rate */
-const show = (rate) => `${perSecond(rate)} reads a second`;
+/** @type {Wording["show"]} */
+const show = (rate, digits) => `${perSecond(rate, digits)} reads a second`;
 
 /** @param {Summary[]} singles Those of one runtime. @param {string} runtime @returns {Statement[]} */
 function choiceForServer(singles, runtime) {
