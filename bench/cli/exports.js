@@ -29,7 +29,8 @@ export const FORMATS = {
   csv: async (_, document) => (await import("../report/csv.js")).toCsv(document),
   svg: async (_, document, style) => (await import("../report/svg.js")).toSvg(document, style),
   png: async (_, document) => (await import("../report/card.js")).toPng(document),
-  html: async (_, document) => (await import("../report/html.js")).toHtml(document),
+  html: async (_, document) =>
+    document.page?.(document.title) ?? (await import("../report/html.js")).toHtml(document),
 };
 
 /** @param {string} path */

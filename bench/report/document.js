@@ -85,6 +85,8 @@
  * @property {{ blocks: Block[], tight?: boolean, mostLines?: number }} [brief] All that a terminal
  *   shows without --full. It has no blank lines if it is `tight`, and is packed closer if it would
  *   be longer than `mostLines`.
+ * @property {(title: string) => Promise<string>} [page] Draws a page of its own, which --html writes
+ *   in place of the report.
  * @property {Record<string, string | number | boolean | undefined>[]} records The rows of the CSV file.
  */
 
