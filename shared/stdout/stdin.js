@@ -1,22 +1,26 @@
 // The entry of yes-ports/stdin. cjs/stdin.d.cts describes what it exports.
 import { stdout } from "./index.js";
+import { checkPath } from "./stdin/arguments.js";
+import { openFileSource } from "./stdin/file-source.js";
 import { createInput } from "./stdin/input.js";
-import { openSource } from "./stdin/sources.js";
+import { openStdinSource } from "./stdin/stdin-source.js";
+
+/** @import { Input } from "./stdin.d.ts" */
 
 /**
- * A program may load several copies of this package. They all use the object under this key, so
- * that one copy never hides the input that it has read ahead from another.
+ * A program may load several copies of this package. Those of one major version all use the object
+ * under this key, so that one copy never hides the input that it has read ahead from another.
  */
-const SHARED = Symbol.for("yes-ports/stdin@1");
+const SHARED = Symbol.for("yes-ports/stdin@2");
 
-/**
- * `flush` would also end stdout's burst, and the next few lines would each cost a system call.
- * index.js shares `writeHeld`, which does not, unless an older copy of the package was loaded first.
- * @type {() => void}
- */
-const writeHeldOutput =
-  Reflect.get(globalThis, Symbol.for("yes-ports/stdout@2")).writeHeld ?? stdout.flush;
+const flush = () => stdout.flush();
 
-/** @type {import("./stdin.d.ts").Input} */
-export const stdin = Reflect.get(globalThis, SHARED) ?? createInput(openSource(), writeHeldOutput);
+/** @type {Input} */
+export const stdin = Reflect.get(globalThis, SHARED) ?? createInput(openStdinSource(), flush);
 Reflect.defineProperty(globalThis, SHARED, { value: stdin });
+
+/** @param {unknown[]} args @returns {Input} */
+export function openInput(...args) {
+  const path = checkPath(args);
+  return path === "-" ? stdin : createInput(openFileSource(path), flush);
+}

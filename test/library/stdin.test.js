@@ -1,5 +1,6 @@
 // stdin on every kind of descriptor, and what waiting and reading cost.
 // Needs Linux: FFI for pseudo-terminals, /proc and strace
+// Runs alone in a full run: each runtime in turn holds 2 GiB of input
 import { writeSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
@@ -106,6 +107,17 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
     });
   }
 
+  for (const [loop, file] of name === "node 20" ? ECHOES : oneOf(ECHOES, turn)) {
+    t.test(`${name}, ${loop}: so is a reset that comes before the first read`, async (t) => {
+      const ends = openSockets();
+      writeSync(ends.write.fd, "whole\nhal");
+      writeSync(ends.read.fd, "unread");
+      ends.write.close();
+      const { run } = start(t, [...argv, file], ends);
+      t.equal((await run.ended).stdout, "whole\nECONNRESET\n");
+    });
+  }
+
   for (const [loop, file] of oneOf(ECHOES, turn + 1)) {
     t.test(`${name}, ${loop}: Ctrl-D on a terminal ends the input`, async (t) => {
       const script = 'SHELL=/bin/bash script -qec "$(printf "%q " "$@")" /dev/null';
@@ -166,10 +178,14 @@ for (const { name, argv } of onePerRuntime(RUNTIMES, 1)) {
         if (++n === 1) await new Promise((done) => setTimeout(done, 300));
         if (n === 300_000) break;
       }
-      for (const line of stdin.lines()) if (++n === 600_000) break;
+      for (const line of stdin.lines()) if (++n === 450_000) break;
+      for (const line of stdin.byteLines()) if (++n === 900_000) break;
       stdout.line(${RSS});`);
-    const { stdout } = await shell('yes "$(printf %0999d 0)" | "$@"', [...argv, slow]);
-    t.ok(Number.parseFloat(stdout) < 250, `${stdout.trim()} MiB after reading 600 MB`);
+    const { stdout } = await shell('yes "$(printf %0999d 0)" | head -c 1000000000 | "$@"', [
+      ...argv,
+      slow,
+    ]);
+    t.ok(Number.parseFloat(stdout) < 250, `${stdout.trim()} MiB after reading 900 MB`);
   });
 }
 
@@ -186,11 +202,22 @@ t.test("a program that keeps one line in a thousand keeps little of the rest", a
   t.ok(bytes < 15e6, `${bytes} bytes of heap for 100 MB of input`);
 });
 
-for (const { name, argv } of FULL ? RUNTIMES : []) {
-  t.test(`${name}: a line that never ends is refused`, async (t) => {
-    t.match(await shell('"$@" </dev/zero', [...argv, reader("stdin.line();")]), {
-      status: 1,
-      stderr: /a line is longer than the limit of 256 MiB/,
-    });
-  });
-}
+t.test("input over the real limits", { skip: !FULL && "only in a full run" }, async (t) => {
+  const line = reader("stdin.line();");
+  const bytes = reader(`try { stdin.bytes(); } catch ({ code }) { stdout.line(code); }
+    stdout.line(${RSS});
+    let length = 0;
+    for (const chunk of stdin.chunks()) length += chunk.length;
+    stdout.line(length);`);
+  for (const { name, argv } of RUNTIMES) {
+    t.match(
+      await shell('head -c 600000000 /dev/zero | "$@"', [...argv, line]),
+      { status: 1, stderr: /line 1 is longer than the limit of 256 MiB/ },
+      `${name} refuses a line that does not end`,
+    );
+    const { stdout } = await shell('head -c 2147483649 /dev/zero | "$@"', [...argv, bytes]);
+    const [code, mebibytes, length] = stdout.split("\n");
+    t.strictSame([code, length], ["ERR_INPUT_TOO_LONG", "2147483649"], `${name} loses nothing`);
+    t.ok(mebibytes < 1.25 * 2048, `${name} refuses 2 GiB and a byte, holding ${mebibytes} MiB`);
+  }
+});

@@ -7,6 +7,7 @@ import t from "tap";
 import { program, RUNTIMES } from "../support/library.js";
 import { run } from "../support/portable.js";
 import { ENV, scratch, WINDOWS } from "../support/project.js";
+import { FULL } from "../support/sampling.js";
 import { converse, reader, STDIN } from "../support/stdin.js";
 
 const folder = scratch();
@@ -68,9 +69,53 @@ const questions = reader(`
   }`);
 const ANSWERED = "name? Zoë\ncolour? red\nsize? 9\nnumber? 7\n";
 
+/** Each runtime has a decoder of its own, so each is compared with the model. */
+const model = program(
+  "console.log((await firstMismatch(...process.argv.slice(2).map(Number))) ?? 'all match');",
+  `import { firstMismatch } from "${new URL("../support/stdin-model.js", import.meta.url)}";`,
+);
+
+const SHEET = join(folder, "sheet é.csv");
+writeFileSync(SHEET, Buffer.from("a,1\rb,2\rJos\xe9 \x80\r", "latin1"));
+const files = reader(`
+  import { Readable } from "node:stream";
+  import { pathToFileURL } from "node:url";
+  const [sheet, missing] = process.argv.slice(2);
+  const input = openInput(sheet);
+  try { for await (const line of input.lines()) stdout.line(line); }
+  catch ({ message }) { stdout.line(message.split(". ")[0]); }
+  stdout.line(input.line({ encoding: "windows-1252" }));
+  try { openInput(missing); } catch ({ code, message }) { stdout.line(code + " " + message.includes("missing.txt")); }
+  try { openInput(sheet, { encoding: "latin1" }); } catch ({ name }) { stdout.line(name); }
+
+  const [first, second] = [openInput(sheet), openInput(pathToFileURL(sheet))];
+  stdout.line([first.line(), second.line(), first.line(), first.isTerminal].join(" "));
+  first.close();
+  first.close();
+  stdout.line(first.line() + " " + second.bytes().toString("hex", 0, 2));
+
+  openInput("-").close();
+  const lines = openInput("-").lines();
+  const two = lines.take ? lines.take(2).map(Number).toArray() : [lines.next().value, lines.next().value];
+  stdout.line(two + " " + (lines[Symbol.iterator]() === lines) + " " + stdin.byteLines().next().value.toString("hex"));
+  for await (const chunk of Readable.from(stdin.chunks())) stdout.write("" + chunk);`);
+
 t.jobs = 2;
-for (const { name, argv } of RUNTIMES) {
+for (const [turn, { name, argv }] of RUNTIMES.entries()) {
   t.test(name, async (t) => {
+    const seeds = [100_000 * (turn + 1), FULL ? 3000 : 120];
+    t.strictSame(await given([...argv, model, ...seeds]), ok("all match\n"), "the model");
+
+    const paths = [SHEET, join(folder, "missing.txt")];
+    const permission = name === "deno" ? [`--allow-read=${paths}`] : [];
+    t.strictSame(
+      await given([...argv, ...permission, files, ...paths], "1\n2\n3\na,b\n"),
+      ok(
+        `a,1\nb,2\n${SHEET}: line 3 is not valid UTF-8\nJosé €\nENOENT true\nTypeError\n` +
+          "a,1 a,1 b,2 false\nundefined 622c\n1,2 true 330a\na,b\n",
+      ),
+      "files have the same calls, loops are iterators, and bytes are Buffers",
+    );
     t.strictSame(
       await given([...argv, mixedLoops], ROWS.join("\n")),
       ok(NUMBERED),
@@ -170,14 +215,3 @@ for (const { name, argv } of RUNTIMES) {
     }
   });
 }
-
-t.test("beside an older copy of the library, it flushes that copy's stdout", async (t) => {
-  const beside = program(
-    `const stdout = { flush: () => console.log("flushed") };
-    globalThis[Symbol.for("yes-ports/stdout@2")] = { stdout };
-    const { stdin } = await import("${STDIN}");
-    console.log(stdin.line());`,
-    "",
-  );
-  t.strictSame(await given([...RUNTIMES[0].argv, beside], "a\n"), ok("flushed\na\n"));
-});

@@ -2,9 +2,12 @@ import { LIBRARY, program } from "./library.js";
 
 export const STDIN = new URL("../../shared/stdout/stdin.js", import.meta.url).href;
 
-/** Saves a program that has `stdin`, `stdout` and `stderr` imported. */
+/** Saves a program that has `stdin`, `openInput`, `stdout` and `stderr` imported. */
 export const reader = (code) =>
-  program(code, `import { stdin } from "${STDIN}"; import { stderr, stdout } from "${LIBRARY}";`);
+  program(
+    code,
+    `import { openInput, stdin } from "${STDIN}"; import { stderr, stdout } from "${LIBRARY}";`,
+  );
 
 /**
  * Plays the other side of a dialogue. Each step waits until the program has printed its text, and

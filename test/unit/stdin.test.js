@@ -1,119 +1,140 @@
 // The rules of stdin, over a source that gives prepared pieces.
-import { setImmediate } from "node:timers/promises";
 import t from "tap";
-import { createInput } from "../../shared/stdout/stdin/input.js";
-import { LIMITS, READ_BYTES } from "../../shared/stdout/stdin/read-ahead.js";
-import { seeded } from "../support/lines.js";
+import { DEFAULTS } from "../../shared/stdout/stdin/arguments.js";
+import { TextLines } from "../../shared/stdout/stdin/lines.js";
+import { LIMITS, READ_BYTES, ReadAhead } from "../../shared/stdout/stdin/read-ahead.js";
 import { FULL } from "../support/sampling.js";
+import { awaiting, collect, firstMismatch, inputOf } from "../support/stdin-model.js";
 
-/** Each piece is one read: text, bytes, or an error to throw. `log` lists the flushes, reads and turns. */
-function inputOf(pieces, limits) {
-  const left = pieces.map((piece) => (typeof piece === "string" ? Buffer.from(piece) : piece));
-  const log = [];
-  function readSync(space) {
-    log.push("read");
-    const piece = left.shift() ?? Buffer.alloc(0);
-    if (piece instanceof Error) throw piece;
-    if (piece.length > space.length) left.unshift(piece.subarray(space.length));
-    space.set(piece.subarray(0, space.length));
-    return Math.min(piece.length, space.length);
+const utf16 = (text) => Buffer.from(text, "utf16le");
+const latin1 = (text) => Buffer.from(text, "latin1");
+const byteByByte = (bytes) => [...Buffer.from(bytes)].map((byte) => Buffer.of(byte));
+const INVALID = "ERR_INPUT_INVALID_TEXT";
+
+t.test(
+  "any calls with any options, on input cut at random places, match a simple model",
+  async (t) => {
+    t.equal(await firstMismatch(0, FULL ? 10_000 : 400), undefined);
+  },
+);
+
+t.test("where a line ends, whether the input comes whole or byte by byte", async (t) => {
+  const japanese = { encoding: "iso-2022-jp" };
+  for (const [input, options, lines] of [
+    ["", {}, []],
+    ["\n", {}, [""]],
+    ["a\r\r\nb\rc\u2028\v\f\x85d\r", {}, ["a", "", "b", "c\u2028\v\f\x85d"]],
+    ["\ufeff", {}, []],
+    ["\ufeff\ufeffa\n\ufeffb", {}, ["\ufeffa", "\ufeffb"]],
+    ["\ufeff", { keepEnds: true }, ["\ufeff"]],
+    ["\ufeffa\r\nb\r\rc", { keepEnds: true }, ["\ufeffa\r\n", "b\r", "\r", "c"]],
+    ["a\r\n\0\0b\r", { separator: "\0" }, ["a\r\n", "", "b\r"]],
+    ["a\r\nb\rc\n", { separator: "\n" }, ["a\r", "b\rc"]],
+    ["a\n\n\nb\n\n\n\n", { separator: "\n\n" }, ["a", "\nb", ""]],
+    [latin1("Jos\xe9\nJos\xe8 \x80\n"), { encoding: "windows-1252" }, ["José", "Josè €"]],
+    [latin1("a\xa7b"), { encoding: "latin1", separator: "§" }, ["a", "b"]],
+    [latin1("Jos\xe9\n"), { fatal: false }, ["Jos\ufffd"]],
+    [utf16("\ufeff上ਊ\u0a41\u4e00\r\nč\r"), { encoding: "utf-16le" }, ["上ਊ\u0a41\u4e00", "č"]],
+    [utf16("\ufeff\u4e00\u0a41\r\nb").swap16(), { encoding: "utf-16be" }, ["\u4e00\u0a41", "b"]],
+    // The second byte of ポ is that of |.
+    [latin1("\x83||a"), { encoding: "shift_jis", separator: "|" }, ["ポ", "a"]],
+    [latin1("\x949\xfc6|\x81|"), { encoding: "gb18030", separator: "|" }, ["😀", "亅"]],
+    [latin1("\x810|a"), { encoding: "gb18030", separator: "|", fatal: false }, ["\ufffd0", "a"]],
+    ["\x1b(J\\\r\n\\\n\x1b(B\\\n", japanese, ["¥", "¥", "\\"]],
+    ['\x1b$B$"!"$$\x1b(B', { ...japanese, separator: "、" }, ["あ", "い"]],
+  ]) {
+    for (const pieces of [[input], byteByByte(input)])
+      t.strictSame([...inputOf(pieces).stdin.lines(options)], lines, encodeURI(lines));
   }
-  const source = {
-    readSync,
-    read: (space) => setImmediate().then(() => readSync(space)),
-    turn: () => setImmediate(log.push("turn")),
-    isTerminal: () => false,
-  };
-  return { stdin: createInput(source, () => log.push("flush"), limits), log };
-}
-
-const awaiting = (iterable) => iterable[Symbol.asyncIterator]();
-
-async function collect(iterable) {
-  const items = [];
-  for await (const item of iterable) items.push(item);
-  return items;
-}
-
-const FRAGMENTS = [
-  ...["\n", "\n", "\n", "\r\n", "\r", "a", "word ", "é", "日本語", "🐢", "\ufeff", "\u2028", "\0"],
-  // These are not UTF-8: a stray byte, half of a character, and a surrogate.
-  ...[[0xff], [0xe6, 0x97], [0xed, 0xa0, 0x80]],
-].map((fragment) => Buffer.from(fragment));
-
-function randomBytes({ int, pick }) {
-  const parts = Array.from({ length: pick([int(0, 6), int(0, 60), int(0, 6000)]) }, () =>
-    pick(FRAGMENTS),
-  );
-  // A long line ends near the size of a block, or needs a larger buffer.
-  const long = Buffer.alloc(pick([0, 0, int(4090, 4100), int(1, 3 * READ_BYTES)]), "xyé");
-  return Buffer.concat(parts.toSpliced(int(0, parts.length), 0, long));
-}
-
-function cutAtRandom(bytes, { int, pick }) {
-  const largest = bytes.length < 500 ? pick([1, 5, 500]) : pick([300, 9000, READ_BYTES]);
-  const pieces = [];
-  for (let at = 0; at < bytes.length; at += pieces.at(-1).length)
-    pieces.push(bytes.subarray(at, at + int(1, largest)));
-  return pieces;
-}
-
-t.test("random input, cut at random places, gives the lines of a simple split", async (t) => {
-  for (let seed = 0; seed < (FULL ? 5000 : 300); seed++) {
-    const random = seeded(seed);
-    const bytes = randomBytes(random);
-    const expected = new TextDecoder().decode(bytes).split(/\r?\n/);
-    if (expected.at(-1) === "") expected.pop();
-    const { stdin } = inputOf(cutAtRandom(bytes, random));
-    const lines = seed % 4 ? [...stdin.lines()] : await collect(stdin.lines());
-    if (JSON.stringify(lines) !== JSON.stringify(expected))
-      return t.strictSame(lines, expected, `seed ${seed}`);
-  }
-  t.pass("every seed");
 });
 
-t.test("any mixture of calls shares one position, and returns the bytes unchanged", async (t) => {
-  for (let seed = 0; seed < (FULL ? 5000 : 200); seed++) {
-    const random = seeded(seed);
-    const bytes = randomBytes(random);
-    const { stdin } = inputOf(cutAtRandom(bytes, random));
-    let at = 0;
-    const textTo = (end) =>
-      new TextDecoder("utf-8", { ignoreBOM: at > 0 }).decode(bytes.subarray(at, end));
-    /** Chunks are compared last, to show that later reads leave them alone. */
-    const pairs = [];
-    for (let calls = random.int(0, 40); calls > 0; calls--) {
-      const isLine = random.int(0, 5) > 0;
-      const iterable = isLine ? stdin.lines() : stdin.chunks();
-      const [value] = random.int(0, 1) ? iterable : [(await awaiting(iterable).next()).value];
-      const end = isLine ? bytes.indexOf("\n", at) + 1 || bytes.length : at + (value?.length ?? 1);
-      const rest = isLine ? textTo(end) : bytes.subarray(at, end);
-      pairs.push([
-        value,
-        rest.length === 0 ? undefined : isLine ? rest.replace(/\r?\n$/, "") : rest,
-      ]);
-      at = end;
+t.test("byteLines changes nothing, and a separator may be any bytes", async (t) => {
+  const linesOf = (input, options) =>
+    [...inputOf([latin1(input)]).stdin.byteLines(options)].map((line) => line.toString("latin1"));
+  t.strictSame(linesOf("\xef\xbb\xbf\xe9\r\n\r\n\rb"), ["\xef\xbb\xbf\xe9\r\n", "\r\n", "\rb"]);
+  t.strictSame(linesOf("a\xffb", { separator: Uint8Array.of(255) }), ["a\xff", "b"]);
+  t.strictSame(linesOf("\xe9\xc3\xa9b", { separator: "é" }), ["\xe9\xc3\xa9", "b"]);
+});
+
+t.test("a line that ends in \\r comes at once, and no later call gets its \\n", async (t) => {
+  for (const next of [
+    (stdin) => stdin.line({ keepEnds: true }),
+    (stdin) => stdin.text(),
+    (stdin) => `${stdin.bytes()}`,
+    (stdin) => `${stdin.byteLines().next().value}`,
+    async (stdin) => (await collect(stdin.chunks())).join(""),
+  ]) {
+    for (const [encoding, pieces] of [
+      ["utf-8", ["a\r", "\n", "\n"]],
+      ["utf-16le", ["a\0\r\0", "\n", "\0\n"]],
+    ]) {
+      const { stdin, log } = inputOf(pieces);
+      t.strictSame([stdin.line({ encoding }), log], ["a", ["flush", "read"]]);
+      t.equal(await next(stdin), "\n");
     }
-    pairs.push(seed % 2 ? [stdin.text(), textTo()] : [stdin.bytes(), bytes.subarray(at)]);
-    pairs.push([stdin.line(), undefined], [stdin.text(), ""], [stdin.bytes(), Buffer.alloc(0)]);
-    const wrong = pairs.find(([got, wanted]) =>
-      Buffer.isBuffer(wanted) ? !wanted.equals(got) : got !== wanted,
-    );
-    if (wrong) return t.strictSame(...wrong, `seed ${seed}`);
   }
-  t.pass("every seed");
 });
 
-t.test("where a line ends", async (t) => {
-  for (const [input, lines] of [
-    ["", []],
-    ["\n", [""]],
-    ["a\r\r\nb\rc\u2028d\r", ["a\r", "b\rc\u2028d\r"]],
-    ["\ufeff", []],
-    ["\ufeff\ufeffa\n\ufeffb", ["\ufeffa", "\ufeffb"]],
-  ])
-    t.strictSame([...inputOf([input]).stdin.lines()], lines, encodeURI(input));
+t.test("invalid text is an error that names its line, and loses nothing", async (t) => {
+  const { stdin } = inputOf([
+    "1\n2\n3\n4\n5",
+    latin1(`\n6\r7\r\n${"ok\n".repeat(5000)}Jos\xe9\nend`),
+  ]);
+  stdin.line();
+  stdin.byteLines().next();
+  stdin.chunks().next();
+  const error = {
+    code: INVALID,
+    message: /^stdin: line 5008 is not valid UTF-8\..*encoding.*fatal.*byteLines/,
+  };
+  t.throws(stdin.text, error);
+  let delivered = 0;
+  t.throws(() => {
+    for (const _ of stdin.lines()) delivered++;
+  }, error);
+  t.equal(delivered, 5003);
+  await t.rejects(collect(stdin.lines()), error);
+  t.strictSame([stdin.line({ encoding: "latin1" }), stdin.line()], ["José", "end"]);
+
+  const marked = inputOf([utf16("\ufeffERROR a\r\n")]).stdin;
+  t.throws(marked.line, { message: /line 1 is not valid UTF-8/ });
+  t.equal(marked.text({ encoding: "utf-16le" }), "ERROR a\r\n");
+  const odd = inputOf(["a\0\n\0b"]).stdin.lines({ encoding: "utf-16le" });
+  t.throws(() => [...odd], { code: INVALID, message: /line 2 is not valid UTF-16LE/ });
 });
+
+t.test(
+  "an argument that a call does not take is a TypeError that says what to write",
+  async (t) => {
+    const { stdin, log } = inputOf(["a\n"]);
+    for (const [call, args, message] of [
+      ["lines", ["file.txt"], 'openInput("file.txt").lines()'],
+      ["text", ["latin1"], 'text({ encoding: "latin1" })'],
+      ["bytes", ["utf8"], 'text({ encoding: "utf8" })'],
+      ["byteLines", ["\0"], 'byteLines({ separator: "\\u0000" })'],
+      ["lines", [{ seperator: "," }], "It takes: encoding, fatal, separator, keepEnds"],
+      ["text", [{ separator: "," }], 'no option "separator"'],
+      ["byteLines", [{ encoding: "utf-8" }], 'no option "encoding"'],
+      ["chunks", [{}], "no argument"],
+      ["close", [true], "no argument"],
+      ["line", [null], "got null"],
+      ["line", [{}, 1], "got 1"],
+      ["lines", [() => {}], "Function"],
+      ["lines", [{ encoding: "utf-9" }], "a label that TextDecoder knows"],
+      ["lines", [{ fatal: "false" }], "true or false"],
+      ["lines", [{ keepEnds: 1 }], "true or false"],
+      ...["", 0, /,/, "\ud83d", "\ufffd"].map((separator) => [
+        "lines",
+        [{ separator }],
+        "separator",
+      ]),
+      ...["", 10, Buffer.of()].map((separator) => ["byteLines", [{ separator }], "separator"]),
+    ])
+      t.throws(() => stdin[call](...args), { name: "TypeError", message }, message);
+    t.strictSame(log, [], "nothing was read");
+    t.equal(stdin.line({ encoding: undefined, separator: undefined }), "a");
+  },
+);
 
 t.test("it reads only when asked, flushes first, and never reads after the end", async (t) => {
   for (const next of [(stdin) => stdin.line(), (stdin) => awaiting(stdin.lines()).next()]) {
@@ -150,6 +171,7 @@ t.test("input over a limit is refused at once, and can still be read in chunks",
     const { stdin, log } = inputOf([longest, "x\n", "more"], limits);
     t.throws(stdin[call], refusal);
     t.equal(log.length, 2 * (limit / READ_BYTES + 1), "it reads no further");
+    t.throws(stdin[call], refusal, "a second time");
     t.equal(Buffer.concat([...stdin.chunks()]).length, limit + 6);
   }
   const { stdin } = inputOf([longest, "x"], limits);
@@ -158,27 +180,101 @@ t.test("input over a limit is refused at once, and can still be read in chunks",
   t.ok(LIMITS.text < 2 ** 29 - 24, "the longest text fits in a string of V8");
 });
 
+t.test("after a line is refused, a chunk ends with that line's whole ending", async (t) => {
+  const limits = { ...LIMITS, line: 1000 };
+  for (const [options, ending, encode = latin1] of [
+    [{}, "\n"],
+    [{}, "\r\n"],
+    [{}, "\r"],
+    [{ separator: "--" }, "--"],
+    [{ encoding: "utf-16le" }, "\r\n", utf16],
+    [{ encoding: "shift_jis", separator: "||" }, "||"],
+  ]) {
+    for (const length of [1001, READ_BYTES - 1, 2 * READ_BYTES + 1]) {
+      const [long, end] = [encode("x".repeat(length) + ending), encode(ending)];
+      const all = Buffer.concat([long, encode(`next${ending}`), Buffer.of(0xff)]);
+      for (const pieces of [[all], [long.subarray(0, -1), all.subarray(long.length - 1)]]) {
+        const { stdin } = inputOf(pieces, limits);
+        t.throws(() => stdin.line(options), { message: /line 1 is longer.*chunks\(\)/ });
+        const chunks = [];
+        for (const chunk of stdin.chunks()) {
+          chunks.push(chunk);
+          if (chunk.subarray(-end.length).equals(end)) break;
+        }
+        t.strictSame([Buffer.concat(chunks).equals(long), stdin.line(options)], [true, "next"]);
+        t.throws(() => stdin.line(options), { message: /line 3 is not valid/ });
+      }
+    }
+  }
+});
+
+/** Runs a function, and returns how many bytes it has copied, searched or decoded. */
+function workOf(run) {
+  let work = 0;
+  const typedArray = Object.getPrototypeOf(Uint8Array.prototype);
+  const costs = [
+    [typedArray, "indexOf", (self, [, from = 0]) => self.length - from],
+    [typedArray, "lastIndexOf", (self) => self.length],
+    [typedArray, "copyWithin", (_, [, from, to]) => to - from],
+    [typedArray, "set", (_, [bytes]) => bytes.length],
+    [TextDecoder.prototype, "decode", (_, [bytes]) => bytes?.length ?? 0],
+  ];
+  const originals = costs.map(([owner, name, cost]) => {
+    const original = owner[name];
+    owner[name] = function (...args) {
+      work += cost(this, args);
+      return original.apply(this, args);
+    };
+    return [owner, name, original];
+  });
+  try {
+    run();
+  } finally {
+    for (const [owner, name, original] of originals) owner[name] = original;
+  }
+  return work;
+}
+
 t.test(
-  "a long line that trickles in is searched and copied a bounded number of times",
+  "a long line that trickles in is copied and decoded a bounded number of times",
   async (t) => {
-    const typedArray = Object.getPrototypeOf(Uint8Array.prototype);
     const pieces = Array(4000).fill(Buffer.alloc(1000, "x"));
-    const { stdin } = inputOf(["first\n", ...pieces]);
-    let work = 0;
-    const originals = ["indexOf", "lastIndexOf", "copyWithin", "set"].map((name) => {
-      const original = typedArray[name];
-      typedArray[name] = function (...args) {
-        work += name === "set" ? args[0].length : this.length;
-        return original.apply(this, args);
-      };
-      return [name, original];
-    });
-    const lengths = [...stdin.lines()].map((line) => line.length);
-    Object.assign(typedArray, Object.fromEntries(originals));
-    t.strictSame(lengths, [5, 4e6]);
-    t.ok(work > 4e6 && work < 5 * 4e6, `${work} bytes were touched`);
+    for (const [call, options] of [
+      ["lines", {}],
+      ["lines", { separator: "\0" }],
+      ["lines", { encoding: "shift_jis", separator: "|" }],
+      ["byteLines", {}],
+    ]) {
+      const { stdin } = inputOf(pieces);
+      const work = workOf(() => t.equal(stdin[call](options).next().value.length, 4e6));
+      t.ok(work > 4e6 && work < 8 * 4e6, `${work} bytes were touched`);
+    }
   },
 );
+
+t.test("the search for a line's end looks at each byte a bounded number of times", async (t) => {
+  for (const options of [{}, { keepEnds: true }, { encoding: "utf-16le" }, { separator: "xy" }]) {
+    let looks = 0;
+    const ahead = new ReadAhead();
+    ahead.bytes = new Proxy(Buffer.alloc(50_000, "x"), {
+      get(bytes, key) {
+        looks++;
+        return typeof bytes[key] === "function" ? bytes[key].bind(bytes) : bytes[key];
+      },
+    });
+    const lines = new TextLines({ ahead, limits: LIMITS }, { ...DEFAULTS, ...options });
+    for (ahead.end = 0; ahead.end < 50_000; ahead.end += 100) lines.take();
+    t.ok(looks > 20_000 && looks < 4 * 50_000, `${looks} looks`);
+  }
+});
+
+t.test("a program that changes calls at every line decodes little in vain", async (t) => {
+  const { stdin } = inputOf(["123456789\n".repeat(10_000)]);
+  const work = workOf(() => {
+    while (stdin.line() !== undefined) stdin.line({ keepEnds: true });
+  });
+  t.ok(work < 4 * 100_000, `${work} bytes were touched`);
+});
 
 t.test("several loops and calls of next get the lines in the order that they asked", async (t) => {
   const { stdin } = inputOf(["1\n2", "\n3\n4\n5", "\n6\n"]);
@@ -190,7 +286,8 @@ t.test("several loops and calls of next get the lines in the order that they ask
 t.test("a blocking call is refused while a loop waits, and nothing is lost", async (t) => {
   const { stdin } = inputOf(["1\n", "2\n"]);
   const waiting = awaiting(stdin.lines()).next();
-  t.throws(stdin.line, { code: "ERR_INPUT_BUSY" });
+  for (const call of [stdin.line, stdin.text, stdin.bytes])
+    t.throws(call, { code: "ERR_INPUT_BUSY" });
   t.strictSame([(await waiting).value, stdin.line()], ["1", "2"]);
 });
 
@@ -218,3 +315,20 @@ t.test("a slow for await loop gives the event loop turns, though no read is need
     t.ok(turns >= fewest && turns <= most, `${turns} turns in ${lines} lines of ${msEach} ms`);
   }
 });
+
+t.test(
+  "on a Windows console, Ctrl-Z ends the input, and invalid text points to for await",
+  async (t) => {
+    const console = { isWindows: true, isTerminal: () => true };
+    const typed = ["a\x1a\r\n", "\x1a\r\n", "b\r\n"];
+    t.strictSame(await collect(inputOf(typed, LIMITS, console).stdin.lines()), ["a\x1a"]);
+    t.strictSame([...inputOf(typed, LIMITS, console).stdin.lines()], ["a\x1a"]);
+    t.equal(
+      [...inputOf(typed, LIMITS, { isWindows: true }).stdin.lines()].length,
+      3,
+      "not in a file",
+    );
+    const { stdin } = inputOf([latin1("h\x82llo\r\n")], LIMITS, console);
+    t.throws(stdin.line, { code: INVALID, message: /use for await/ });
+  },
+);
