@@ -1,5 +1,4 @@
-// What the Windows builds show on a console, and what they read from one.
-import { setTimeout as delay } from "node:timers/promises";
+// What the Windows builds show on a console, and then what they read from one.
 import { until } from "../support/shell.js";
 import { onConsole, RUNTIMES, report } from "./console.js";
 
@@ -20,20 +19,6 @@ for (const [name, [runtime, port]] of Object.entries(RUNTIMES)) {
     run.child.stdin.write("\x03");
     await until(run.hasEnded, "Ctrl-C", 5).catch(run.stop);
   }
-
-  // On Node and Deno, a blocking read gets the console's code page, so only ASCII is typed for it.
-  const run = onConsole(`${runtime} project/test/fixtures/stdin/typed.mjs`);
-  for (const [prompt, answer] of [
-    [/first\?/, "hello\r"],
-    [/second\?/, "héllo\r"],
-  ]) {
-    await until(() => run.shown(prompt).length > 0 || run.hasEnded(), prompt).catch(() => {});
-    // Wine takes over the terminal only when the read begins, and until then Enter is not seen.
-    await delay(1000);
-    run.child.stdin.write(answer);
-  }
-  await until(run.hasEnded, "its end", 10).catch(run.stop);
-  const ok =
-    run.shown(/\[h\S*llo\]/g).join() === "[hello],[h%C3%A9llo]" && run.child.exitCode === 0;
-  report(ok, `${name}, stdin`, run);
 }
+
+await import("./windows-console-input.js");
