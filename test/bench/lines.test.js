@@ -39,6 +39,7 @@ t.test("the filters", async (t) => {
     "readline and console.log on node26": "ok",
     "yes-ports/stdin on node26": "ok",
     "yes-ports/stdin for await on node26": "ok",
+    "yes-ports/stdin byteLines on node26": "ok",
   });
   const linesOf = (row) => Math.round(row.lines_per_second * row.seconds);
   for (const row of rows.filter(({ state }) => state !== "skipped"))

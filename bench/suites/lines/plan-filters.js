@@ -19,6 +19,7 @@ const SCRIPTS = [
   { group: FILTER.usual, file: "readline.js", batches: false },
   { group: "yes-ports/stdin", file: "blocking.js", batches: true },
   { group: "yes-ports/stdin for await", file: "awaited.js", batches: true },
+  { group: "yes-ports/stdin byteLines", file: "bytes.js", batches: true },
 ];
 /** This many lines take the fastest filter several times as long as a runtime's start-up. */
 const MANY_LINES = 3e6;
