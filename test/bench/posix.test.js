@@ -6,6 +6,7 @@ import { check } from "../support/check.js";
 import { BRIEF, compare } from "../support/compare.js";
 import { NODE26, ROOT } from "../support/project.js";
 import { FULL } from "../support/sampling.js";
+import { launch, shell, until } from "../support/shell.js";
 
 const env = { YES_PORTS_SYSTEM: "posix" };
 const rowsOf = async (args) =>
@@ -24,6 +25,25 @@ t.test("the shootout, through a real pipe", async (t) => {
 if (FULL) {
   t.test("the ladder", async (t) => {
     t.match(await rowsOf(["ladder", ...BRIEF, "--only=12 node"]), [{ state: "ok", ratio: /^\d/ }]);
+  });
+}
+
+/** Each script prints the id of a process that has left its group, and that ends after a minute. */
+const ESCAPES = {
+  "a grandchild": `perl -e '$| = 1; setpgrp; print "$$\\n"; sleep 60' & wait`,
+  "an orphan": `echo "$(perl -e 'fork and exit; setpgrp; print $$; close STDOUT; sleep 60')"; sleep 60`,
+};
+
+for (const [what, script] of Object.entries(ESCAPES)) {
+  t.test(`${what} that has just left its group is stopped with the rest`, async (t) => {
+    const argv = [NODE26, join(ROOT, "test/fixtures/escaping-grandchild.js"), script];
+    const run = launch('exec "$@"', argv, { env, stdio: "pipe" });
+    await until(() => /^\d+\n$/.test(run.stdout), "the process's id");
+    const isDead = async () =>
+      /^\s*(Z|$)/.test((await shell('ps -o stat= -p "$1"', [run.stdout.trim()])).stdout);
+    await t.resolves(until(isDead, "its end", 10));
+    run.child.stdin.end();
+    await run.ended;
   });
 }
 
