@@ -1,10 +1,5 @@
 import { Outcome } from "../../base/errors.js";
-import {
-  judgeLateReader,
-  profileOf,
-  recordLateReader,
-  recordReference,
-} from "../../check/index.js";
+import { findingsUnderLateReaders } from "../../check/index.js";
 import { trial } from "../../measure/rounds.js";
 import { recorded, runtimesFor, scriptCommand, versionsOf } from "../../process/commands.js";
 import { select } from "../select.js";
@@ -26,19 +21,7 @@ const DAMAGE = ["cut-output", "wrong-bytes", "fails-when-non-blocking", "fails-i
 
 /** @param {string[]} argv @returns The ways in which check's late readers spoil its output. */
 async function damageUnderHardReaders(argv) {
-  const references = [await recordReference({ argv }, { seconds: 10 })];
-  const verdicts = await Promise.all(
-    /** @type {const} */ (["pipe", "socket", "non-blocking pipe"]).map(async (destination) => {
-      const recording = await recordLateReader({ argv }, profileOf(references), { destination });
-      return judgeLateReader(
-        recording,
-        { references },
-        { nonBlocking: destination === "non-blocking pipe" },
-      );
-    }),
-  );
-  const names = verdicts.flat().map(({ name }) => name);
-  return [...new Set(names.filter((name) => DAMAGE.includes(name)))];
+  return (await findingsUnderLateReaders(argv)).filter((name) => DAMAGE.includes(name));
 }
 
 /**
