@@ -21,7 +21,7 @@ import { existsSync } from "node:fs";
  * @property {"linux" | "posix"} name
  * @property {() => Promise<Channel>} openPipe An anonymous pipe, as a shell's `|` makes.
  * @property {(fd: number) => number | null} capacityOf The bytes that a pipe holds.
- * @property {() => Process[]} processes Lists at least the processes that started after this one, or none if they cannot be known.
+ * @property {(thorough?: boolean) => Process[]} processes Lists at least the processes that started after this one, or none if they cannot be known. Unless it is `thorough`, the list may be a moment old, and may lack the tags.
  * @property {() => string | undefined} whyNoProcesses
  * @property {(pids: number[]) => { now: number, peak: number } | undefined} memoryOf Resident bytes.
  * @property {(pids: number[]) => number | undefined} cpuOf Seconds.
