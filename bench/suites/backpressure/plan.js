@@ -14,7 +14,6 @@ import {
   runtimesFor,
   scriptCommand,
   versionsOf,
-  whyNoPreload,
 } from "../../process/commands.js";
 import { requireReadable } from "../../process/input.js";
 import { MEMORY_CAP } from "../../process/limits.js";
@@ -58,7 +57,7 @@ function probe({ group, runtime, missing = runtime.missing, argv }, facts, run) 
       condition: `${destination} ${experiment}`,
       command: recorded(argv),
       facts: { ...facts, kind: runtime.kind },
-      missing: missing ?? whyNoPreload(runtime),
+      missing,
     },
     {
       sample: () => run((reader) => Session.record({ argv, destination, counted: true }, reader)),

@@ -5,7 +5,7 @@ import { shellLine } from "../../base/shell.js";
 import { judge, observe, recordReference, TIMEOUT } from "../../check/index.js";
 import { Session, WRITE_COUNTER } from "../../probe/session.js";
 import { NEUTRAL_ENV } from "../../process/child.js";
-import { authorCommand, ROOT, scriptCommand, whyNoPreload } from "../../process/commands.js";
+import { authorCommand, ROOT, scriptCommand } from "../../process/commands.js";
 import { onPath } from "../../process/programs.js";
 import { system } from "../../process/system/index.js";
 import {
@@ -68,7 +68,6 @@ async function tryCheck(attempt, runtime) {
 async function tryVeryLateReader(attempt, runtime) {
   const { mostMemory, blocksOnAnyPipe } = attempt.exercise;
   const counted = Boolean(mostMemory || blocksOnAnyPipe);
-  if (counted) refuseFor(whyNoPreload(runtime));
   /** @type {Subject} */
   const subject = {
     ...commandFor(runtime, attempt.file, counted ? { preload: WRITE_COUNTER } : {}),
