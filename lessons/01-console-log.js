@@ -1,4 +1,8 @@
-// This lesson prints one line at a time with console.log.
-// WARNING: eats memory on Node. Once the pipe is full, Node queues every line, and this loop never
-// gives the event loop a turn in which to empty the queue.
-for (;;) console.log("y");
+// This lesson prints one line at a time with console.log. Once the pipe is full, Node queues every
+// line, and this loop never gives the event loop a turn in which to empty the queue.
+import { guard } from "./guard.js";
+
+for (;;) {
+  console.log("y");
+  guard(); // This ends the lesson before it can do harm.
+}

@@ -16,21 +16,23 @@ const RESOLVE_SECONDS = 10;
  * @property {string} path
  * @property {string | undefined} kind The only runtime that can run it, from its "Runs on:" line.
  * @property {string | undefined} needs The package that it imports.
- * @property {boolean} eatsMemory
+ * @property {string} source Its code.
+ * @property {boolean} eatsMemory True for a lesson that needs lessons/guard.js to stop it.
  * @property {boolean} endless True if it prints `y` for ever, as the lessons of the ladder do.
  * @property {boolean} isLesson False for a user's own program.
  */
 
 /** @param {string} path An absolute path. @returns {Lesson} */
 function describeProgram(path) {
-  const source = readFileSync(path, "utf8");
+  const source = new TextDecoder().decode(readFileSync(path));
   const isLesson = dirname(path) === join(ROOT, "lessons");
   return {
     name: basename(path, extname(path)),
     path,
+    source,
     kind: /^\/\/ Runs on: (\w+)/m.exec(source)?.[1],
     needs: isLesson ? / from "(@[^"]+)"/.exec(source)?.[1] : undefined,
-    eatsMemory: source.includes("// WARNING: eats memory"),
+    eatsMemory: isLesson && source.includes('from "./guard.js"'),
     endless: isLesson && !/^\/\/ (Fault|Cure):/m.test(source),
     isLesson,
   };
