@@ -8,7 +8,7 @@ import { interruption, sharedScratch } from "../process/cleanup.js";
 import { whyFull } from "../process/disk.js";
 import { DISK_CAP, LOOSE_CAP, MEMORY_CAP } from "../process/limits.js";
 import { system } from "../process/system/index.js";
-import { enlargePipe, isFull, isNonBlocking } from "../process/system/libc.js";
+import { bytesIn, enlargePipe, isFull, isNonBlocking } from "../process/system/libc.js";
 import { startCapture } from "./capture.js";
 import { openScratchFile } from "./scratch-file.js";
 
@@ -57,9 +57,10 @@ const buffer = Buffer.alloc(256 * 1024);
 
 /**
  * A sample of the program, in seconds and bytes. `delivered` counts the watched output, and `aside` the other. `offered`,
- * `largest` (the biggest single write) and `turns` (of the event loop) come from the write counter.
+ * `largest` (the biggest single write), `turns` (of the event loop) and `inCall` (the size of a write
+ * that has not returned) come from the write counter.
  * @typedef {Record<"time" | "delivered" | "aside" | "memory" | "offered" | "largest" | "turns", number>
- *   & { running: boolean, cpu: number | undefined }} Moment
+ *   & { running: boolean, cpu: number | undefined, inCall?: number }} Moment
  */
 
 /**
@@ -181,6 +182,14 @@ export class Session {
     return this.#channel !== undefined && !this.#exit && isFull(this.#channel.write.fd);
   }
 
+  /** What the kernel says of the pipe now. It is undefined without FFI, or once both ends are closed. */
+  get pipe() {
+    const end =
+      this.leftAt === undefined ? this.#channel?.read : !this.#exit && this.#channel?.write;
+    const capacity = end && system.capacityOf(end.fd);
+    return end && capacity ? { held: bytesIn(end.fd), capacity } : undefined;
+  }
+
   /** @param {number} most @returns {number} The bytes read. */
   #read(most) {
     const before = this.#delivered + this.#skipped;
@@ -237,9 +246,9 @@ export class Session {
   }
 
   #sample() {
-    const counts = new Float64Array(3);
+    const counts = new Float64Array(4);
     readSync(this.#files.counts.fd, counts, 0, counts.byteLength, 0);
-    const [offered = 0, largest = 0, turns = 0] = counts;
+    const [offered = 0, largest = 0, turns = 0, inCall = 0] = counts;
     const { child } = this;
     // The ending is read before the list of processes, so that no process that the program started is missed.
     const { ended } = child;
@@ -256,6 +265,7 @@ export class Session {
       offered,
       largest,
       turns,
+      inCall,
     };
     this.history.push(this.now);
 

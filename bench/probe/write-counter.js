@@ -8,15 +8,19 @@ const { Deno, Bun } = globalThis;
 const file = openSync(String(process.env.YES_PORTS_COUNTS), "r+");
 
 let offered = 0;
+/** The bytes of the call that is still going on. A program that blocks sleeps inside that call. */
+let inCall = 0;
 let largest = 0;
 let turns = 0;
 let reported = 0;
-/** One API is often built on another, and the bytes must count once. */
-let nested = false;
+/** @type {object | undefined} The owner of the call that is going on. One API is often built on
+ * another, and the bytes must count once. */
+let outer;
 
 function report() {
   reported = performance.now();
-  writeSync(file, new Uint8Array(Float64Array.of(offered, largest, turns).buffer), 0, 24, 0);
+  const counts = new Uint8Array(Float64Array.of(offered, largest, turns, inCall).buffer);
+  writeSync(file, counts, 0, counts.length, 0);
 }
 
 /** @param {unknown} data @param {unknown} [encoding] */
@@ -38,16 +42,27 @@ function watch(owner, method, count, after = (result) => result) {
   const original = Reflect.get(owner, method);
   /** @this {unknown} @param {unknown[]} args */
   function value(...args) {
-    if (nested) return original.apply(this, args);
     const bytes = count(...args);
+    if (outer === console && bytes > inCall) {
+      // console.log has counted too little, and the write that it makes gives the true size.
+      offered += bytes - inCall;
+      inCall = bytes;
+      largest = Math.max(largest, bytes);
+    }
+    if (outer) return original.apply(this, args);
     offered += bytes;
+    inCall = bytes;
+    // The largest write so far is always reported, because it is the likeliest to fill the pipe.
+    const isReported = bytes > largest || performance.now() - reported > REPORT_MS;
     largest = Math.max(largest, bytes);
-    if (performance.now() - reported > REPORT_MS) report();
-    nested = true;
+    if (isReported) report();
+    outer = owner;
     try {
       return after(original.apply(this, args), bytes);
     } finally {
-      nested = false;
+      outer = undefined;
+      inCall = 0;
+      if (isReported) report();
     }
   }
   Object.defineProperty(owner, method, { value, writable: true });

@@ -1,5 +1,5 @@
 import { loadLibc } from "../../../node/libc.js";
-import { F_SETPIPE_SZ, O_NONBLOCK, POLLOUT } from "../../../shared/sys/libc.js";
+import { bytesHeld, F_SETPIPE_SZ, O_NONBLOCK, POLLOUT } from "../../../shared/sys/libc.js";
 import { messageOf } from "../../base/errors.js";
 
 function bind() {
@@ -28,6 +28,9 @@ export const whyNoLibc = typeof binding === "string" ? binding : "";
 
 /** @param {number} fd A write end. */
 export const isFull = (fd) => libc?.poll(Int32Array.of(fd, POLLOUT), 1n, 0) === 0;
+
+/** @param {number} fd Either end of a pipe. @returns {number} The bytes that are waiting in it. */
+export const bytesIn = (fd) => (libc ? bytesHeld(libc, fd) : 0);
 
 /** @param {number} fd A pipe. It grows to 1 MiB, which is the most that Linux gives an ordinary user. */
 export const enlargePipe = (fd) => void libc?.fcntl(fd, F_SETPIPE_SZ, 2 ** 20);
