@@ -4,5 +4,5 @@ import { guard } from "./guard.js";
 
 for (;;) {
   console.log("y");
-  guard(); // This ends the lesson before it can do harm.
+  guard(); // It limits memory.
 }

@@ -6,5 +6,5 @@ const block = Buffer.alloc(4096, "y\n");
 
 for (;;) {
   process.stdout.write(block);
-  guard(); // This ends the lesson before it can do harm.
+  guard(); // It limits memory.
 }
