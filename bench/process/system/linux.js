@@ -99,10 +99,14 @@ export const system = {
   },
 
   processes() {
-    const isSettled = (/** @type {number} */ pid) =>
-      seen.has(pid) && seen.get(pid)?.settled !== false;
+    const pids = new Set(listPids());
+    // An orphan is read again, or the next owner of its parent's pid would seem to be its parent.
+    const isSettled = (/** @type {number} */ pid) => {
+      const known = seen.get(pid);
+      return known ? known.settled && pids.has(known.parent) : seen.has(pid);
+    };
     seen = new Map(
-      listPids().map((pid) => [pid, isSettled(pid) ? seen.get(pid) : describeProcess(pid)]),
+      [...pids].map((pid) => [pid, isSettled(pid) ? seen.get(pid) : describeProcess(pid)]),
     );
     return [...seen.values()].filter((described) => described !== undefined);
   },
