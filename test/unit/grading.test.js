@@ -104,6 +104,13 @@ t.test("a swallowed error fails, other notes do not, and no check is no pass", a
     [[14], [12, 16]],
     "the lesson suits the exercise",
   );
+  t.strictSame(
+    [2, 5].map(
+      (number) => gradeCheck(attemptAt(number), reportOf("ignores-write-error"))[0].lessons,
+    ),
+    [[15], [19]],
+    "a program that exits too early is not sent to the lesson about a reader that leaves",
+  );
 });
 
 t.test("on Deno and Bun, a non-blocking pipe counts only in exercise 4", async (t) => {

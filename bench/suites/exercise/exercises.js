@@ -76,7 +76,8 @@ export const FAILINGS = {
   },
   "out-of-order": { meaning: "A message on stderr overtook the program's output.", lessons: [14] },
   "ignores-write-error": {
-    meaning: "The program reported success, though its output was lost.",
-    lessons: [15],
+    meaning:
+      "The program reported success, though its output was lost. A write can fail after its call has returned, and the program must neither exit before it hears of that nor ignore it.",
+    lessons: [15, 19],
   },
 };
