@@ -1,9 +1,11 @@
 // Needs Linux: FFI, and script for a terminal
+// Runs alone in a full run: the matrix and the ladder run several programs up to their caps
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { csvParse } from "d3-dsv";
 import t from "tap";
 import { compare, onTerminal } from "../support/compare.js";
-import { ROOT } from "../support/project.js";
+import { ROOT, scratch } from "../support/project.js";
 import { FULL } from "../support/sampling.js";
 
 const verdicts = (run) =>
@@ -54,61 +56,74 @@ t.test("the matrix", async (t) => {
     .cases.flatMap(({ samples }) => samples[0].timeline ?? [])
     .map((moment) => moment[3]);
   t.ok(Math.max(...memory) < 512 * 2 ** 20);
-  t.match(run.read("r.html"), /<td class="bad">✗ queues.*<table class="grid">/s);
+  t.match(run.read("r.html"), /<td class="bad">✗ queues/);
 });
 
-t.test("--watch shows the runtimes side by side", async (t) => {
+t.test("--watch shows a lane for each runtime", async (t) => {
   const args = ["backpressure", "--watch=4", "--duration=2"];
+  const lane = (start) => `${start}.*\\[█+\\] +STALLED\n +loop \\w+ .* 64 KiB full +0 bytes`;
   t.match(await compare(args), {
     status: 0,
-    stdout: /node +deno +bun\nreader +STALLED +STALLED +STALLED/,
+    stdout: new RegExp(["node waiting", "deno blocked", "bun  waiting"].map(lane).join("[^]*")),
   });
   const { stdout } = await onTerminal(args);
-  t.match(stdout, /reading.*STALLED.*reading.*gone/s);
+  t.match(stdout, /STALLED.*reading.*gone/s);
   t.match(stdout, "In a stall: node waits, deno blocks, bun waits.");
   t.ok(stdout.split("F\x1b[J").length > 2, "redrawn in place");
 });
 
 /** Runs --watch on a terminal. Each step is a pattern to wait for on the screen, and a key to press. */
-function withKeys(words, steps) {
+function withKeys(words, steps, size = "cols 80 rows 24") {
   const press = `press() {
     until tr -d '\\r\\n' <screen | tail -c 2000 | sed 's/.*\\[J//' | grep -Eq "$1"; do sleep 0.1; done
     printf "$2"
   }`;
   const presses = steps.map(([pattern, key]) => `press '${pattern}' '${key}'`).join("; ");
   return compare(["backpressure", ...words], {
-    script: `${press}; touch screen; { ${presses}; sleep 1; } | SHELL=/bin/bash script -qfec "stty cols 80 rows 24; $(printf "%q " "$@")" screen`,
+    script: `${press}; touch screen; { ${presses}; sleep 1; } | SHELL=/bin/bash script -qfec "stty ${size}; $(printf "%q " "$@")" screen`,
     env: { TERM: "xterm" },
   });
 }
 
-t.test("--watch waits for keys, slows a queue down, and starts anew", async (t) => {
+t.test("--watch tells a queue from a block, and obeys its keys, in 56 by 14", async (t) => {
   const { status, stdout } = await withKeys(
-    ["--watch=3", "--only=node,deno"],
+    ["--watch=3"],
     [
       ["Nothing is running yet", "s"],
-      ["program +queues +blocks.*CPU +slowed down", "c"],
-      ["reader +gone +gone", "n"],
-      ["reader +reading +reading", "q"],
+      ["node running.*[MG]iB. +64 KiB full.*slow motion.*deno blocked.*empty. +64 KiB full", "c"],
+      ["gone.*gone.*gone", "n"],
+      ["reading.*reading.*reading", "q"],
     ],
+    "cols 56 rows 14",
   );
   t.equal(status, 0);
   t.match(stdout, /Nothing is running yet.*STALLED.*gone.*reading.*In a stall: node/s);
-  for (const frame of stdout.split("F\x1b[J").slice(0, -1)) t.ok(frame.split("\n").length <= 24);
+  // The last picture is followed by the report, which is not laid out for this width.
+  const screens = stdout.split("F\x1b[J").slice(0, -1);
+  const linesOf = (screen) => screen.split("\r\n").slice(0, -1);
+  t.strictSame(
+    screens.filter((screen) => linesOf(screen).length >= 14),
+    [],
+  );
+  t.strictSame(
+    screens.flatMap(linesOf).filter((line) => line.length >= 56),
+    [],
+  );
 });
 
-t.test("--watch stays when the program has ended, and shows no reader for it", async (t) => {
+t.test("--watch keeps a pipe full after its program has ended, until it is read", async (t) => {
   const { status, stdout } = await withKeys(
     ["--watch=14", "--only=node"],
     [
       ["Nothing is running yet", "s"],
-      ["Every program has ended", "q"],
+      ["327 KiB lost. +64 KiB full +0 bytes.*Every program has ended. Press r", "r"],
+      ["Every program has ended. Press n", "q"],
     ],
   );
   t.equal(status, 0);
   t.match(
     stdout.split("F\x1b[J").at(-1),
-    /reader +-\s+program +ended: 0.*delivered +64 KiB.*those bytes are lost/s,
+    /node ended +x+·+ .* finished\s+status 0 +327 KiB lost\* +empty +64 KiB.*lost\s+334,465\*/s,
   );
 });
 
@@ -116,12 +131,12 @@ t.test("--watch takes a student's file, and a key takes over from the script", a
   const run = await withKeys(
     [`--watch=${join(ROOT, "lessons/04-semi-async.js")}`, "--only=node", "--duration=60"],
     [
-      ["program +waits", "r"],
-      ["reader +reading", "c"],
-      ["crashed: 1", "q"],
+      ["node waiting", "r"],
+      ["reading", "c"],
+      ["crashed with", "q"],
     ],
   );
-  t.match(run, { status: 0, stdout: /s stalls.*STALLED.*reading.*gone.*crashed: 1/s });
+  t.match(run, { status: 0, stdout: /s stalls.*STALLED.*reading.*gone.*crashed/s });
   const lastScreen = run.stdout.split("F\x1b[J").at(-1);
   t.match(lastScreen, /node: crashed with Error: write EPIPE.*In a stall: node waits/s);
   t.ok(lastScreen.split("\n").length <= 24, "the crash stays in view");
@@ -131,7 +146,24 @@ t.test("--watch takes a student's file, and a key takes over from the script", a
     "--only=node",
     "--quick",
   ];
-  t.match(await compare(own), { status: 0, stdout: /^1-report: the reader.*ended: 2/s });
+  t.match(await compare(own), { status: 0, stdout: /^1-report: the reader.*ended.*status 2/s });
+});
+
+t.test("--watch shows a program that reaches the memory cap", async (t) => {
+  const cwd = scratch();
+  // The program bounds itself too, in case the cap fails.
+  const source = "for (let i = 0; i < 600; i++) process.stdout.write(Buffer.alloc(2 ** 20, 1));";
+  writeFileSync(join(cwd, "hog.mjs"), `${source}\nsetTimeout(() => {}, 30_000);`);
+  const run = await compare(["backpressure", "--watch=hog.mjs", "--only=node", "--quick"], { cwd });
+  t.match(run.stdout, /memory cap +\d+ MiB lost.*stopped at the\s+memory\s+cap.*node queues/s);
+});
+
+t.test("without Linux, the message says how to take the course", async (t) => {
+  const env = { YES_PORTS_SYSTEM: "posix" };
+  t.match(await compare(["backpressure", "--watch=18", "--quick"], { env }), {
+    status: 1,
+    stderr: /this needs Linux\. In the course, only round 4 needs it: open docs\/replay\.html/,
+  });
 });
 
 t.test("the ladder runs every lesson, and stops one that eats memory", async (t) => {
@@ -152,9 +184,4 @@ t.test("the ladder runs every lesson, and stops one that eats memory", async (t)
     else t.ok(ratio > 0, name);
   }
   t.match(run.stdout, "06-readable-cached (in 2017: 0.58x)");
-  const stalled = await compare(["backpressure", "--watch=03", "--only=node", "--duration=40"]);
-  t.match(
-    stalled.stdout,
-    /program +queues.*same\s+buffer many times.*reader +-\nprogram +at memory cap/s,
-  );
 });

@@ -2,6 +2,7 @@
 import t from "tap";
 import {
   hasPausedEnough,
+  isQueueGrowing,
   queuesForNobody,
   verdictSoFar,
 } from "../../bench/suites/backpressure/activity.js";
@@ -40,9 +41,15 @@ t.test("with the reader gone, writes that are dropped are no queue", async (t) =
   t.equal(queuesForNobody(offering, offering), true);
 });
 
+t.test("a long queue is slowed down only while the program adds to it", async (t) => {
+  const session = { now: { ...ASLEEP, offered: 100 * MiB }, history: [] };
+  t.equal(isQueueGrowing({ session, full: [], isWriting: true }), true);
+  t.equal(isQueueGrowing({ session, full: [], isWriting: false }), false);
+});
+
 t.test("slow motion pauses for longer when memory has grown more, within limits", async (t) => {
   const mayRun = ([time, grown]) =>
-    hasPausedEnough({ time: 0, memory: 0 }, { time, memory: grown * MiB });
+    hasPausedEnough({ time: 0, memory: 0 }, { time, memory: grown * MiB }, 3 * MiB);
   for (const early of [
     [0.1, 0],
     [1, 6],

@@ -3,17 +3,19 @@ import { itemAt } from "../../base/lists.js";
 import { hasBacklog, howItPauses, NORMAL_GROWTH } from "./verdicts.js";
 
 /** @import { Moment, Session } from "../../probe/session.js" */
+/** @import { Replay } from "./schema.js" */
 /** @import { Verdict } from "./verdicts.js" */
 
 /**
  * One run of a program under --watch.
  * @typedef {object} Watched
  * @property {Session} session
+ * @property {Replay} replay
  * @property {Moment[]} full The samples taken since the stalled reader's pipe filled.
+ * @property {boolean} isWriting False if its event loop has turned since its last write.
  * @property {boolean} isSlowed True while the program is run in slow motion.
- * @property {boolean} isOver True once the program has ended or has been stopped.
+ * @property {boolean} isOver True once nothing more can happen in this run.
  * @property {Verdict | undefined} [seen] What the program did when it last met a full pipe.
- * @property {string | undefined} [crash] The error message, if the program crashed.
  */
 
 /**
@@ -22,21 +24,18 @@ import { hasBacklog, howItPauses, NORMAL_GROWTH } from "./verdicts.js";
  */
 const SAMPLES = { settling: 2, judged: 6 };
 
-/**
- * In slow motion, a program's memory grows by about this many bytes a second, so that it takes over a
- * minute to reach the cap. The limits on a pause, in seconds, keep the figures on the screen moving.
- */
-export const SLOW_MOTION = { growth: 3 * 2 ** 20, shortestPause: 0.2, longestPause: 4 };
+/** These limits on a pause in slow motion, in seconds, keep the figures on the screen moving. */
+const PAUSE = { shortest: 0.2, longest: 4 };
 
 /**
  * Returns true if a program in slow motion may run again.
  * @param {Moment} before The sample from before its last burst of running.
  * @param {Moment} now
+ * @param {number} growth The bytes by which its memory should grow in a second.
  */
-export function hasPausedEnough(before, now) {
-  const { growth, shortestPause, longestPause } = SLOW_MOTION;
+export function hasPausedEnough(before, now, growth) {
   const owed = (now.memory - before.memory) / growth;
-  return now.time - before.time >= Math.min(Math.max(owed, shortestPause), longestPause);
+  return now.time - before.time >= Math.min(Math.max(owed, PAUSE.shortest), PAUSE.longest);
 }
 
 /**
@@ -67,24 +66,23 @@ export function verdictSoFar(now, full) {
 export const queuesForNobody = (now, atLeaving) =>
   hasBacklog(now) && (hasBacklog(atLeaving) || now.memory - atLeaving.memory > NORMAL_GROWTH);
 
-/** Brings `full` and `seen` up to date with the session's latest sample. @param {Watched} watched */
+/** Brings `isWriting`, `full` and `seen` up to date with the latest sample. @param {Watched} watched */
 export function takeSample(watched) {
   const { session } = watched;
+  const { now, history } = session;
+  const before = history.at(-2) ?? now;
+  if (now.offered > before.offered) watched.isWriting = true;
+  else if (now.turns > before.turns) watched.isWriting = false;
   if (session.leftAt !== undefined) return;
-  if (session.stalled && session.isFull) watched.full.push(session.now);
+  if (session.stalled && session.isFull) watched.full.push(now);
   else watched.full = [];
-  watched.seen = verdictSoFar(session.now, watched.full) ?? watched.seen;
+  watched.seen = verdictSoFar(now, watched.full) ?? watched.seen;
 }
 
-/** @param {Watched} watched @returns {string} The word for the display's row "program". */
-export function activityOf({ session, full, crash, isOver, seen }) {
-  const { child, leftAt, now, history, end } = session;
-  if (child.capped) return "at memory cap";
-  if (end) return `${crash ? "crashed" : "ended"}: ${end.signal ?? end.status}`;
-  if (leftAt !== undefined) {
-    const atLeaving = history.findLast(({ time }) => time <= leftAt) ?? now;
-    return queuesForNobody(now, atLeaving) ? "queues" : "runs on";
-  }
-  if (isOver) return seen ?? "stopped";
-  return verdictSoFar(now, full) ?? (full.length > 0 ? "pipe is full" : "writes");
+/** Returns true if the program is adding to a queue, and so to its memory. @param {Watched} watched */
+export function isQueueGrowing({ session: { now, history, leftAt }, full, isWriting }) {
+  // A long queue that is only being emptied does no harm.
+  if (hasBacklog(now) && !isWriting) return false;
+  if (leftAt === undefined) return verdictSoFar(now, full) === "queues";
+  return queuesForNobody(now, history.findLast(({ time }) => time <= leftAt) ?? now);
 }

@@ -1,12 +1,12 @@
-// These are the readers of the API matrix and of --watch. verdicts.js judges what they record.
+// These are the readers of the API matrix. verdicts.js judges what they record.
 import { hasBacklog } from "./verdicts.js";
 
-/** @import { Session } from "../../probe/session.js" */
+/** @import { Moment, Session } from "../../probe/session.js" */
 
 /** A program gets this many seconds to start and fill its output. Deno's console.log can need over one. */
 export const FILL_TIMEOUT = 10;
 /** A program gets this many seconds to end after its reader has left. */
-const LEAVE_TIMEOUT = { usual: 0.6, most: 3 };
+export const LEAVE_TIMEOUT = { usual: 0.6, most: 3 };
 /** The reader gets this many seconds to read the exit experiment's megabyte. */
 const END_TIMEOUT = 10;
 
@@ -33,18 +33,22 @@ export async function stallAndResume(session, { before, stall, after }) {
   if (after > 0) await session.read(after);
 }
 
+/**
+ * Returns true if a program whose reader has left is writing on or is asleep. Otherwise it may be
+ * printing a stack trace, for which a busy machine can need longer.
+ * @param {Moment} now
+ * @param {Moment} before
+ */
+export const hasReacted = (now, before) => now.offered > before.offered || !now.running;
+
 /** Closes the reader while the program still has more to write. @param {Session} session */
 export async function leave(session) {
   await untilFull(session);
   if (session.end) return;
   session.leave();
   await session.stall(LEAVE_TIMEOUT.usual);
-  // A busy machine can need longer to print a stack trace. The wait ends if the program writes on.
-  const { offered } = session.now;
-  await session.stall(
-    LEAVE_TIMEOUT.most,
-    () => session.now.offered > offered || !session.now.running,
-  );
+  const before = session.now;
+  await session.stall(LEAVE_TIMEOUT.most, () => hasReacted(session.now, before));
 }
 
 /** Leaves the output full for `lateness` seconds, and then reads it all.

@@ -28,6 +28,11 @@ export class Keys {
     this.reader = reader;
   }
 
+  /** What the reader should do now. The script starts with a stall. */
+  get action() {
+    return this.reader === "script" || this.reader === "unstarted" ? "stall" : this.reader;
+  }
+
   get hasQuit() {
     return this.#quit || performance.now() - this.#lastPress > IDLE_MINUTES * 60_000;
   }

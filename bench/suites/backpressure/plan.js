@@ -24,28 +24,33 @@ import { APIS, LINE_BYTES } from "./apis.js";
 import { leave, readLate, stallAndResume } from "./experiments.js";
 import { DESTINATIONS } from "./present.js";
 import { judgeExit, judgeLeave, judgeStall } from "./verdicts.js";
-import { startWatching } from "./watch.js";
+import { watch as watchLive } from "./watch.js";
 
 /** @import { Check } from "../../check/index.js" */
 /** @import { Executor } from "../../measure/executor.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
-/** @import { Recording } from "../../probe/session.js" */
 /** @import { Runtime } from "../../process/commands.js" */
+/** @import { Lesson } from "../lessons.js" */
 /** @import { Probed } from "./schema.js" */
 /** @import { Options } from "./suite.js" */
-/** @import { Finding } from "./verdicts.js" */
+/** @import { Outcome, Recorder } from "./take.js" */
 
 /** The exit experiment writes this many lines, which is several times what a pipe or a socket holds. */
 const EXIT_LINES = 1024;
 const COUNTED = /** @type {const} */ ({ preload: WRITE_COUNTER, allow: "all" });
 
-/** @typedef {(reader: (session: Session) => Promise<unknown>) => Promise<Recording>} Recorder */
+/** A program's code is saved for the page, up to this many characters. */
+const LONGEST_SOURCE = 20_000;
+
+/** @param {string[]} argv @param {Probed["facts"]["destination"]} destination @returns {Recorder} */
+const recorderOf = (argv, destination) => (reader) =>
+  Session.record({ argv, destination, counted: true }, reader);
 
 /**
  * Plans one experiment on one runtime.
  * @param {{ group: string, runtime: Runtime, missing?: string | undefined, argv: string[] }} subject
  * @param {Omit<Probed["facts"], "kind">} facts
- * @param {(record: Recorder) => Promise<Finding>} run `record` runs the program once against a reader.
+ * @param {(record: Recorder) => Promise<Outcome>} run `record` runs the program once against a reader.
  */
 function probe({ group, runtime, missing = runtime.missing, argv }, facts, run) {
   const { destination, experiment } = facts;
@@ -60,7 +65,7 @@ function probe({ group, runtime, missing = runtime.missing, argv }, facts, run) 
       missing,
     },
     {
-      sample: () => run((reader) => Session.record({ argv, destination, counted: true }, reader)),
+      sample: () => run(recorderOf(argv, destination)),
       seconds: 1,
     },
   );
@@ -92,7 +97,7 @@ function matrix(runtimes, stall) {
         );
         // A file has no reader to stall or to leave.
         if (destination === "file") return exit;
-        // Timelines are drawn only for the pipe, so only its reader reads before and after the stall.
+        // Only the pipe's reader reads before and after the stall, to give its saved timeline both ends.
         const around = destination === "pipe" ? stall / 3 : 0;
         const seconds = { before: around, stall, after: around };
         return [
@@ -107,6 +112,42 @@ function matrix(runtimes, stall) {
       });
     }),
   );
+}
+
+/**
+ * Plans one take of a program, with a trial for each runtime. The first trial to run starts the take.
+ * @param {Lesson} program
+ * @param {Runtime[]} runtimes
+ * @param {(recorders: Map<string, Recorder>) => Promise<Map<string, Promise<Outcome>>>} perform
+ * @param {string[]} [args] The program's arguments.
+ */
+export async function planTake(program, runtimes, perform, args = []) {
+  const group = [program.name, ...args].join(" ");
+  const { source } = program;
+  const facts = /** @type {const} */ ({
+    destination: "pipe",
+    experiment: "stall",
+    source:
+      source.length > LONGEST_SOURCE
+        ? `${source.slice(0, LONGEST_SOURCE)}\n[The rest of the program is not shown.]`
+        : source,
+  });
+  /** @type {Map<string, Recorder>} */
+  const recorders = new Map();
+  /** @type {ReturnType<typeof perform> | undefined} */
+  let outcomes;
+  const trials = [];
+  for (const runtime of runtimes) {
+    const { argv, missing } = await prepareLesson(program, runtime, { ...COUNTED, args });
+    if (!missing) recorders.set(runtime.name, recorderOf(argv, facts.destination));
+    trials.push(
+      probe({ group, runtime, argv, missing }, facts, async () => {
+        outcomes ??= perform(recorders);
+        return (await outcomes).get(runtime.name) ?? { verdict: "not seen", detail: "" };
+      }),
+    );
+  }
+  return trials;
 }
 
 /** @param {Runtime[]} runtimes @param {string} file @param {number | undefined} stall */
@@ -148,7 +189,10 @@ export async function plan(options, executor) {
   if (script && watch) throw new BadInput("--script and --watch cannot be used together");
   const program = watch === undefined ? undefined : findProgram(watch);
   if (script) requireReadable(script, "--script");
-  else if (!libc) throw new Error(`backpressure cannot run here: ${whyNoLibc}`);
+  else if (!libc)
+    throw new Error(
+      `backpressure cannot run here: ${whyNoLibc}. In the course, only round 4 needs it: open docs/replay.html in a browser for that round. docs/course.md says where each round works.`,
+    );
   const all = await executor.findRuntimes(options.runtime);
   // Every case runs the same program, so --only chooses among the runtimes.
   const runtimes =
@@ -171,29 +215,16 @@ export async function plan(options, executor) {
   }
 
   const stall = duration ?? (program ? (quick ? 1 : 3) : quick ? 0.3 : 0.6);
-  let trials = [];
-  if (program) {
-    const watchOn = startWatching(
-      program,
-      runtimes.map(({ name }) => name),
-      { seconds: stall, timed: Boolean(quick || duration) },
-    );
-    for (const runtime of runtimes) {
-      const subject = {
-        group: program.name,
-        runtime,
-        ...(await prepareLesson(program, runtime, COUNTED)),
-      };
-      const facts = /** @type {const} */ ({ destination: "pipe", experiment: "stall" });
-      trials.push(probe(subject, facts, (record) => watchOn(runtime.name, record)));
-    }
-  } else {
-    trials = select(
-      matrix(runtimes, stall),
-      only,
-      (planned) => `${planned.case.name} ${planned.case.facts.destination}`,
-    );
-  }
+  const timed = Boolean(quick || duration);
+  const trials = program
+    ? await planTake(program, runtimes, (recorders) =>
+        watchLive(program, recorders, { seconds: stall, timed }),
+      )
+    : select(
+        matrix(runtimes, stall),
+        only,
+        (planned) => `${planned.case.name} ${planned.case.facts.destination}`,
+      );
   // An experiment is mostly waiting, so a quick run makes several at once.
   const atOnce = program ? trials.length : quick ? Math.min(availableParallelism() + 1, 4) : 1;
   return {

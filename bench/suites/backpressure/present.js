@@ -1,18 +1,16 @@
-import { groupBy, itemAt } from "../../base/lists.js";
-import { figure, size } from "../../base/numbers.js";
+import { groupBy } from "../../base/lists.js";
 import { conclude, describeCheck, isCheck, recordsOf } from "../../check/index.js";
 import { code, heading, list, paragraph, table, warning } from "../../report/document.js";
 import { frame, identity, warningsOf, whyNoFigure } from "../../report/frame.js";
+import { drawPage } from "./page/page.js";
+import { scenesOf } from "./page/scene.js";
 
 /** @import { Check } from "../../check/index.js" */
 /** @import { Case } from "../../measure/case.js" */
-/** @import { Block, Sparkline, Tone } from "../../report/document.js" */
+/** @import { Block, Tone } from "../../report/document.js" */
 /** @import { Results } from "../../results/schema.js" */
 /** @import { Probed } from "./schema.js" */
 /** @import { Verdict } from "./verdicts.js" */
-
-/** The log scale of the timelines starts at this many bytes. */
-const LEAST_BYTES = 16 * 1024;
 
 export const DESTINATIONS = /** @type {const} */ ([
   "pipe",
@@ -38,7 +36,7 @@ const MEANINGS = {
   "never ends": ["doubtful", "the program did not exit, so its exit could not be tested"],
   "not seen": ["doubtful", "no stall lasted long enough to tell"],
   crashes: ["bad", "the program ended with an uncaught error"],
-  queues: ["bad", "writes pile up in memory, which grew at the rate shown"],
+  queues: ["bad", "writes pile up in memory, which grew at the rate or by the amount shown"],
   spins: ["bad", "the program keeps a CPU busy, though it can write nothing"],
   "never notices": ["bad", "the program was still running after the reader had gone"],
   "runs out of memory first": ["bad"],
@@ -93,48 +91,6 @@ function matrix(destination, cases) {
   ];
 }
 
-/** @param {Probed[]} all @returns {Block[]} */
-function timelines(all) {
-  const cases = all.filter(
-    ({ facts, samples }) => facts.destination === "pipe" && samples[0]?.timeline,
-  );
-  const moments = cases.flatMap(({ samples }) => samples[0]?.timeline ?? []);
-  if (moments.length === 0) return [];
-  /** @param {number} column */
-  const most = (column) => Math.max(...moments.map((moment) => itemAt(moment, column)));
-  const [seconds, bytes, memory] = [most(0), Math.max(most(1), 2 * LEAST_BYTES), most(3)];
-
-  /** @param {Probed} one */
-  function draw({ name, samples: [finding] }) {
-    const { timeline = [], stalled: shade, verdict = "" } = finding ?? {};
-    const common = /** @type {const} */ ({ kind: "sparkline", x: seconds, shade });
-    /** @param {string} series @param {number} column */
-    const line = (series, column) =>
-      timeline.map((moment) => ({ series, x: moment[0], y: Math.max(itemAt(moment, column), 1) }));
-    /** @type {Sparkline[]} */
-    const charts = [
-      {
-        ...common,
-        title: `${name}: bytes`,
-        y: [LEAST_BYTES, bytes],
-        log: true,
-        points: [...line("offered", 1), ...line("delivered", 2)],
-      },
-      { ...common, title: `${name}: memory`, y: [0, memory], points: line("memory", 3) },
-    ];
-    return { caption: verdict, charts };
-  }
-  const columns = [...new Set(cases.map(({ runtime }) => runtime))];
-  const rows = groupBy(cases, ({ group }) => group).map(([title, members]) => ({
-    title,
-    cells: columns.map(
-      (runtime) => members.filter((result) => result.runtime === runtime).map(draw)[0],
-    ),
-  }));
-  const key = `These timelines show a stall on a pipe, and all have the same scales. Each is ${figure(seconds)} s wide, and the stall is grey. The upper chart has bytes offered (thick, orange) and delivered (thin, blue), from ${size(LEAST_BYTES)} to ${size(bytes)} on a log scale. The lower has memory, from 0 to ${size(memory)}.`;
-  return [{ kind: "grid", key, columns, rows }];
-}
-
 /**
  * Returns the summary after --watch. It is short, so that the display's last frame stays in view.
  * @param {Results} run
@@ -162,6 +118,9 @@ export function present(run) {
   return frame(run, {
     title: "Backpressure on stdout",
     ...(run.settings.mode === "watch" && { brief: afterWatching(run, cases) }),
+    ...(cases.some(({ samples }) => samples[0]?.replay) && {
+      page: async (title) => drawPage(title, { ...run, cases }, scenesOf(cases)),
+    }),
     records: [
       ...checks.flatMap(recordsOf),
       ...cases.map((result) => ({
@@ -180,7 +139,6 @@ export function present(run) {
         ...describeCheck(result),
         code(conclude(result).line),
       ]),
-      ...timelines(cases),
     ],
   });
 }

@@ -14,7 +14,7 @@ const options = {
   watch: option(
     "LESSON",
     nonEmpty,
-    "run a lesson (by number or name) or your own file on each runtime side by side, and control its reader with keys; with --quick or --duration it runs by itself",
+    "run a lesson (by number or name) or your own file on each runtime side by side, and control its reader with keys; with --quick or --duration it runs by itself, and --html saves a replay",
   ),
   script: option(
     "FILE",

@@ -33,7 +33,7 @@ export const VERDICTS = /** @type {const} */ ([
 
 const MiB = 2 ** 20;
 /** A backlog above this is a queue. A socket and a well-behaved stream together hold less. */
-const NORMAL_BACKLOG = 512 * 1024;
+export const NORMAL_BACKLOG = 512 * 1024;
 /** Memory growth above this is a queue. A runtime that only waits grows by less. */
 export const NORMAL_GROWTH = 24 * MiB;
 const TIMELINE_POINTS = 60;

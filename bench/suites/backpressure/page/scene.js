@@ -1,0 +1,173 @@
+// This file turns the cases of a take into a scene, which is all that the page's player needs in
+// order to show them. Every word and figure is made here, so the player only puts them in place.
+import { groupBy } from "../../../base/lists.js";
+import { count, size } from "../../../base/numbers.js";
+import { plural } from "../../../base/plural.js";
+import { cleanText } from "../../../base/text.js";
+import { whyNoFigure } from "../../../report/frame.js";
+import { DERIVED, gaugesOf, puzzlesOf, viewsOf } from "../lane.js";
+import { summarise } from "../summary.js";
+import { NORMAL_BACKLOG } from "../verdicts.js";
+
+/** @import { ReaderAction } from "../frames.js" */
+/** @import { View } from "../lane.js" */
+/** @import { Probed, Replay } from "../schema.js" */
+
+/** @typedef {ReturnType<typeof displayOf>} Shown What a lane shows at one moment. */
+
+/**
+ * @typedef {object} Lane
+ * @property {string} runtime
+ * @property {{ time: number, shown: Partial<Shown> }[]} changes Each holds only what has changed.
+ * @property {string} summary What the program did, or the reason why it has no recording.
+ */
+
+/**
+ * @typedef {object} Scene
+ * @property {string} [round] The heading that it stands under in the list of scenes.
+ * @property {string} title
+ * @property {string} question What to predict. It must not hint at the answer.
+ * @property {string} [why] The explanation, which is shown at the end.
+ * @property {{ text: string, isMarked?: boolean }[]} code
+ * @property {string} capacity What the pipe holds, in words.
+ * @property {number} seconds
+ * @property {{ time: number, reader: ReaderAction }[]} phases
+ * @property {Lane[]} lanes
+ */
+
+/** The replay starts this many seconds before the first output, and ends after the last frame. */
+const MARGIN = { before: 0.5, after: 1 };
+
+/** @param {string} runtime @returns {string} `Node` for `node`. A name that the user chose is kept. */
+export const properName = (runtime) =>
+  cleanText(runtime).replace(/^(node|deno|bun)$/, (name) =>
+    name.replace(/./, (c) => c.toUpperCase()),
+  );
+
+/** @param {View} view */
+function describeQueue({ frame: { capacity }, queue = 0, lost, state, reader }) {
+  if (lost > 0) return plural(lost, "byte");
+  if (reader === "gone" && state !== "ended" && queue === 0) return "writes now fail";
+  const pipefuls = Math.round(queue / capacity);
+  return state !== "ended" && capacity > 0 && pipefuls > 1 ? `${count(pipefuls)} pipefuls` : "";
+}
+
+/** @param {View} view @returns {[string, string]} The words under the pipe's gauge, large and small. */
+function describePipe({ frame: { pipe, capacity, isFull }, reader }) {
+  if (reader === "gone") return ["broken", pipe > 0 ? `${size(pipe)} unread` : ""];
+  if (isFull) return ["full", size(pipe)];
+  return pipe === 0 ? ["empty", ""] : [size(pipe), `of ${size(capacity)}`];
+}
+
+/** @param {View} view @param {Replay["ending"]} ending @returns {string} What a newcomer is seeing. */
+function narrate(view, ending) {
+  const { frame, state, queue = 0, lost, reader, flows } = view;
+  const [puzzle] = puzzlesOf(view);
+  if (state === "ended" && ending?.crash) return `It crashed with ${cleanText(ending.crash)}`;
+  if (lost > 0) return "It ended with these bytes still in its queue, so they will never arrive.";
+  if (state === "running" && queue > NORMAL_BACKLOG)
+    return (
+      (reader !== "stalled" && puzzle) ||
+      "There is no backpressure: it writes on, and the bytes pile up in memory."
+    );
+  if (state === "blocked" && (frame.isFull || frame.inCall > 0))
+    return "This is backpressure: the whole program sleeps until the pipe has room.";
+  if (state === "waiting" && (frame.isFull || queue > 0))
+    return "This is backpressure: the writing waits for room, but timers can still run.";
+  if (state === "running" && reader === "gone")
+    return "It has not noticed that its reader has left.";
+  return flows.every(Boolean) ? "The bytes flow to the reader as fast as it takes them." : "";
+}
+
+/** @param {View} view @param {Replay["ending"]} ending */
+function displayOf(view, ending) {
+  const { frame, state, doing, isTurning, lost, reader, flows } = view;
+  const { queueLevel, queueText, pipeLevel } = gaugesOf(view);
+  const [pipeText, pipeDetail] = describePipe(view);
+  const hasEnded = state === "ended";
+  return {
+    state,
+    stateText: hasEnded ? state : `${state}${DERIVED}`,
+    doing: cleanText(doing),
+    loop: isTurning ? "turning" : "stopped",
+    turns: count(frame.turns),
+    memory: hasEnded ? "-" : size(frame.memory),
+    queueLevel: Number(queueLevel.toFixed(3)),
+    queueText,
+    queueDetail: describeQueue(view),
+    isLost: lost > 0,
+    pipeLevel: Number(pipeLevel.toFixed(3)),
+    pipeText,
+    pipeDetail,
+    reader,
+    readerText: `${reader}`,
+
+    // A count of bytes is exact while it is short enough to compare with one's own.
+    delivered: frame.delivered < 1e6 ? plural(frame.delivered, "byte") : size(frame.delivered),
+    isWriting: flows[0],
+    isSending: flows[1],
+    isReading: flows[2],
+    note: narrate(view, ending),
+  };
+}
+
+/** @param {Replay} replay @param {number} start @returns {Lane["changes"]} */
+function changesOf(replay, start) {
+  let before = {};
+  return viewsOf(replay).map((view) => {
+    const shown = displayOf(view, replay.ending);
+    const changed = Object.entries(shown).filter(
+      ([key, value]) => Reflect.get(before, key) !== value,
+    );
+    before = shown;
+    return { time: since(start, view.frame.time), shown: Object.fromEntries(changed) };
+  });
+}
+
+/** @param {number} start @param {number} time */
+const since = (start, time) => Number(Math.max(time - start, 0).toFixed(2));
+
+/** @param {string} source @returns {Scene["code"]} */
+export const linesOf = (source) =>
+  source
+    .trimEnd()
+    .split(/\r\n?|\n/)
+    .map((line) => ({ text: cleanText(line.replaceAll("\t", "  ")) }));
+
+/** @param {Probed[]} cases One take, with a case for each runtime. @returns {Scene} */
+export function sceneOf(cases) {
+  const takes = cases.map(({ samples }) => samples[0]?.replay?.frames ?? []);
+  const endOf = (/** @type {typeof takes[number]} */ frames) => frames.at(-1)?.time ?? 0;
+  const [longest = []] = takes.toSorted((a, b) => endOf(b) - endOf(a));
+  const firstOutputs = takes.flatMap(
+    (frames) =>
+      frames.find(({ offered, pipe, delivered }) => offered + pipe + delivered > 0)?.time ?? [],
+  );
+  const start = firstOutputs.length > 0 ? Math.min(...firstOutputs) - MARGIN.before : 0;
+  return {
+    title: cleanText(cases[0]?.group ?? ""),
+    question: "What will this program do on each runtime when its reader stops reading?",
+    code: linesOf(cases[0]?.facts.source ?? ""),
+    capacity: `holds ${size(longest[0]?.capacity ?? 0)}`,
+    seconds: Math.ceil(10 * (since(start, endOf(longest)) + MARGIN.after)) / 10,
+    phases: longest
+      .filter(({ reader }, i) => reader !== longest[i - 1]?.reader)
+      .map(({ time, reader }, i) => ({ time: i === 0 ? 0 : since(start, time), reader })),
+    lanes: cases.map((result) => {
+      const runtime = properName(result.runtime);
+      const { verdict, replay } = result.samples[0] ?? {};
+      if (!verdict || !replay) {
+        const summary = cleanText(
+          `${runtime} has no recording (${whyNoFigure(result) ?? "not run"}).`,
+        );
+        return { runtime, changes: [], summary };
+      }
+      const summary = cleanText(summarise(runtime, { verdict, replay }));
+      return { runtime, changes: changesOf(replay, start), summary };
+    }),
+  };
+}
+
+/** @param {Probed[]} cases @returns {Scene[]} One scene for each program. */
+export const scenesOf = (cases) =>
+  groupBy(cases, ({ group }) => group).map(([, members]) => sceneOf(members));
