@@ -16,6 +16,7 @@ import { isProbed, matrixOf } from "../bench/suites/backpressure/present.js";
 import { againstC, describeExactness, workloadsOf } from "../bench/suites/lines/present.js";
 import { emptiesOf, panelsOf } from "../bench/suites/shootout/panels.js";
 import { readsTable } from "./reads-figure.js";
+import { drawCoursePage } from "./replay-page.js";
 
 /** @import { Entry } from "../bench/report/ranking.js" */
 /** @import { Results } from "../bench/results/schema.js" */
@@ -175,6 +176,7 @@ export async function drawFigures() {
   }
   for (const [file, report] of Object.entries(CHARTS))
     files.set(join(ROOT, "docs", file), toSvg(report()));
+  files.set(join(ROOT, "docs/replay.html"), drawCoursePage(open("replay")));
   return files;
 }
 

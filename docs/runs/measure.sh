@@ -42,3 +42,4 @@ save reads reads --rounds 4 --only 'loop 000,loop 6.5,readFile all 000,readFile 
 save probe backpressure --quick --only pipe
 PATH=$system
 save ladder ladder --rounds 5
+case $wanted in "  " | *" replay "*) node "$root/scripts/record-replay.js" >"$runs/replay.json" ;; esac
