@@ -1,10 +1,10 @@
 import { fastReaderDetector, GROW_BUFFER } from "../shared/repeat/fast-reader.js";
 import type { Native, Stdout, Write } from "../shared/repeat/job.js";
 import {
-  exactWriteThroughLineWriter,
-  LINE_BUFFER,
+  denoBufferSize,
   waitToRetry,
   writeAll,
+  writeThroughLineWriter,
 } from "../shared/stdout/write-all.js";
 import { destinationOf } from "../shared/sys/destination.js";
 import { growPipe, STDOUT } from "../shared/sys/libc.js";
@@ -21,11 +21,10 @@ const raw: Write = (bytes) => Deno.stdout.writeSync(bytes);
  * piece.
  */
 function ownWriter(): Write {
-  const exact = exactWriteThroughLineWriter(raw, () => 1);
   let longLines = false;
   return (bytes) => {
-    longLines ||= bytes.indexOf(0x0a) >= LINE_BUFFER;
-    return longLines ? exact(bytes) : raw(bytes);
+    longLines ||= bytes.indexOf(0x0a) >= denoBufferSize();
+    return longLines ? writeThroughLineWriter(raw, 1, bytes) : raw(bytes);
   };
 }
 
@@ -54,7 +53,7 @@ async function writeForever(block: Uint8Array): Promise<never> {
 
 function openNative(lineBytes: number): Native {
   // A write to a file never fails with EAGAIN, so it never has to be resumed.
-  if (lineBytes <= LINE_BUFFER || destination === "file") {
+  if (lineBytes <= denoBufferSize() || destination === "file") {
     return { name: "Deno.stdout.write", threaded: true, writeForever };
   }
   return {

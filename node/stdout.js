@@ -1,17 +1,14 @@
-import { consoleWrite, writeAll } from "../shared/stdout/write-all.js";
+import { terminalWrite, writeAll } from "../shared/stdout/write-all.js";
 import { fsStdout } from "../shared/yes/node-api.js";
 
 // Importing a built-in module runs all its lazy getters: `node:fs` would load the streams, and
-// `node:process` would make stdout non-blocking. Before 20.16, Node has only `require` to avoid
-// that.
-process.getBuiltinModule ??= (await import("node:module")).createRequire(import.meta.url);
-
+// `node:process` would make stdout non-blocking.
 const fs = process.getBuiltinModule("node:fs");
 const plain = fsStdout(fs, () => process.getBuiltinModule("node:tty").isatty(1));
 if (process.platform === "win32" && plain.destination === "terminal") {
   Object.assign(plain, {
     writeName: "process.stdout.write",
-    write: consoleWrite(process.stdout, new TextDecoder()),
+    write: terminalWrite(process.stdout, new TextDecoder()),
   });
 }
 

@@ -1,10 +1,13 @@
-// Encodes text and integers as UTF-8, straight into the buffer that holds stdout's batch.
+// Encodes text and integers as UTF-8, straight into the buffer that holds stdout's output.
 //
 // Each `put` function writes one value at an offset, and returns the offset after it. It does not
 // check for room, and it may overwrite a few bytes past its end, so the caller leaves room to spare.
 
-/** The buffer holds a full batch, and the text that tops it up at three bytes a character. */
-const buffer = new Uint8Array(96 * 1024);
+/** Node can be started without SharedArrayBuffer. No thread can then run, and nothing is held. */
+export const Memory = typeof SharedArrayBuffer === "function" ? SharedArrayBuffer : ArrayBuffer;
+
+/** The buffer has room for the largest batch, and for a long call on top of that. */
+const buffer = new Uint8Array(new Memory(128 * 1024));
 const view = new DataView(buffer.buffer);
 
 /**
@@ -13,31 +16,7 @@ const view = new DataView(buffer.buffer);
  */
 export const memory = { buffer, view };
 
-/** Returned in place of an offset when a value cannot be put, and must be joined into a string. */
-export const REFUSED = -1;
-
 const MINUS = 0x2d;
-
-/** @type {InstanceType<typeof TextEncoder> | undefined} Made on first use, as Node is slow to load it. */
-let encoder;
-
-/**
- * Encodes as much of the text as fits, with the runtime's own encoder.
- * @param {string} text
- * @param {Uint8Array} bytes
- */
-export function encodeInto(text, bytes) {
-  encoder ??= new TextEncoder();
-  return encoder.encodeInto(text, bytes);
-}
-
-/**
- * Returns true if the text ends with the first half of a surrogate pair. Such a half would form a
- * character with a second half at the start of whatever is joined to it.
- * @param {string} text
- */
-export const endsInHighSurrogate = (text) =>
-  text !== "" && (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800;
 
 /** Holds each number below 10,000 as four ASCII digits, with the first digit in the lowest byte. */
 const digits = new Int32Array(10_000);
@@ -119,7 +98,7 @@ export function putInteger(at, n) {
 
 /**
  * Puts text one character at a time, which for a short text is quicker than a call of the runtime's
- * encoder. Returns REFUSED if the text has half a surrogate pair, whose other half may be next to it.
+ * encoder. Half a surrogate pair becomes U+FFFD, as it does in that encoder.
  * @param {number} at
  * @param {string} text
  */
@@ -143,22 +122,21 @@ function putNonAscii(at, text, from) {
   const { length } = text;
   let end = at;
   for (let i = from; i < length; i++) {
-    const unit = text.charCodeAt(i);
-    if (unit < 0x80) {
-      buffer[end++] = unit;
-    } else if (unit < 0x800) {
-      view.setUint16(end, 0x80c0 | (unit >> 6) | ((unit & 0x3f) << 8), true);
+    let point = /** @type {number} */ (text.codePointAt(i));
+    if (point < 0x80) {
+      buffer[end++] = point;
+    } else if (point < 0x800) {
+      view.setUint16(end, 0x80c0 | (point >> 6) | ((point & 0x3f) << 8), true);
       end += 2;
-    } else if ((unit & 0xf800) !== 0xd800) {
-      view.setInt32(end, 0xe0 | (unit >> 12) | (lastTwoBytes(unit) << 8), true);
+    } else if (point < 0x10000) {
+      if ((point & 0xf800) === 0xd800) point = 0xfffd;
+      view.setInt32(end, 0xe0 | (point >> 12) | (lastTwoBytes(point) << 8), true);
       end += 3;
     } else {
-      const low = ++i < length ? text.charCodeAt(i) : 0;
-      if (unit >= 0xdc00 || (low & 0xfc00) !== 0xdc00) return REFUSED;
-      const point = 0x10000 + ((unit & 0x3ff) << 10) + (low & 0x3ff);
       const firstTwoBytes = 0x80f0 | (point >> 18) | (((point >> 12) & 0x3f) << 8);
       view.setInt32(end, firstTwoBytes | (lastTwoBytes(point) << 16), true);
       end += 4;
+      i++;
     }
   }
   return end;

@@ -1,12 +1,15 @@
-// Makes `stdout` and `stderr`: what their methods accept, and what happens when a write fails.
+// Makes `stdout` and `stderr`, and decides what happens when a write fails or the program ends.
 import { createBatch } from "./batch.js";
-import { createHolding } from "./holding.js";
-import { createCallSites, isTemplate, joinTemplate } from "./templates.js";
-import { BROKEN_PIPE_STATUS, readerHasLeft, writeAll, writeSome } from "./write-all.js";
+import { memory } from "./encoding.js";
+import { createCells } from "./flusher.js";
+import { createHolding, SLOW_CALL_MS } from "./holding.js";
+import { batchedMethods, directMethods, wrongType } from "./methods.js";
+import { createOutlet } from "./register/outlet.js";
+import { BROKEN_PIPE_STATUS, isStackOverflow, readerHasLeft, writeAll } from "./write-all.js";
 
-/** @import { Batch } from "./batch.js" */
+/** @import { Task } from "./flusher.js" */
+/** @import { Outlet } from "./register/outlet.js" */
 /** @import { Output } from "./stdout.d.ts" */
-/** @import { Engine } from "./templates.js" */
 /** @import { Write } from "./write-all.js" */
 
 /** @typedef {(status: number) => number} ChangeStatus Returns the exit status to use instead. */
@@ -17,11 +20,16 @@ import { BROKEN_PIPE_STATUS, readerHasLeft, writeAll, writeSome } from "./write-
  * @property {(fd: 1 | 2) => Write} writerFor
  * @property {(fd: 1 | 2, text: string, write: Write) => void} writeText Writes all of the text.
  * @property {(fd: 1 | 2) => boolean} isTerminal
- * @property {Engine} engine
- * @property {() => boolean} isWorker
+ * @property {() => number} batchBytes Returns the size of a batch for what stdout is.
+ * @property {(buffer: Uint8Array) => (at: number, text: string) => number} encoderInto Returns a
+ *   function that puts text at an offset with the runtime's encoder, and returns the offset after it.
+ * @property {number} longestShortText Up to this length, a loop is quicker than that function.
  * @property {() => number} now Returns the time in milliseconds.
- * @property {(callback: () => void, milliseconds: number) => void} later Sets a timer that does not
- *   keep the program alive.
+ * @property {(stdout: Outlet, stderr: Outlet) => boolean} register Sends the runtime's console and
+ *   streams through the outlets. It returns false if some of them could still overtake held output.
+ * @property {(flush: () => void) => void} watchHandOvers Calls back before the program starts a child
+ *   or sends a signal. It throws if it cannot.
+ * @property {(task: Task, onEnd: () => void) => void} startFlusher It throws if it cannot.
  * @property {(onCrash: () => void) => void} watchCrashes Calls back when an error is uncaught,
  *   before the program's own handlers run.
  * @property {(onExit: () => void, change: ChangeStatus) => void} watchExit Calls back when the
@@ -31,139 +39,95 @@ import { BROKEN_PIPE_STATUS, readerHasLeft, writeAll, writeSome } from "./write-
  */
 
 /**
- * The part of an output that `register` uses. Other copies of the package use it too, so these
- * names must not change.
- * @typedef {object} Unbatched
- * @property {(data: string | Uint8Array) => unknown} attempt Writes at once, after all that stdout
+ * One of the two descriptors, as the runtime's console and streams use it.
+ * @typedef {object} Descriptor
+ * @property {1 | 2} fd
+ * @property {"stdout" | "stderr"} name
+ * @property {(data: string | Uint8Array) => unknown} writeNow Writes at once, after all that stdout
  *   holds. If this write is the first to fail, it returns the error and leaves it to the caller.
  * @property {(error: unknown) => void} fail Handles a failed write in the library's usual way.
+ * @property {() => void} flush Writes all that stdout holds.
+ * @property {() => void} stopHolding Does the same, and makes stdout hold nothing from then on.
+ * @property {() => boolean} isTerminal
  * @property {() => boolean} hasHandler Returns true if `onBrokenPipe` has been called.
- * @property {Platform["now"]} [now] Older copies lack this.
  */
 
 /** @typedef {Parameters<typeof import("./stdout.d.ts").onBrokenPipe>[0]} BrokenPipeHandler */
 
-/** The key under which an output keeps its `Unbatched`. */
-export const UNBATCHED = Symbol.for("yes-ports/stdout@1 unbatched");
-
-/**
- * @param {unknown} value
- * @param {string} wanted
- */
-const wrongType = (value, wanted) =>
-  new TypeError(`expected ${wanted}, not ${value === null ? "null" : typeof value}`);
-
-/**
- * Unlike `instanceof`, this also knows a Uint8Array from another realm, such as Jest's.
- * @param {unknown} value
- * @returns {value is Uint8Array}
- */
-const isBytes = (value) =>
-  ArrayBuffer.isView(value) && Reflect.get(value, Symbol.toStringTag) === "Uint8Array";
-
-/**
- * Returns the text that `line` prints for these arguments.
- * @param {unknown[]} args
- */
-function textOfLine(...args) {
-  const first = args.length > 0 ? args[0] : "";
-  if (typeof first === "string" || typeof first === "number" || typeof first === "bigint")
-    return `${first}\n`;
-  if (isTemplate(first)) return `${joinTemplate(first, args)}\n`;
-  throw wrongType(first, "a string, a number or a template");
-}
-
-/**
- * Returns the text or bytes that `write` prints for these arguments.
- * @param {unknown[]} args
- */
-function dataOfWrite(...args) {
-  const first = args[0];
-  if (typeof first === "string" || isBytes(first)) return first;
-  if (isTemplate(first)) return joinTemplate(first, args);
-  throw wrongType(first, "a string, a Uint8Array or a template");
-}
-
-/**
- * Returns stdout's `line` and `write`. They only ever spread `args`, which lets the runtimes avoid
- * making that array.
- * @param {Batch} batch
- * @param {Engine} engine
- */
-function batchedMethods(batch, engine) {
-  const { joinLine, addText, addNumberLine, addBytes } = batch;
-  const findLineSite = createCallSites(batch, "\n", engine);
-  const findWriteSite = createCallSites(batch, "", engine);
-  return {
-    /** @param {unknown[]} args */
-    line(...args) {
-      const first = args[0];
-      if (typeof first === "string") return joinLine(first, false);
-      if (typeof first === "number") return addNumberLine(first);
-      const print = findLineSite(first, args.length);
-      if (print) print(...args);
-      else addText(textOfLine(...args));
-    },
-
-    /** @param {unknown[]} args */
-    write(...args) {
-      const first = args[0];
-      if (typeof first === "string") return addText(first);
-      const print = findWriteSite(first, args.length);
-      if (print) return print(...args);
-      const data = dataOfWrite(...args);
-      if (typeof data === "string") addText(data);
-      else addBytes(data);
-    },
-  };
-}
-
-/**
- * Returns true if an error from a write is a stack overflow, which says nothing about the output.
- * @param {unknown} error
- */
-export const isStackOverflow = (error) => Object(error).name === "RangeError";
-
 /** @param {Platform} platform */
 export function createOutputs(platform) {
-  const { now, later } = platform;
+  const { now } = platform;
   /** @type {BrokenPipeHandler | undefined} */
   let brokenPipeHandler;
+  const hasHandler = () => brokenPipeHandler !== undefined;
   /**
    * Set once output has been lost. The program must then not end with status 0.
    * @type {{ status: number, message?: string } | undefined}
    */
   let loss;
   let isWatchingExit = false;
+  let isExiting = false;
 
   /** @type {ChangeStatus} */
   function statusAfterLoss(status) {
     if (!loss || status !== 0) return status;
     const { message } = loss;
     loss = { status: loss.status };
-    if (message) err.unbatched.attempt(`${message}\n`);
+    if (message) err.writeNow(`${message}\n`);
     return loss.status;
+  }
+
+  const flush = () => batch.flush();
+
+  function stopHolding() {
+    holding.ban();
+    flush();
+  }
+
+  /** Flushes in the middle of something else, whose own outcome is the one to show. */
+  function flushQuietly() {
+    try {
+      flush();
+    } catch {
+      // The failure is remembered for the next call, and for the exit status.
+    }
   }
 
   /** This changes `process`, so it waits until there is output to hold or a loss to report. */
   function watchExit() {
     if (isWatchingExit) return;
     isWatchingExit = true;
-    platform.watchExit(holding.exit, statusAfterLoss);
+    platform.watchExit(() => {
+      isExiting = true;
+      stopHolding();
+    }, statusAfterLoss);
+  }
+
+  /** A handler of an uncaught error can end the program with no further warning, by throwing. */
+  function onCrash() {
+    Promise.resolve().then(holding.ban());
+    flushQuietly();
+  }
+
+  function startFlusher() {
+    // A person at a terminal should see each line at once.
+    if (!keepsOrder || out.isTerminal()) return;
+    try {
+      platform.watchHandOvers(flushQuietly);
+      watchExit();
+      const task = {
+        buffer: memory.buffer,
+        cells,
+        batchBytes: batchBytes(),
+        slowCallMs: SLOW_CALL_MS,
+      };
+      if (!isExiting) platform.startFlusher(task, flush);
+    } catch {
+      // Without the flusher, every call is written at once.
+    }
   }
 
   /**
-   * A person at a terminal should see each line at once. A worker can block, close itself or be
-   * terminated with no warning, so it would have no last chance to write what it held.
-   */
-  function prepareBurst() {
-    if (loss || out.isTerminal() || platform.isWorker()) return false;
-    watchExit();
-    return true;
-  }
-
-  /**
-   * Returns the functions that write to one descriptor.
    * @param {1 | 2} fd
    * @param {"stdout" | "stderr"} name
    */
@@ -176,53 +140,33 @@ export function createOutputs(platform) {
 
     /** Drops a call that comes after the failure, or throws the failure at it. */
     function repeatFailure() {
-      if (fd === 1) batch.discard();
       // Throwing from an exit listener would skip the other listeners.
-      if (holding.isExiting()) platform.changeStatus(statusAfterLoss);
+      if (isExiting) platform.changeStatus(statusAfterLoss);
       else if (!readerHasLeft(failure)) throw failure;
     }
 
-    /** @type {Unbatched["fail"]} */
+    /** @type {Descriptor["fail"]} */
     function fail(error) {
       if (failure) return repeatFailure();
       failure = error;
-      if (fd === 1) batch.discard();
+      // From now on, each call meets the failure at once.
+      if (fd === 1) holding.ban();
       const hasLeft = readerHasLeft(error);
       // The systems have several codes for a reader that has left, and a handler sees only two.
       if (hasLeft && Object(error).code !== "ECONNRESET")
         Reflect.set(Object(error), "code", "EPIPE");
       if (hasLeft && brokenPipeHandler) return brokenPipeHandler(Object(error), outputs[name]);
       watchExit();
-      if (hasLeft && !holding.isExiting()) platform.exit(BROKEN_PIPE_STATUS);
-      holding.fail();
+      if (hasLeft && !isExiting) platform.exit(BROKEN_PIPE_STATUS);
       loss ??= hasLeft
         ? { status: BROKEN_PIPE_STATUS }
         : { status: 1, message: `${name}: ${Object(error).message}` };
       repeatFailure();
     }
 
-    /**
-     * Writes some of the batch's bytes, and returns how many it has written or dropped.
-     * @param {Uint8Array} bytes
-     */
-    function send(bytes) {
-      let error = failure;
-      try {
-        const start = now();
-        const count = failure ? 0 : writeSome(write, bytes);
-        holding.wroteSince(start);
-        if (count > 0) return count;
-      } catch (thrown) {
-        if (isStackOverflow(thrown)) throw thrown;
-        error = thrown;
-      }
-      fail(error);
-      return bytes.length;
-    }
-
-    /** @type {Unbatched["attempt"]} */
-    function attempt(data) {
-      batch.release();
+    /** @type {Descriptor["writeNow"]} */
+    function writeNow(data) {
+      flush();
       if (failure) return repeatFailure();
       if (data.length === 0) return;
       try {
@@ -236,59 +180,77 @@ export function createOutputs(platform) {
     }
 
     return {
-      send,
-      /** @param {string | Uint8Array} data */
-      printAtOnce(data) {
-        const error = attempt(data);
-        if (error) fail(error);
-      },
+      ...{ fd, name, writeNow, fail, flush, stopHolding, hasHandler },
       isTerminal: () => (terminal ??= platform.isTerminal(fd)),
-      /** @type {Unbatched} */
-      unbatched: { attempt, fail, now, hasHandler: () => brokenPipeHandler !== undefined },
+
+      /** @type {Write} After the failure, this drops what it is given. */
+      write: (bytes) => (failure ? bytes.length : write(bytes)),
+
+      /** @param {() => void} action It calls `write`. */
+      attempt(action) {
+        try {
+          action();
+        } catch (error) {
+          if (isStackOverflow(error)) throw error;
+          return fail(error);
+        }
+        if (failure) repeatFailure();
+      },
     };
   }
 
   /**
    * @param {Omit<Output, "isTerminal">} methods
-   * @param {ReturnType<typeof openDescriptor>} descriptor
+   * @param {Descriptor} descriptor
    */
-  const outputOf = (methods, { isTerminal, unbatched }) =>
+  const outputOf = (methods, { isTerminal }) =>
     // A getter in an object literal would make V8 look `line` up in a dictionary at every call.
     /** @type {Output} */ (
-      Object.defineProperties(methods, {
-        isTerminal: { get: isTerminal, enumerable: true, configurable: true },
-        [UNBATCHED]: { value: unbatched },
+      Object.defineProperty(methods, "isTerminal", {
+        get: isTerminal,
+        enumerable: true,
+        configurable: true,
       })
     );
 
   const out = openDescriptor(1, "stdout");
   const err = openDescriptor(2, "stderr");
-  const holding = createHolding({ now, later, prepareBurst, release: () => batch.release() });
-  const batch = createBatch(out.send, holding.callsToHold);
-  // This cannot wait for a burst, because the first burst may come from a handler of the crash.
-  platform.watchCrashes(holding.crash);
-
-  const { line, write } = batchedMethods(batch, platform.engine);
+  const cells = createCells();
+  let knownBatchBytes = 0;
+  const batchBytes = () => (knownBatchBytes ||= platform.batchBytes());
+  const holding = createHolding(cells, { now, batchBytes, startFlusher });
+  const batch = createBatch(cells, platform, {
+    write: out.write,
+    batchBytes,
+    attempt: out.attempt,
+    writeAtOnce(action) {
+      const start = now();
+      out.attempt(action);
+      holding.wroteSince(start);
+    },
+  });
   const outputs = {
-    stdout: outputOf({ line, write, flush: holding.flush }, out),
+    stdout: outputOf(batchedMethods(batch), out),
     stderr: outputOf(
-      {
-        line: (/** @type {unknown[]} */ ...args) => err.printAtOnce(textOfLine(...args)),
-        write: (/** @type {unknown[]} */ ...args) => err.printAtOnce(dataOfWrite(...args)),
-        flush() {},
-      },
+      directMethods((data) => {
+        const error = err.writeNow(data);
+        if (error) err.fail(error);
+      }),
       err,
     ),
   };
+  // This cannot wait for a burst, because the first burst may come from a handler of the crash.
+  platform.watchCrashes(onCrash);
+  const keepsOrder = platform.register(createOutlet(out, now), createOutlet(err, now));
 
   return {
     ...outputs,
-    /** @param {BrokenPipeHandler} handler */
-    onBrokenPipe(handler) {
+    hasHandler,
+    /** @type {(handler: BrokenPipeHandler, ...rest: unknown[]) => void} */
+    onBrokenPipe(handler, ...rest) {
       if (typeof handler !== "function") throw wrongType(handler, "a function");
+      if (rest.length > 0) throw new TypeError("onBrokenPipe takes only a function");
       brokenPipeHandler = handler;
     },
-    /** Writes what stdout holds without ending its burst. `stdin` calls this before it waits. */
-    writeHeld: batch.release,
   };
 }

@@ -1,4 +1,8 @@
 // Writes every byte once and in order, however few the descriptor takes at a time.
+//
+// The thread in flusher.js runs some of these functions from their source text, so that it also works
+// in a bundle. They may therefore use one another, but no other name from this module. They must not
+// give a name to an inner function either, because some bundlers then insert a helper of their own.
 
 /**
  * Makes one write(2), and returns how many bytes it took. It may take fewer than it is offered, and
@@ -7,31 +11,31 @@
  * @typedef {(bytes: Uint8Array) => number} Write
  */
 
-/** This many retries come before the first sleep, as a busy reader makes room sooner than a sleep ends. */
-const QUICK_RETRIES = 8;
-const FIRST_WAIT_MS = 0.02;
-/** At this wait a stalled reader costs far below 1% of a core, and writing still resumes promptly. */
-const LONGEST_WAIT_MS = 50;
-
-/** @type {Int32Array | undefined} */
-let sharedCell;
-
-/** Returns a cell of shared memory that nobody signals, so that a wait on it lasts until its timeout. */
-export function neverSignalled() {
+/**
+ * Blocks this thread, by waiting on a cell of shared memory that nobody signals.
+ * @param {number} milliseconds
+ */
+function sleep(milliseconds) {
   // Node can be started without SharedArrayBuffer, but WebAssembly still has shared memory then.
-  sharedCell ??= new Int32Array(
+  Object(sleep).cell ??= new Int32Array(
     typeof SharedArrayBuffer === "function"
       ? new SharedArrayBuffer(4)
       : // @ts-ignore: some of the projects that check this file have no types for WebAssembly.
         new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true }).buffer,
   );
-  return sharedCell;
+  Atomics.wait(Object(sleep).cell, 0, 0, milliseconds);
 }
 
-/** The codes that mean "try again". libuv retries ENOBUFS too, which a socket gives when memory is short. */
-const TEMPORARY = ["EAGAIN", "EINTR", "ENOBUFS"];
-/** Deno gives EINTR and ENOBUFS no code, only the system's message. */
-const TEMPORARY_ON_DENO = /\(os error 4\)|No buffer space available/;
+/** @param {number} attempt */
+function backOff(attempt) {
+  /** This many retries come before the first sleep, as a busy reader makes room sooner than a sleep ends. */
+  const QUICK_RETRIES = 8;
+  const FIRST_WAIT_MS = 0.02;
+  /** At this wait a stalled reader costs far below 1% of a core, and writing still resumes promptly. */
+  const LONGEST_WAIT_MS = 50;
+  if (attempt >= QUICK_RETRIES)
+    sleep(Math.min(FIRST_WAIT_MS * 2 ** (attempt - QUICK_RETRIES), LONGEST_WAIT_MS));
+}
 
 /**
  * Waits before a call that failed for the moment is tried again, and rethrows any other error. It
@@ -40,8 +44,16 @@ const TEMPORARY_ON_DENO = /\(os error 4\)|No buffer space available/;
  * @param {number} attempt How many calls in a row had failed before this one.
  */
 export function waitToRetry(error, attempt) {
+  /** The codes that mean "try again". libuv retries ENOBUFS too, which a socket gives when memory is short. */
+  const TEMPORARY = ["EAGAIN", "EINTR", "ENOBUFS"];
+  /**
+   * Deno gives EINTR and ENOBUFS no code, only the system's message. A regular expression will not do
+   * here: on a nearly full stack it throws a SyntaxError, which would pass for a failed write.
+   */
+  const TEMPORARY_ON_DENO = ["(os error 4)", "No buffer space available"];
   const { code, message } = Object(error);
-  if (!TEMPORARY.includes(code) && !TEMPORARY_ON_DENO.test(message)) throw error;
+  if (!TEMPORARY.includes(code) && !TEMPORARY_ON_DENO.some((text) => `${message}`.includes(text)))
+    throw error;
   backOff(attempt);
 }
 
@@ -66,38 +78,36 @@ export function readerHasLeft(error) {
 }
 
 /**
- * Returns a write for a Windows console. There, fs.writeSync shows each byte as a character of the
- * code page, or at best garbles a character that is split between two writes.
- * @param {{ write(text: string): unknown, errored: unknown, on(event: "error", listener: () => void): unknown }} terminal
- *   A tty.WriteStream. It converts the text for the console, and has written it when it returns.
- * @param {{ decode(bytes: Uint8Array, options: { stream: boolean }): string }} decoder A TextDecoder.
+ * Returns true if an error from a write is a stack overflow, which says nothing about the output.
+ * @param {unknown} error
+ */
+export const isStackOverflow = (error) => Object(error).name === "RangeError";
+
+/**
+ * Returns a write that goes through the stream of a terminal.
+ * @param {{ write(data: string | Uint8Array): unknown, errored: unknown, on(event: "error", listener: () => void): unknown }} terminal
+ *   A tty.WriteStream, which has written the data when it returns.
+ * @param {{ decode(bytes: Uint8Array, options: { stream: boolean }): string }} [decoder] A TextDecoder,
+ *   for a Windows console. That must be given text: it shows each byte as a character of its code page.
  * @returns {Write}
  */
-export function consoleWrite(terminal, decoder) {
+export function terminalWrite(terminal, decoder) {
   terminal.on("error", () => {});
   return (bytes) => {
-    terminal.write(decoder.decode(bytes, { stream: true }));
+    terminal.write(decoder?.decode(bytes, { stream: true }) ?? bytes);
     if (terminal.errored) throw terminal.errored;
     return bytes.length;
   };
 }
-
-/** @param {number} attempt */
-function backOff(attempt) {
-  if (attempt < QUICK_RETRIES) return;
-  const milliseconds = Math.min(FIRST_WAIT_MS * 2 ** (attempt - QUICK_RETRIES), LONGEST_WAIT_MS);
-  Atomics.wait(neverSignalled(), 0, 0, milliseconds);
-}
-
-/** The runtimes refuse a write of 2 GiB. */
-const LARGEST_WRITE = 2 ** 30;
 
 /**
  * Waits until the descriptor takes some of the bytes, and returns how many it took.
  * @param {Write} write
  * @param {Uint8Array} bytes There must be at least one.
  */
-export function writeSome(write, bytes) {
+function writeSome(write, bytes) {
+  /** The runtimes refuse a write of 2 GiB. */
+  const LARGEST_WRITE = 2 ** 30;
   const offered = bytes.length > LARGEST_WRITE ? bytes.subarray(0, LARGEST_WRITE) : bytes;
   for (let attempt = 0; ; attempt++) {
     try {
@@ -120,52 +130,68 @@ export function writeAll(write, bytes) {
     sent += writeSome(write, sent === 0 ? bytes : bytes.subarray(sent));
 }
 
-/** The capacity of Deno's LineWriter. */
-export const LINE_BUFFER = 1024;
 /**
- * Deno searches all that it is offered for a newline, however little the descriptor takes. So it is
- * offered no more than a default pipe holds.
+ * Writes one batch, which is as many whole lines as fit in `size` bytes. If the first line is longer
+ * than that, or is unfinished, the batch is that line alone.
+ * @param {Write} write
+ * @param {Uint8Array} bytes
+ * @param {{ 0: number }} sent Holds the offset of the batch. It is moved on after each system call,
+ *   so it is right even if this function throws.
+ * @param {number} end The offset after the last byte that may be written.
+ * @param {number} size
  */
-const LARGEST_PIECE = 64 * 1024;
-const NEWLINE = 0x0a;
-const NOTHING = new Uint8Array(0);
+export function writeBatch(write, bytes, sent, end, size) {
+  const NEWLINE = 0x0a;
+  const start = sent[0];
+  const limit = Math.min(start + size, end);
+  let stop = limit;
+  while (stop > start && bytes[stop - 1] !== NEWLINE) stop--;
+  if (stop === start) stop = bytes.subarray(0, end).indexOf(NEWLINE, limit) + 1 || end;
+  while (sent[0] < stop) sent[0] += writeSome(write, bytes.subarray(sent[0], stop));
+}
+
+/** Returns the capacity of the buffer of Deno's stdout. */
+export function denoBufferSize() {
+  return 1024;
+}
 
 /**
- * Returns an exact write for Deno's stdout. Deno writes through Rust's LineWriter, and then flushes
+ * Makes one exact write to Deno's stdout. Deno writes through Rust's LineWriter, and then flushes
  * that writer's buffer. If either step fails with EAGAIN, Deno does not say how much was taken. So
- * this write offers only pieces for which the answer is certain.
+ * this function offers only pieces for which the answer is certain.
  * @param {Write} writeSync Deno.stdout.writeSync.
- * @param {() => number} atomicBytes Returns the size of the largest write that the descriptor takes
- *   either whole or not at all. 1 is always a safe answer, but costs two calls a line.
- * @returns {Write}
+ * @param {number} atomicBytes The size of the largest write that the descriptor takes either whole or
+ *   not at all. 1 is always a safe answer, but costs two calls a line.
+ * @param {Uint8Array} all
  */
-export function exactWriteThroughLineWriter(writeSync, atomicBytes) {
-  /**
-   * Writes a short piece that has no newline. Such a piece reaches the buffer even if the call throws,
-   * so a retry only has to flush.
-   * @param {Uint8Array} piece
-   */
-  function writeBuffered(piece) {
-    for (let attempt = 0; ; attempt++) {
-      try {
-        writeSync(attempt === 0 ? piece : NOTHING);
-        return piece.length;
-      } catch (error) {
-        waitToRetry(error, attempt);
-      }
+export function writeThroughLineWriter(writeSync, atomicBytes, all) {
+  /** Deno searches all that it is offered for a newline. So it is offered no more than a default pipe holds. */
+  const LARGEST_PIECE = 64 * 1024;
+  const NEWLINE = 0x0a;
+  if (atomicBytes === Infinity) return writeSync(all);
+  const bytes = all.length > LARGEST_PIECE ? all.subarray(0, LARGEST_PIECE) : all;
+  // Whole lines go straight to the descriptor, and leave nothing in the buffer.
+  const lines = bytes.lastIndexOf(NEWLINE, atomicBytes - 1) + 1;
+  if (lines > 0) return writeSync(lines === bytes.length ? bytes : bytes.subarray(0, lines));
+  const end = bytes.indexOf(NEWLINE);
+  const piece = end < 0 ? bytes : bytes.subarray(0, end);
+  // A long piece bypasses the buffer, so its count is true.
+  if (piece.length >= denoBufferSize()) return writeSync(piece);
+  // A short piece reaches the buffer even if the call throws, so a retry only has to flush.
+  for (let attempt = 0; ; attempt++) {
+    try {
+      writeSync(attempt === 0 ? piece : piece.subarray(0, 0));
+      return piece.length;
+    } catch (error) {
+      waitToRetry(error, attempt);
     }
   }
-
-  return (all) => {
-    const atomic = atomicBytes();
-    if (atomic === Infinity) return writeSync(all);
-    const bytes = all.length > LARGEST_PIECE ? all.subarray(0, LARGEST_PIECE) : all;
-    // Whole lines go straight to the descriptor, and leave nothing in the buffer.
-    const lines = bytes.lastIndexOf(NEWLINE, atomic - 1) + 1;
-    if (lines > 0) return writeSync(lines === bytes.length ? bytes : bytes.subarray(0, lines));
-    const end = bytes.indexOf(NEWLINE);
-    const piece = end < 0 ? bytes : bytes.subarray(0, end);
-    // A long piece bypasses the buffer, so its count is true.
-    return piece.length >= LINE_BUFFER ? writeSync(piece) : writeBuffered(piece);
-  };
 }
+
+/** @typedef {{ sleep: typeof sleep, writeBatch: typeof writeBatch, writeThroughLineWriter: typeof writeThroughLineWriter }} Writing */
+
+/** Returns the source text of an expression that gives another thread a `Writing`. */
+export const sourceOfWriting = () => `(() => {
+  ${[sleep, backOff, waitToRetry, writeSome, denoBufferSize].join("\n")}
+  return { sleep: ${sleep}, writeBatch: ${writeBatch}, writeThroughLineWriter: ${writeThroughLineWriter} };
+})()`;

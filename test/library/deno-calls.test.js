@@ -1,6 +1,7 @@
 // How many calls Deno's exact write makes, and how much each is offered.
 // Needs Linux: it stands in for the other systems, whose promises are weaker
 import t from "tap";
+import { WARM_UP } from "../support/library.js";
 import { run } from "../support/portable.js";
 import { DENO, ROOT } from "../support/project.js";
 
@@ -8,6 +9,7 @@ import { DENO, ROOT } from "../support/project.js";
 async function counted(os, printing) {
   const code = `
     Object.defineProperty(Deno, "build", { value: { ...Deno.build, os: "${os}" } });
+    Object.defineProperty(process, "platform", { value: "${os.replace("windows", "win32")}" });
     const write = Deno.stdout.writeSync.bind(Deno.stdout);
     const seen = { calls: 0, largest: 0 };
     Deno.stdout.writeSync = (bytes) => {
@@ -16,6 +18,7 @@ async function counted(os, printing) {
       return write(bytes);
     };
     const { stdout } = await import("${ROOT}/shared/stdout/index.js");
+    (await import("${WARM_UP}")).startBurst(stdout);
     ${printing}
     stdout.flush();
     console.error(JSON.stringify(seen));`;

@@ -6,7 +6,7 @@ import { openSockets, reading } from "../support/piped.js";
 import { DENO, scratch } from "../support/project.js";
 import { shell } from "../support/shell.js";
 
-const BURST = "for (let i = 0; i < 500; i++) stdout.write('');";
+const BURST = "startBurst(stdout);";
 const THREE = "for (const n of [1, 2, 3]) stdout.line(n);";
 const ENDLESS = "for (;;) stdout.line('abcdef');";
 
@@ -21,7 +21,7 @@ for (const { name, argv } of RUNTIMES) {
     t.strictSame(
       await run(paced, head),
       { status: 141, stdout: "1\n", stderr: "" },
-      "noticed by the timer",
+      "noticed after the burst",
     );
     const last = `import { readFileSync } from "node:fs"; stdout.line(1); readFileSync(0); ${BURST} stdout.line(2); process.exit(0)`;
     const closing = `cd ${scratch()}; mkfifo gone; "$@" <gone | { exec 3>gone; head -1; exec <&-; exec 3>&-; }`;
@@ -29,6 +29,14 @@ for (const { name, argv } of RUNTIMES) {
       await run(last, closing),
       { status: 141, stdout: "1\n", stderr: "" },
       "noticed at the exit",
+    );
+    t.strictSame(
+      await run(
+        last.replace("process.exit(0)", "setTimeout(() => {}, 1e6)"),
+        closing.replace(/cd \S+/, `cd ${scratch()};`),
+      ),
+      { status: 141, stdout: "1\n", stderr: "" },
+      "noticed by the flusher, while the program is idle",
     );
     const ends = openSockets();
     const writer = reading(t, [...argv, program(ENDLESS)], "abcdef", { ends, args: [] });
@@ -45,6 +53,12 @@ for (const { name, argv } of RUNTIMES) {
       status: 1,
       stderr: /^ENOSPC\nENOSPC\nstdout: .*space left.*\n$/,
     });
+    const byFlusher = `${BURST} stdout.line(1); Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);`;
+    t.match(
+      await run(byFlusher, full),
+      { status: 1, stderr: /ENOSPC|No space left/ },
+      "the flusher meets it",
+    );
     const denied = `try { stdout.line(1) } catch {} ${onExit("process.exitCode = 0")}`;
     for (const ending of ["", "process.exit(0)"])
       t.equal((await run(denied + ending, full)).status, 1, "an exit listener cannot hide it");

@@ -79,7 +79,7 @@ await must('tar -xzf "$1" --strip-components=1 -C node_modules/yes-ports', [tarb
 t.test("the tarball holds only what runs", async (t) => {
   const files = (await must('tar -tzf "$1"', [tarball], { cwd })).split("\n");
   const wanted =
-    /^package\/((bin\/.*|(node|deno|bun|shared|bench|lessons)\/.*(?<!\.d)\.(c?js|ts))|shared\/stdout\/([\w-]+.d.ts|cjs\/.*)|bench\/suites\/lines\/.*\.c|package.json|deno.json|README.md|LICENSE)$/;
+    /^package\/((bin\/.*|(node|deno|bun|shared|bench|lessons)\/.*(?<!\.d)\.(c?js|ts))|shared\/stdout\/([\w-]+.d.ts|cjs\/.*)|bench\/suites\/.*\.(c|css)|package.json|deno.json|README.md|LICENSE)$/;
   t.strictSame(
     files.filter((file) => !wanted.test(file)),
     [],
@@ -95,6 +95,8 @@ const playing = (specifier, seed) =>
     `play-${seed}.mjs`,
     `import { stdout } from "${specifier}";
     import { play } from "./test/fixtures/library/script.mjs";
+    import { startBurst } from "./test/fixtures/library/warm-up.mjs";
+    if (!stdout.isTerminal) startBurst(stdout);
     play(stdout, ${seed}, ${CALLS});`,
   );
 
@@ -164,10 +166,10 @@ for (const [turn, { name, argv, preload }] of onePerRuntime(RUNTIMES, 0).entries
   });
 }
 
-t.test("in a bundle, and compiled", async (t) => {
+t.test("in a bundle, and compiled, the flusher runs and the bytes are exact", async (t) => {
   const entry = playing("yes-ports/stdout", 99);
   await must(
-    `"$1" build --target=node --minify $2 --outfile=b.mjs && "$1" build --compile $2 --outfile=compiled &&
+    `"$1" build --target=node --minify --keep-names $2 --outfile=b.mjs && "$1" build --compile $2 --outfile=compiled &&
     "$1" build --target=node --format=cjs $2 --outfile=b.cjs`,
     [BUN, entry],
     { cwd },

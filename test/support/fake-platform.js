@@ -1,14 +1,16 @@
-// The library's outputs on a platform whose clock, timers and endings are in the test's hands.
+// The library's outputs on a platform whose clock, flusher and endings are in the test's hands.
 import { createOutputs } from "../../shared/stdout/outputs.js";
 
-/** `writes` collects what reaches stdout. Each write moves the clock on by `clock.writeMs`. */
-export function fakeOutputs({ terminal = false, worker = false } = {}) {
+/**
+ * `writes` collects what reaches stdout. Each write moves the clock on by `clock.writeMs`. `tasks`
+ * collects what a flusher would be given, but none runs. `changes` replaces parts of the platform.
+ */
+export function fakeOutputs({ batchBytes = 4096, ...changes } = {}) {
   const writes = [];
   const errorWrites = [];
-  const timers = [];
+  const tasks = [];
   const clock = { time: 0, writeMs: 0 };
-  let onCrash;
-  let onExit;
+  const events = {};
   let isExiting = false;
   const outputs = createOutputs({
     writeText: (_, text, write) => void write(Buffer.from(text)),
@@ -17,36 +19,42 @@ export function fakeOutputs({ terminal = false, worker = false } = {}) {
       if (fd === 1) clock.time += clock.writeMs;
       return bytes.length;
     },
+    batchBytes: () => batchBytes,
+    encoderInto({ buffer }) {
+      const bytes = Buffer.from(buffer);
+      return (at, text) => at + bytes.write(text, at);
+    },
+    longestShortText: 12,
     now: () => clock.time,
-    isTerminal: () => terminal,
-    engine: "V8",
-    isWorker: () => worker,
-    later: (callback, milliseconds) => timers.push({ callback, milliseconds }),
-    watchCrashes(listener) {
-      onCrash = listener;
+    isTerminal: () => false,
+    register: () => true,
+    watchHandOvers: (handOver) => Object.assign(events, { handOver }),
+    startFlusher(task) {
+      tasks.push(task);
+      task.cells.isRunning[0] = 1;
     },
-    watchExit(listener) {
-      onExit = listener;
-      if (isExiting) onExit();
+    watchCrashes: (crash) => Object.assign(events, { crash }),
+    watchExit(exit) {
+      Object.assign(events, { exit });
+      if (isExiting) exit();
     },
+    ...changes,
   });
   return {
     ...outputs,
     writes,
     errorWrites,
-    timers,
+    tasks,
     clock,
-    crash: () => onCrash(),
+    crash: () => events.crash(),
+    handOver: () => events.handOver?.(),
     exit() {
       isExiting = true;
-      onExit?.();
+      events.exit?.();
     },
-    /** Lets the event loop turn until the timers that are set have fired. */
-    goIdle() {
-      for (const { callback, milliseconds } of timers.splice(0)) {
-        clock.time += milliseconds;
-        callback();
-      }
+    /** Makes enough fast calls to start a burst, if one may start. They print nothing. */
+    startBurst() {
+      for (let i = 0; i < 2500; i++) outputs.stdout.write("");
     },
   };
 }

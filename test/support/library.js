@@ -5,6 +5,7 @@ import { BUN, DENO, NODE20, NODE26, scratch } from "./project.js";
 
 export const LIBRARY = new URL("../../shared/stdout/index.js", import.meta.url).href;
 export const REGISTER = new URL("../../shared/stdout/register.js", import.meta.url).href;
+export const WARM_UP = new URL("../fixtures/library/warm-up.mjs", import.meta.url).href;
 export const FINISH = new URL("../../shared/stdout/register/finish.js", import.meta.url).href;
 
 /** Deno gets no permission. */
@@ -26,10 +27,10 @@ export const command = ({ name, argv, preload }, file, module) => [
 const folder = scratch();
 let serial = 0;
 
-/** Saves a program that has the library imported. */
+/** Saves a program that has the library and `startBurst` imported. */
 export function program(
   code,
-  imports = `import { onBrokenPipe, stderr, stdout } from "${LIBRARY}";`,
+  imports = `import { onBrokenPipe, stderr, stdout } from "${LIBRARY}"; import { startBurst } from "${WARM_UP}";`,
 ) {
   const path = join(folder, `${serial++}.mjs`);
   writeFileSync(path, `${imports}\n${code}\n`);

@@ -1,14 +1,19 @@
 // The library on a fake platform, and its write through a model of Deno's buffer.
 import assert from "node:assert";
 import t from "tap";
-import { exactWriteThroughLineWriter, writeAll } from "../../shared/stdout/write-all.js";
-import { bytesOf, play } from "../fixtures/library/script.mjs";
+import { writeAll, writeThroughLineWriter } from "../../shared/stdout/write-all.js";
+import { bytesOf, play, warmSites } from "../fixtures/library/script.mjs";
+import { HOT } from "../fixtures/library/warm-up.mjs";
 import { fakeOutputs } from "../support/fake-platform.js";
 import { seeded } from "../support/lines.js";
 
 t.test("any mix of calls gives the bytes of each call, in order", async (t) => {
   for (let seed = 0; seed < 3; seed++) {
-    const { stdout, writes } = fakeOutputs();
+    const { stdout, writes, startBurst } = fakeOutputs();
+    if (seed > 0) startBurst();
+    if (seed > 1) warmSites(stdout);
+    stdout.flush();
+    writes.length = 0;
     play(stdout, seed, 1500);
     stdout.flush();
     t.ok(Buffer.concat(writes).equals(bytesOf(seed, 1500)), `seed ${seed}`);
@@ -33,58 +38,73 @@ t.test("a wrapper that drops or adds a template's values always throws", async (
   ]);
   const site = (tag) => tag`id ${1}`;
   // The right calls get the site compiled, and the wrong ones must throw after that too.
-  for (let i = 0; i < 300; i++) {
+  for (let i = 0; i < HOT; i++) {
     site(stdout.line);
     site(stdout.write);
-    for (const wrapper of wrappers) assert.throws(() => site(wrapper), TypeError);
+    if (i % 500 === 0 || i === HOT - 1)
+      for (const wrapper of wrappers) assert.throws(() => site(wrapper), TypeError);
   }
   stdout.flush();
-  t.equal(`${Buffer.concat(writes)}`, "id 1\nid 1".repeat(300));
+  t.equal(`${Buffer.concat(writes)}`, "id 1\nid 1".repeat(HOT));
 });
 
-t.test(
-  "a template takes the way that suits its values, and seldom changes between the two",
-  async (t) => {
-    const encodeInto = t.capture(
-      TextEncoder.prototype,
-      "encodeInto",
-      TextEncoder.prototype.encodeInto,
-    );
-    /** Returns the work that the runtime's encoder gets from 1,000 rounds in mid-burst. */
-    function encoderWork(round, roundsBefore = 1000) {
-      const { stdout, writeHeld } = fakeOutputs();
-      for (let i = 0; i < roundsBefore + 1000; i++) {
-        if (i === roundsBefore) {
-          writeHeld();
-          encodeInto();
-        }
-        round(stdout, i);
-      }
-      writeHeld();
-      const texts = encodeInto().map(({ args }) => args[0]);
-      return { calls: texts.length, characters: texts.join("").length };
+t.test("a batch is whole lines, and no larger than its size unless one line is", async (t) => {
+  for (let seed = 0; seed < 20; seed++) {
+    const random = seeded(seed);
+    const batchBytes = random.pick([512, 4096, 32_768]);
+    const { stdout, writes, startBurst } = fakeOutputs({ batchBytes });
+    startBurst();
+    const line = () => "é".repeat(random.next() < 0.01 ? random.int(0, 3000) : random.int(0, 40));
+    const lines = (count) => Array.from({ length: count }, () => `${line()}\n`).join("");
+    const CALLS = [
+      () => stdout.line(line()),
+      () => stdout.line(7),
+      () => [stdout.write("piece "), stdout.line`${7} ${line()}`],
+      () => [stdout.write(`${lines(3)}unfinished`), stdout.line()],
+      () => stdout.write(Buffer.from(lines(random.pick([1, 1, 1, 1, 50])))),
+    ];
+    for (let i = 0; i < 500; i++) random.pick(CALLS)();
+    stdout.write(lines(3000));
+    stdout.flush();
+    const isOneLine = (bytes) => bytes.indexOf(10) === bytes.length - 1;
+    const isRight = (bytes) =>
+      bytes.at(-1) === 10 && (bytes.length <= batchBytes || isOneLine(bytes));
+    const average = Buffer.concat(writes).length / writes.length;
+    t.strictSame([writes.every(isRight), average > batchBytes / 2], [true, true], `seed ${seed}`);
+  }
+});
+
+t.test("no argument is dropped", async (t) => {
+  const { stdout, stderr, onBrokenPipe, writes, errorWrites } = fakeOutputs();
+  for (const output of [stdout, stderr]) {
+    for (const first of ["total:", 1, 1n])
+      t.throws(() => output.line(first, 42), { name: "TypeError", message: /use a template/ });
+    for (const first of ["text", Uint8Array.of(1)]) {
+      for (const second of ["latin1", () => {}])
+        t.throws(() => output.write(first, second), { name: "TypeError", message: /no encoding/ });
     }
-    const path = "/a/long/path".repeat(4);
-    const site = (stdout, value) => stdout.line`${value},${value}`;
-    t.equal(encoderWork((stdout, i) => site(stdout, i)).calls, 0, "integers are put");
-    const withComma = (stdout, i) => [site(stdout, i), stdout.write(",")];
-    t.equal(encoderWork(withComma).calls, 0, "and so is a separator");
-    const paths = encoderWork((stdout) => site(stdout, path));
-    t.strictSame([paths.characters, paths.calls < 10], [98_000, true], "paths are joined");
-    const mixed = encoderWork((stdout, i) => site(stdout, i % 2 ? path : i));
-    t.ok(mixed.calls < 10, "a mixture stays joined");
-    const awkward = encoderWork((stdout, i) => site(stdout, i % 33 ? i : path));
-    t.ok(awkward.calls < 10, "and so do runs of integers that are too short to repay a switch");
-    const header = encoderWork((stdout, i) => site(stdout, i === 1000 ? path : i));
-    t.ok(header.characters < 1000, "after one long line, integers are soon put again");
-    const twoSites = (stdout, i) => {
-      const value = i < 5000 ? path : i;
-      site(stdout, value);
-      if (i % 3 === 0) stdout.line`total ${value}`;
-    };
-    t.equal(encoderWork(twoSites, 8000).calls, 0, "two sites return to the buffer together");
-  },
-);
+    t.throws(() => output.flush(() => {}), TypeError);
+  }
+  t.throws(() => onBrokenPipe(() => {}, "stderr"), TypeError);
+  t.strictSame([writes, errorWrites], [[], []]);
+});
+
+t.test("only sites that are used often are compiled, and only so many of them", async (t) => {
+  const { stdout, startBurst } = fakeOutputs();
+  startBurst();
+  const sites = Array.from({ length: 150 }, () => new Function("tag", "tag`1`"));
+  const { Function: native } = globalThis;
+  let compiled = 0;
+  globalThis.Function = new Proxy(native, {
+    construct: (_, args) => ++compiled && native(...args),
+  });
+  const counts = [100, HOT].map((calls) => {
+    for (const site of sites) for (let i = 0; i < calls; i++) site(stdout.write);
+    return compiled;
+  });
+  globalThis.Function = native;
+  t.strictSame(counts, [0, 100]);
+});
 
 t.test("a value of the wrong type is a TypeError, and writes nothing", async (t) => {
   const { stdout, stderr, onBrokenPipe, writes, errorWrites } = fakeOutputs();
@@ -96,7 +116,7 @@ t.test("a value of the wrong type is a TypeError, and writes nothing", async (t)
     t.throws(() => output.write(1), TypeError);
     const forgetsToSpread = (parts, ...values) => output.line(parts, values);
     t.throws(() => forgetsToSpread`${1} and ${2}`, TypeError);
-    for (let i = 0; i < 300; i += 1) {
+    for (let i = 0; i < (output === stdout ? HOT : 1); i += 1) {
       // Past the call that compiles it.
       assert.throws(() => output.line`C:\users`, SyntaxError);
     }
@@ -141,7 +161,7 @@ t.test("the write through Deno's buffer is exact, and a plain one is not", async
       writeAll(wrap(denoWrite(seeded(atomic), atomic, output)), expected);
       return Buffer.concat(output).equals(expected);
     };
-    t.ok(through((write) => exactWriteThroughLineWriter(write, () => atomic)));
+    t.ok(through((write) => (bytes) => writeThroughLineWriter(write, atomic, bytes)));
     t.notOk(through((write) => (bytes) => write(bytes.subarray(0, 1500 + atomic))));
   }
 });
@@ -149,7 +169,7 @@ t.test("the write through Deno's buffer is exact, and a plain one is not", async
 t.test("a template of one value prints any number as parentheses do", async (t) => {
   const { stdout, writes } = fakeOutputs();
   const values = [7, -7, 0.5, -0, Number.NaN, 2 ** 31, 1e21, "text", 7n];
-  for (let i = 0; i < 100; i++) for (const value of values) stdout.line`${value}`;
+  for (let i = 0; i < HOT / 4; i++) for (const value of values) stdout.line`${value}`;
   stdout.flush();
-  t.equal(`${Buffer.concat(writes)}`, `${values.join("\n")}\n`.repeat(100));
+  t.equal(`${Buffer.concat(writes)}`, `${values.join("\n")}\n`.repeat(HOT / 4));
 });

@@ -1,173 +1,225 @@
-// When stdout holds output, checked with a fake clock against the rule in docs/stdout.md.
+// When stdout holds output, checked with a fake clock against the rule in docs/stdout.md. The real
+// flusher runs in this thread, and the program takes its steps while the flusher sleeps or waits.
 import assert from "node:assert";
+import { runInNewContext } from "node:vm";
 import t from "tap";
+import { freeLock, runFlusher, takeLock } from "../../shared/stdout/flusher.js";
+import { sourceOfWriting, writeBatch } from "../../shared/stdout/write-all.js";
 import { fakeOutputs } from "../support/fake-platform.js";
 import { seeded } from "../support/lines.js";
 import { FULL } from "../support/sampling.js";
 
-/** Each prints two bytes. The second item is how many such calls may pass before a pause is noticed. */
-const CALLS = [
-  [(stdout) => stdout.line("a"), 32],
-  [(stdout) => stdout.line(7), 256],
-  [(stdout) => stdout.line`${7}`, 32],
-  [(stdout) => stdout.write("ab"), 32],
-  [(stdout) => stdout.write(Uint8Array.of(1, 2)), 32],
-];
+const textOf = ({ writes }) => `${Buffer.concat(writes)}`;
+
+/** Returns true if a line that is printed now is held. */
+function holdsLine(fake) {
+  const before = fake.writes.length;
+  fake.stdout.line("probe");
+  return fake.writes.length === before;
+}
+
+/**
+ * Runs the flusher beside a program until the program ends. The program is a generator, which yields
+ * after each step that takes time. Returns how many times the flusher woke up.
+ */
+function runBeside(
+  fake,
+  program,
+  write = (bytes) => fake.writes.push(Buffer.from(bytes)) && bytes.length,
+) {
+  const ENDED = Symbol();
+  let wakeUps = 0;
+  function runUntil(isOver) {
+    while (!isOver()) if (program.next().done) throw ENDED;
+    wakeUps++;
+  }
+  function sleep(milliseconds) {
+    const end = fake.clock.time + milliseconds;
+    runUntil(() => fake.clock.time >= end);
+  }
+  const { wait } = Atomics;
+  Atomics.wait = (cell, _, value) => runUntil(() => cell[0] !== value);
+  try {
+    runFlusher(fake.tasks[0], write, { sleep, writeBatch, takeLock, freeLock });
+  } catch (thrown) {
+    if (thrown !== ENDED) throw thrown;
+  } finally {
+    Atomics.wait = wait;
+  }
+  return wakeUps;
+}
+
+function* pause({ clock }, milliseconds) {
+  for (let left = milliseconds; left > 0; left--) yield clock.time++;
+}
 
 /** Plays random events, and throws at the first that breaks the rule. Returns how many calls were held. */
 function playEvents(seed) {
   const random = seeded(seed);
-  const place = { terminal: seed % 10 === 8, worker: seed % 10 === 9 };
-  const fake = fakeOutputs(place);
+  const fake = fakeOutputs({ batchBytes: random.pick([512, 4096, 32_768]) });
   const { stdout, clock } = fake;
-  let [printed, written, heldCalls] = [0, 0, 0];
-  function isHolding() {
-    for (const { length } of fake.writes.splice(0)) written += length;
-    return written < printed;
+  let [printed, written, heldCalls, serial, lastFastCall] = ["", "", 0, 0, 0];
+  /** The calls that have not been written yet, with the length of the output after each. */
+  const waiting = [];
+  function check() {
+    for (const bytes of fake.writes.splice(0)) written += bytes;
+    while (waiting[0]?.length <= written.length) waiting.shift();
+    assert(!(clock.time - waiting[0]?.time > 20), `seed ${seed}: a call was held for over 20 ms`);
   }
-
-  // This is the rule's own record, which knows nothing of the library's states.
-  let [isCrashing, isExiting] = [false, false];
-  let [callsSincePause, callsSinceFlush, flushesSincePause] = [0, Infinity, 0];
-  /** The share of the calls between two clock checks that may be left: 0 after an event that writes. */
-  let unchecked = 0;
-  /** The same share, for the calls that may pass before the last pause is noticed. */
-  let unnoticed = 0;
-
-  function mayHold() {
-    if (place.terminal || place.worker || isCrashing || isExiting) return false;
-    if (callsSinceFlush < Math.max(256 / 2 ** flushesSincePause, 4) && flushesSincePause > 0)
-      return false;
-    return callsSinceFlush >= 4 && (callsSincePause >= 128 || unnoticed > 0);
-  }
-  function print() {
-    const [call, callsPerCheck] = random.pick(CALLS);
-    const gapMs = random.pick([0, 0, 0.01, 0.5]);
-    for (let left = random.pick([1, 3, 100, 200, 3000, 3000]); left > 0; left--) {
+  function* print() {
+    const gapMs = random.pick([0.001, 0.01, 0.01, 1]);
+    const ending = random.pick(["\n", "\n", "\n", "", "\nrest"]);
+    const filler = "x".repeat(gapMs === 1 ? random.pick([0, 1000, 5000]) : 0);
+    for (let left = random.pick(gapMs === 1 ? [1, 40] : [3, 200, 3000]); left > 0; left--) {
       clock.time += gapMs;
-      call(stdout);
-      printed += 2;
-      if (isHolding()) {
-        assert(mayHold(), `seed ${seed}: a call was held outside a burst`);
-        heldCalls++;
-      }
-      callsSincePause++;
-      callsSinceFlush++;
-      unchecked = 1;
-      unnoticed -= 1 / callsPerCheck;
+      const text = `${serial++}${filler}${ending}`;
+      stdout.write(text);
+      printed += text;
+      waiting.push({ length: printed.length, time: clock.time });
+      check();
+      if (gapMs < 1) lastFastCall = clock.time;
+      if (waiting.length > 0) heldCalls++;
+      assert(
+        waiting.length === 0 || clock.time - lastFastCall < 20,
+        `seed ${seed}: a slow call was held`,
+      );
+      yield;
     }
   }
-  const writingAll = (name, event) => () => {
-    event();
-    unchecked = unnoticed = 0;
-    assert(!isHolding(), `seed ${seed}: output was held after ${name}`);
-  };
+  const writingAll = (name, event) =>
+    function* () {
+      event();
+      check();
+      assert(waiting.length === 0, `seed ${seed}: output was held after ${name}`);
+      yield;
+    };
   const EVENTS = [
-    ...Array(6).fill(print),
-    () => {
-      clock.time += random.pick([21, 200]);
-      callsSincePause = flushesSincePause = 0;
-      unnoticed = unchecked;
+    ...Array(5).fill(print),
+    function* () {
+      for (const _ of pause(fake, random.pick([3, 8, 30]))) yield check();
     },
-    () => {
-      clock.writeMs = random.pick([0, 0, 100]);
-    },
-    writingAll("a flush", () => {
-      stdout.flush();
-      callsSinceFlush = 0;
-      flushesSincePause++;
-    }),
+    writingAll("a flush", stdout.flush),
     writingAll("a line on stderr", () => fake.stderr.line("e")),
-    writingAll("writeHeld", fake.writeHeld),
-    writingAll("going idle", () => {
-      fake.goIdle();
-      isCrashing = false;
-    }),
+    writingAll("the start of a child", fake.handOver),
   ];
-  const ENDINGS = [
-    writingAll("a crash", () => {
-      fake.crash();
-      isCrashing = true;
-    }),
-    writingAll("the start of the exit", () => {
-      fake.exit();
-      isExiting = true;
-    }),
-  ];
-  for (let i = 0; i < 40; i++) random.pick(random.next() < 0.03 ? ENDINGS : EVENTS)();
-  fake.exit();
-  assert(!isHolding(), `seed ${seed}: output was lost`);
+  function* program() {
+    for (let i = 0; i < 25; i++) yield* random.pick(EVENTS)();
+    yield* writingAll("the start of the exit", fake.exit)();
+  }
+  fake.startBurst();
+  runBeside(fake, program());
+  assert(written === printed, `seed ${seed}: wrong bytes`);
   return heldCalls;
 }
 
-t.test(
-  "over random writes, flushes, pauses and endings, output is held only in a burst",
-  async (t) => {
-    const seeds = Array.from({ length: FULL ? 600 : 60 }, (_, seed) => seed);
-    const holdingRuns = seeds.filter((seed) => playEvents(seed) > 1000);
-    t.ok(holdingRuns.length > seeds.length / 2, "and most runs do hold output");
-  },
-);
-
-function printIntegers(stdout, count) {
-  for (let i = 0; i < count; i++) stdout.line(i);
-}
-
-t.test("a burst is batched until the program is idle", async (t) => {
-  const { stdout, writes, timers, goIdle } = fakeOutputs();
-  printIntegers(stdout, 20_000);
-  t.strictSame([writes.length, timers.length], [128 + 3, 1]);
-  t.ok(timers[0].milliseconds < 20);
-  goIdle();
-  t.match(`${writes.at(-1)}`, /\n19999\n$/);
+t.test("over random calls, pauses and flushes, output is held only briefly", async (t) => {
+  const seeds = Array.from({ length: FULL ? 600 : 40 }, (_, seed) => seed);
+  const holdingRuns = seeds.filter((seed) => playEvents(seed) > 1000);
+  t.ok(holdingRuns.length > seeds.length / 2, "and most runs do hold output");
 });
 
-t.test("a program that keeps flushing soon gets its batches back", async (t) => {
-  const { stdout, writes, writeHeld } = fakeOutputs();
-  function writesFor(flush) {
-    writes.length = 0;
-    printIntegers(stdout, 1000);
-    flush();
-    return writes.length - 1;
+t.test("the flusher starts once, and only for a long burst", async (t) => {
+  function flushersFor(lines, gapMs, pauseEvery = Infinity) {
+    const { stdout, clock, tasks } = fakeOutputs();
+    for (let i = 1; i <= lines; i++, clock.time += i % pauseEvery ? gapMs : 100) stdout.line(i);
+    return tasks.length;
   }
-  const direct = Array.from({ length: 8 }, () => writesFor(stdout.flush));
-  t.strictSame(direct, [128, 128, 64, 32, 16, 8, 4, 4]);
-  t.strictSame([writesFor(writeHeld), writesFor(writeHeld)], [4, 0], "writeHeld ends no burst");
+  t.strictSame(
+    [
+      flushersFor(2000, 0),
+      flushersFor(9000, 0.1),
+      flushersFor(9000, 0, 1000),
+      flushersFor(9000, 0.01),
+    ],
+    [0, 0, 0, 1],
+  );
 });
 
-t.test("neither a slow reader nor a crash that is handled stops the batching", async (t) => {
-  const { stdout, writes, clock, crash, goIdle } = fakeOutputs();
-  crash();
-  goIdle();
+t.test("a slow reader does not stop the batching", async (t) => {
+  const { stdout, writes, clock } = fakeOutputs();
   clock.writeMs = 500;
-  printIntegers(stdout, 20_000);
-  t.equal(writes.length, 128 + 3);
+  for (let i = 0; i < 20_000; i++) stdout.line(i);
+  t.ok(writes.length < 2300);
 });
 
-t.test("the shorter the burst, the sooner a pause after it is noticed", async (t) => {
-  const { stdout, writes, clock } = fakeOutputs();
-  /** Returns how many slow lines it takes for one to be written at once. */
-  function slowLines() {
-    for (let count = 1; ; count++) {
-      clock.time += 200;
-      stdout.line("last");
-      if (`${writes.at(-1)}`.endsWith("last\n")) return count;
-    }
+t.test("the flusher sleeps while the program is idle", async (t) => {
+  const fake = fakeOutputs();
+  fake.startBurst();
+  fake.stdout.line("last");
+  t.ok(runBeside(fake, pause(fake, 10_000)) < 5);
+  t.equal(textOf(fake), "last\n");
+});
+
+t.test("a call that races with the end of the burst is still written", async (t) => {
+  const fake = fakeOutputs();
+  fake.startBurst();
+  const { limit } = fake.tasks[0].cells;
+  function* program() {
+    while (limit[0] > 0) yield fake.clock.time++;
+    // This call sees the limit as it was a moment ago.
+    limit[0] = 4096;
+    fake.stdout.line("raced");
+    limit[0] = 0;
+    yield* pause(fake, 20);
   }
-  for (const lines of [0, 5, 1000, 5000, 30_000, 100_000]) {
-    printIntegers(stdout, lines);
-    t.ok(slowLines() <= (lines <= 1000 ? 1 : Math.min(32, 1 + lines / 1000)), `${lines} lines`);
+  runBeside(fake, program());
+  t.equal(textOf(fake), "raced\n");
+});
+
+t.test("after a write fails in the flusher, the program writes the rest itself", async (t) => {
+  const fake = fakeOutputs();
+  fake.startBurst();
+  fake.stdout.line("held");
+  runBeside(fake, pause(fake, 20), (bytes) => {
+    if (fake.writes.length > 0) throw new Error("full");
+    return fake.writes.push(Buffer.from(bytes.subarray(0, 1)));
+  });
+  fake.startBurst();
+  t.strictSame([holdsLine(fake), textOf(fake)], [false, "held\nprobe\n"]);
+});
+
+t.test("where holding is not safe, every call is written at once", async (t) => {
+  const refuse = () => assert.fail();
+  for (const [where, changes] of Object.entries({
+    "on a terminal": { isTerminal: () => true },
+    "with a console that could not be wrapped": { register: () => false },
+    "where children cannot be watched": { watchHandOvers: refuse },
+    "where no thread may start": { startFlusher: refuse },
+    "where the thread never gets ready": { startFlusher() {} },
+  })) {
+    const fake = fakeOutputs(changes);
+    fake.startBurst();
+    t.notOk(holdsLine(fake), where);
   }
 });
 
-t.test("a steady flow is held for 20 ms at most", async (t) => {
-  const { stdout, writes, clock } = fakeOutputs();
-  let longest = 0;
-  for (let heldMs = 0, i = 0; i < 1000; i++, clock.time += 2) {
-    const before = writes.length;
-    stdout.line(i);
-    heldMs = writes.length > before ? 0 : heldMs + 2;
-    longest = Math.max(longest, heldMs);
+t.test("nothing is held during a crash, or from the start of the exit", async (t) => {
+  const holdsAfter = (fake, event) => [event(), fake.startBurst(), holdsLine(fake)].at(-1);
+  const early = fakeOutputs();
+  t.strictSame([holdsAfter(early, early.exit), early.tasks], [false, []]);
+  const fake = fakeOutputs();
+  t.strictSame(
+    [() => {}, fake.crash].map((event) => holdsAfter(fake, event)),
+    [true, false],
+  );
+  await null;
+  t.ok(
+    holdsAfter(fake, () => {}),
+    "a crash that was handled is over",
+  );
+  t.notOk(holdsAfter(fake, fake.exit));
+});
+
+t.test("the flusher's writing needs nothing from outside its source text", async (t) => {
+  const writing = runInNewContext(sourceOfWriting());
+  let [calls, output] = [0, ""];
+  function write(bytes) {
+    if (++calls < 12) throw Object.assign(new Error(), { code: "EAGAIN" });
+    output += bytes;
+    return bytes.length;
   }
-  t.equal(longest, 20);
+  const throughDeno = (bytes) => writing.writeThroughLineWriter(write, 4096, bytes);
+  const sent = [0];
+  for (const _ of [1, 2]) writing.writeBatch(throughDeno, Buffer.from("a\nb"), sent, 3, 512);
+  t.equal(output, "a\nb");
 });

@@ -1,9 +1,9 @@
 import t from "tap";
-import { createOutputs } from "../../shared/stdout/outputs.js";
 import { writeAll } from "../../shared/stdout/write-all.js";
 import { describe } from "../../shared/sys/errno.js";
 import { stdoutMode } from "../../shared/sys/libc-write.js";
 import { inheritSignals } from "../../shared/yes/signals.js";
+import { fakeOutputs } from "../support/fake-platform.js";
 
 t.test("a signal that the system lacks is skipped", async (t) => {
   const restored = [];
@@ -27,11 +27,8 @@ function failingWith(error) {
   const write = () => {
     throw error;
   };
-  const streams = createOutputs({
+  const streams = fakeOutputs({
     writerFor: () => write,
-    now: () => 0,
-    watchCrashes() {},
-    watchExit() {},
     exit: (status) => Object.assign(seen, { status }),
   });
   return { ...streams, seen };

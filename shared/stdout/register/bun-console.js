@@ -83,12 +83,14 @@ function failureProbe(fd) {
  * @param {{ enableANSIColors: boolean }} bun
  * @param {Outlet} stdout
  * @param {Outlet} stderr
+ * @returns {boolean} False if a method could not be wrapped.
  */
 export function wrapBunConsole(bun, stdout, stderr) {
   const coloured = bun.enableANSIColors;
   let groupDepth = 0;
   /** Counts Bun's own calls that are under way. One may hold half a line while an inspector prints. */
   let nativeCalls = 0;
+  let isComplete = true;
 
   /**
    * @param {string} name
@@ -98,10 +100,13 @@ export function wrapBunConsole(bun, stdout, stderr) {
   function wrap(name, intercept) {
     const native = Reflect.get(console, name);
     // A method that the program has already replaced is left alone.
-    if (!`${native}`.includes("[native code]")) return;
+    if (!`${native}`.includes("[native code]")) {
+      isComplete &&= native === undefined;
+      return;
+    }
     const method = (/** @type {unknown[]} */ ...args) => {
       if (intercept(args)) return undefined;
-      stdout.output.flush();
+      stdout.flush();
       // This is a tail call, so that the printed trace has no frame of ours.
       if (name === "trace") return native.apply(console, args);
       nativeCalls++;
@@ -111,7 +116,8 @@ export function wrapBunConsole(bun, stdout, stderr) {
         nativeCalls--;
       }
     };
-    Reflect.set(console, name, Object.defineProperty(method, "name", { value: name }));
+    Object.defineProperty(method, "name", { value: name });
+    if (!Reflect.set(console, name, method)) isComplete = false;
   }
 
   for (const [outlet, { printers, others }] of /** @type {const} */ ([
@@ -154,4 +160,5 @@ export function wrapBunConsole(bun, stdout, stderr) {
       return false;
     });
   }
+  return isComplete;
 }

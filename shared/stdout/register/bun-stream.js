@@ -44,7 +44,7 @@ function blockStream(stream, outlet) {
     if (queuedWrites > 0) return countIfQueued(writeNatively(chunk));
     const data = bytesOrOther(chunk);
     if (typeof data !== "string" && !(data instanceof Uint8Array)) {
-      outlet.output.flush();
+      outlet.flush();
       return writeNatively(chunk);
     }
     const error = outlet.write(data);
@@ -91,22 +91,6 @@ function whenAssigned(object, key, callback) {
 }
 
 /**
- * The library takes `fs.writeSync` when it is first asked about a terminal. If the program has mocked
- * that function by then, the library is handed a real write instead.
- * @param {Outlet} outlet
- */
-function takeRealWrite(outlet) {
-  const fs = process.getBuiltinModule("node:fs");
-  const { writeSync, writevSync } = fs;
-  const isMocked = writeSync.name !== "writeSync" || "mock" in writeSync;
-  /** @type {(fd: number, data: string) => number} */
-  const realWrite = (fd, data) => writevSync(fd, [Buffer.from(data)]);
-  if (isMocked) Reflect.set(fs, "writeSync", realWrite);
-  void outlet.output.isTerminal;
-  if (isMocked) Reflect.set(fs, "writeSync", writeSync);
-}
-
-/**
  * Wraps each stream while Bun is making it. `process.stdout` cannot be given a getter, because even
  * defining one makes the stream.
  * @param {{ file(...args: unknown[]): unknown }} bun
@@ -128,7 +112,6 @@ function wrapOnFirstUse(bun, outlets) {
       whenAssigned(stream, "_handle", () => stream._handle.setBlocking(true));
     blockStream(stream, outlet);
   });
-  for (const outlet of outlets) outlet.beforeFirstWrite(() => takeRealWrite(outlet));
 }
 
 /**
@@ -137,7 +120,7 @@ function wrapOnFirstUse(bun, outlets) {
  */
 export function wrapBunStreams(bun, outlets) {
   if (!hasSetUpTicks()) return wrapOnFirstUse(bun, outlets);
-  for (const outlet of outlets.filter(({ output }) => !output.isTerminal)) {
+  for (const outlet of outlets.filter(({ isTerminal }) => !isTerminal())) {
     const wasBlocking = isBlocking(outlet.fd);
     const stream = /** @type {Stream} */ (process[outlet.name]);
     if (!shouldWrap(stream, outlet)) continue;

@@ -2,7 +2,7 @@
 // its console has a printer of its own, which ignores errors.
 import { addWritableLayer, defineMethod } from "./write-layer.js";
 
-/** @import { DenoApi } from "../index.js" */
+/** @import { DenoApi } from "../platform/deno.js" */
 /** @import { Outlet } from "./outlet.js" */
 
 /** This is the level of console.warn. Deno prints it, and the levels above it, to stderr. */
@@ -48,17 +48,20 @@ export function wrapDenoWrite(stdio, outlet) {
 
 /**
  * Gives the console the methods of a second console, which prints through the outlets.
- * @param {DenoApi & { internal: symbol }} deno
+ * @param {DenoApi} deno
  * @param {Outlet} stdout
  * @param {Outlet} stderr
+ * @returns {boolean} False if the console was left as it is.
  */
 export function wrapDenoConsole(deno, stdout, stderr) {
   // Only Deno's own private class formats values exactly as Deno does.
   /** @type {new (printer: (text: string, level: number) => void) => Console} */
   const DenoConsole = Reflect.get(deno, deno.internal).Console;
-  const exact = new DenoConsole((text, level) =>
-    (level >= FIRST_STDERR_LEVEL ? stderr : stdout).log(text),
-  );
+  const exact = new DenoConsole((text, level) => {
+    const error = (level >= FIRST_STDERR_LEVEL ? stderr : stdout).log(text);
+    // Deno's own console also throws once the program has closed the descriptor.
+    if (error) throw error;
+  });
   const methods = Object.entries(exact).filter(
     ([name, method]) => typeof method === "function" && !INSPECTOR_ONLY.includes(name),
   );
@@ -70,6 +73,8 @@ export function wrapDenoConsole(deno, stdout, stderr) {
     [`${method}`, "[native code]"].some((text) => `${Reflect.get(console, name)}`.includes(text));
   // A patch may call Deno's method, and the methods share their indentation. So either all of them
   // are replaced, or none is.
-  if (!methods.every(isUnpatched)) return;
-  for (const [name, method] of methods) Reflect.set(console, name, method);
+  return (
+    methods.every(isUnpatched) &&
+    methods.every(([name, method]) => Reflect.set(console, name, method))
+  );
 }

@@ -1,6 +1,5 @@
 // Makes Node's own process.stdout or process.stderr block, as it does on a file.
-import { isStackOverflow } from "../outputs.js";
-import { readerHasLeft } from "../write-all.js";
+import { isStackOverflow, readerHasLeft } from "../write-all.js";
 import {
   addWritableLayer,
   defineMethod,
@@ -108,7 +107,7 @@ function blockStream(stream, outlet) {
   }
   defineMethod(layer, "_writev", _writev);
   defineMethod(layer, "_final", (/** @type {Callback} */ done) => {
-    outlet.output.flush();
+    outlet.flush();
     hasEnded = true;
     return base._final.call(stream, done);
   });

@@ -1,11 +1,9 @@
 // An outlet takes register's writes to one descriptor. When a write fails, the outlet decides who
 // hears of it: the program if it is listening, and otherwise the library.
-import { UNBATCHED } from "../outputs.js";
 import { BROKEN_PIPE_STATUS, readerHasLeft } from "../write-all.js";
 import { createTurns, isPipeOrSocket } from "./turns.js";
 
-/** @import { Unbatched } from "../outputs.js" */
-/** @import { Output } from "../stdout.d.ts" */
+/** @import { Descriptor } from "../outputs.js" */
 
 /**
  * What an outlet knows of its reader. It starts as "reading", and never goes back there.
@@ -92,14 +90,11 @@ function exitQuietlyIfUncaught() {
 }
 
 /**
- * @param {"stdout" | "stderr"} name
- * @param {Output} output
+ * @param {Descriptor} descriptor
+ * @param {() => number} now
  */
-export function createOutlet(name, output) {
-  /** @type {Unbatched} */
-  const { attempt, fail, hasHandler, now = Date.now } = Reflect.get(output, UNBATCHED);
-  /** @type {1 | 2} */
-  const fd = name === "stdout" ? 1 : 2;
+export function createOutlet(descriptor, now) {
+  const { fd, name, writeNow, fail, hasHandler, flush, stopHolding, isTerminal } = descriptor;
   const turns = createTurns(now, () => isPipeOrSocket(fd));
   /** @type {State} */
   let state = "reading";
@@ -107,8 +102,6 @@ export function createOutlet(name, output) {
   let brokenPipe;
   let tellingSince = 0;
   let getStream = () => /** @type {NodeJS.WriteStream} */ (process[name]);
-  /** @type {(() => void) | undefined} */
-  let prepare;
 
   function startTelling() {
     state = "telling";
@@ -166,11 +159,9 @@ export function createOutlet(name, output) {
    * @param {() => boolean} [isThrown]
    */
   function deliver(data, isThrown) {
-    prepare?.();
-    prepare = undefined;
     const start = now();
     if (state !== "reading" && data.length > 0) writeAfterLeaving();
-    const error = state === "reading" ? attempt(data) : undefined;
+    const error = state === "reading" ? writeNow(data) : undefined;
     turns.wroteSince(start, data.length);
     return error && handleFailure(error, isThrown);
   }
@@ -183,7 +174,9 @@ export function createOutlet(name, output) {
   return {
     name,
     fd,
-    output,
+    flush,
+    stopHolding,
+    isTerminal,
     turns,
     writeAfterLeaving,
     readerHasLeft: () => state !== "reading",
@@ -202,8 +195,13 @@ export function createOutlet(name, output) {
     /**
      * Writes for a console that does not go through the stream.
      * @param {string | Uint8Array} data
+     * @returns {unknown} The error, if the program itself has closed the descriptor.
      */
-    log: (data) => reportOnStream(deliver(data)),
+    log(data) {
+      const error = deliver(data);
+      reportOnStream(error);
+      return isClosed(error) ? error : undefined;
+    },
 
     /**
      * Handles a failure that such a console has found without writing.
@@ -218,11 +216,6 @@ export function createOutlet(name, output) {
      */
     attach(stream) {
       getStream = () => stream;
-    },
-
-    /** @param {() => void} callback */
-    beforeFirstWrite(callback) {
-      prepare = callback;
     },
   };
 }

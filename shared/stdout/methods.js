@@ -1,0 +1,113 @@
+// Checks the arguments of `line`, `write` and `flush`, and hands what they print to an output.
+import { createCallSites, isTemplate, joinTemplate } from "./templates.js";
+
+/** @import { Batch } from "./batch.js" */
+
+/**
+ * @param {unknown} value
+ * @param {string} wanted
+ */
+export const wrongType = (value, wanted) =>
+  new TypeError(`expected ${wanted}, not ${value === null ? "null" : typeof value}`);
+
+/**
+ * Unlike `instanceof`, this also knows a Uint8Array from another realm, such as Jest's.
+ * @param {unknown} value
+ * @returns {value is Uint8Array}
+ */
+const isBytes = (value) =>
+  value instanceof Uint8Array ||
+  (ArrayBuffer.isView(value) && Reflect.get(value, Symbol.toStringTag) === "Uint8Array");
+
+/**
+ * Returns the text that `line` prints for these arguments, without its newline.
+ * @param {unknown[]} args
+ */
+function textOfLine(...args) {
+  const first = args.length > 0 ? args[0] : "";
+  if (isTemplate(first)) return joinTemplate(first, args);
+  if (args.length > 1) {
+    throw new TypeError(
+      `line takes one value, not ${args.length}; to print several, use a template: line\`total: \${count}\``,
+    );
+  }
+  if (typeof first === "string" || typeof first === "number" || typeof first === "bigint")
+    return `${first}`;
+  throw wrongType(first, "a string, a number or a template");
+}
+
+/**
+ * Returns the text or bytes that `write` prints for these arguments.
+ * @param {unknown[]} args
+ */
+function dataOfWrite(...args) {
+  const first = args[0];
+  if (isTemplate(first)) return joinTemplate(first, args);
+  if (args.length > 1) {
+    throw new TypeError(
+      "write takes one value, and no encoding or callback; pass Buffer.from(text, encoding) for another encoding, and call flush() to wait for the output",
+    );
+  }
+  if (typeof first === "string" || isBytes(first)) return first;
+  throw wrongType(first, "a string, a Uint8Array or a template");
+}
+
+/**
+ * Returns a `flush` method. It lets `undefined` pass, as in `promise.then(stdout.flush)`.
+ * @param {() => void} flush
+ */
+const flushMethod =
+  (flush) =>
+  (/** @type {unknown[]} */ ...args) => {
+    if (args.some((value) => value !== undefined))
+      throw new TypeError("flush takes no argument; it returns when everything has been written");
+    flush();
+  };
+
+/**
+ * Returns the methods of stdout. `line` and `write` only ever spread `args`, which lets the runtimes
+ * avoid making that array.
+ * @param {Batch} batch
+ */
+export function batchedMethods(batch) {
+  const { addLine, addText, addNumberLine, addBytes } = batch;
+  const findLineSite = createCallSites(batch, "\n");
+  const findWriteSite = createCallSites(batch, "");
+  return {
+    /** @param {unknown[]} args */
+    line(...args) {
+      const first = args[0];
+      if (args.length === 1) {
+        if (typeof first === "string") return addLine(first);
+        if (typeof first === "number") return addNumberLine(first);
+      }
+      const print = findLineSite(first, args.length);
+      if (print) print(...args);
+      else addLine(textOfLine(...args));
+    },
+
+    /** @param {unknown[]} args */
+    write(...args) {
+      const first = args[0];
+      if (args.length === 1) {
+        if (typeof first === "string") return addText(first);
+        if (isBytes(first)) return addBytes(first);
+      }
+      const print = findWriteSite(first, args.length);
+      if (print) print(...args);
+      else addText(/** @type {string} */ (dataOfWrite(...args)));
+    },
+
+    flush: flushMethod(batch.flush),
+  };
+}
+
+/**
+ * Returns the methods of stderr.
+ * @param {(data: string | Uint8Array) => void} print
+ */
+export const directMethods = (print) => ({
+  line: (/** @type {unknown[]} */ ...args) => print(`${textOfLine(...args)}\n`),
+  write: (/** @type {unknown[]} */ ...args) => print(dataOfWrite(...args)),
+  flush: flushMethod(() => {}),
+});

@@ -1,0 +1,52 @@
+// Fits the outputs to Bun.
+import { startFlusher } from "../flusher.js";
+import { wrapBunConsole } from "../register/bun-console.js";
+import { wrapBunStreams } from "../register/bun-stream.js";
+import { mustCallFirst, tryEach, watchSignalsSent } from "./hooks.js";
+import { nodeApi, openFlusherWrite } from "./node-api.js";
+
+/** @import { WriteSync } from "./node-api.js" */
+
+/**
+ * Returns `fs.writeSync`, or a real write in its place if the program has mocked it.
+ * @returns {WriteSync}
+ */
+function loadWriteSync() {
+  const { writeSync, writevSync } = process.getBuiltinModule("node:fs");
+  const isMocked = writeSync.name !== "writeSync" || "mock" in writeSync;
+  return isMocked ? (fd, data) => writevSync(fd, [Buffer.from(data)]) : writeSync;
+}
+
+/**
+ * @param {any} bun The global `Bun`.
+ * @returns {import("../outputs.js").Platform}
+ */
+export function bunPlatform(bun) {
+  /** @type {WriteSync | undefined} This waits for its first use. bun-stream.js says why. */
+  let writeSync;
+  return {
+    ...nodeApi(() => (writeSync ??= loadWriteSync())),
+    longestShortText: 12,
+    // A worker is left alone, because its parent may be capturing its output.
+    register: (stdout, stderr) =>
+      bun.isMainThread &&
+      tryEach(
+        () => wrapBunStreams(bun, [stdout, stderr]),
+        () => wrapBunConsole(bun, stdout, stderr),
+        // These cannot wait for a burst, because `import { spawn } from "bun"` takes a copy.
+        () => mustCallFirst(bun, "spawn", stdout.flush),
+        () => mustCallFirst(bun, "spawnSync", stdout.flush),
+      ),
+
+    watchHandOvers(flush) {
+      for (const name of ["then", "run"]) mustCallFirst(bun.$.ShellPromise.prototype, name, flush);
+      watchSignalsSent(flush);
+    },
+
+    startFlusher: (task, onEnd) =>
+      startFlusher(task, onEnd, {
+        Worker: process.getBuiltinModule("node:worker_threads").Worker,
+        openWrite: openFlusherWrite,
+      }),
+  };
+}
