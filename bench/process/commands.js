@@ -105,12 +105,6 @@ export function scriptCommand(
 export const authorCommand = (runtime, file) =>
   scriptCommand(runtime, file, { allow: "all", asAuthor: true }).with(-1, file);
 
-/** @param {Runtime} runtime */
-export const whyNoPreload = ({ kind, version }) =>
-  kind === "deno" && version.localeCompare("2.4", "en", { numeric: true }) < 0
-    ? `Deno ${version} is too old: --preload came in 2.4`
-    : undefined;
-
 /**
  * @param {Runtime} runtime
  * @param {EngineName} engine
