@@ -51,7 +51,7 @@ export function freeLock(lock) {
 /**
  * All that the flusher is given when it starts.
  * @typedef {object} Task
- * @property {Uint8Array} buffer
+ * @property {ArrayBufferLike} memory The buffer's. Deno would spend 8 MiB on the keys of a typed array.
  * @property {Cells} cells
  * @property {number} batchBytes
  * @property {number} slowCallMs A burst ends when its calls are this far apart, on average.
@@ -64,10 +64,11 @@ export function freeLock(lock) {
  * @param {Write} write
  * @param {Writing & { takeLock: typeof takeLock, freeLock: typeof freeLock }} tools
  */
-export function runFlusher({ buffer, cells, batchBytes, slowCallMs }, write, tools) {
+export function runFlusher({ memory, cells, batchBytes, slowCallMs }, write, tools) {
   /** A line waits for up to two ticks, and an unfinished line for three. */
   const TICK_MS = 5;
   const { end, sent, aged, limit, calls, lock, isRunning } = cells;
+  const buffer = new Uint8Array(memory);
   Atomics.store(isRunning, 0, 1);
   for (let isIdle = true; ; ) {
     if (isIdle) Atomics.wait(limit, 0, 0);

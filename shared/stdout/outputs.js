@@ -116,7 +116,7 @@ export function createOutputs(platform) {
       platform.watchHandOvers(flushQuietly);
       watchExit();
       const task = {
-        buffer: memory.buffer,
+        memory: memory.buffer.buffer,
         cells,
         batchBytes: batchBytes(),
         slowCallMs: SLOW_CALL_MS,
