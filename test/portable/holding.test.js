@@ -1,4 +1,5 @@
 // Programs in which held output could be lost or overtaken, on the real runtimes.
+import { renameSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import t from "tap";
 import { LIBRARY, program, REGISTER, RUNTIMES, WARM_UP } from "../support/library.js";
@@ -122,6 +123,20 @@ t.test("where Node cannot run the flusher, it can still wait for a slow reader",
   ]) {
     const { status, stdout, stderr } = await run([...argv, file], { reader: stallsThen("resume") });
     t.strictSame([status, stderr, stdout === PRINTED.repeat(30)], [0, "", true], argv[1]);
+  }
+});
+
+t.test("bun test, which ends with no exit event, loses nothing", async (t) => {
+  const { argv } = RUNTIMES.find(({ name }) => name === "bun");
+  const code = `import { test } from "bun:test"; test("prints", () => { ${TRY_TO_HOLD} });`;
+  const named = program(code).replace(".mjs", ".test.mjs");
+  renameSync(named.replace(".test.mjs", ".mjs"), named);
+  for (const [file, env] of [
+    [program(code), { NODE_ENV: undefined }],
+    [named, { NODE_ENV: "development" }],
+  ]) {
+    const { status, stdout } = await run([...argv, "test", file], { env });
+    t.strictSame([status, stdout.endsWith(`\n${PRINTED}`)], [0, true], file);
   }
 });
 

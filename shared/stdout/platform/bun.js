@@ -17,6 +17,9 @@ function loadWriteSync() {
   return isMocked ? (fd, data) => writevSync(fd, [Buffer.from(data)]) : writeSync;
 }
 
+/** Under `bun test`, the main file is the test that is running, and these names are the ones it finds. */
+const TEST_FILE = /[._](test|spec)\.[cm]?[jt]sx?$/;
+
 /**
  * @param {any} bun The global `Bun`.
  * @returns {import("../outputs.js").Platform}
@@ -39,6 +42,8 @@ export function bunPlatform(bun) {
       ),
 
     watchHandOvers(flush) {
+      if (TEST_FILE.test(bun.main) || process.env.NODE_ENV === "test")
+        throw new Error("bun test ends with no exit event, so a test holds nothing");
       for (const name of ["then", "run"]) mustCallFirst(bun.$.ShellPromise.prototype, name, flush);
       watchSignalsSent(flush);
     },
