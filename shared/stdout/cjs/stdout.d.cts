@@ -10,15 +10,15 @@ export interface Output {
   write(data: string | Uint8Array): void;
   /** As a tag, works like `line` but adds no newline. */
   write(template: TemplateStringsArray, ...values: unknown[]): void;
-  /** Returns when all that was written has reached the descriptor, and ends the current burst. */
+  /** Returns when all that was written has reached the descriptor. A program seldom needs this. */
   flush(): void;
   /** True on a terminal. Unlike `process.stdout.isTTY`, asking does not change the descriptor. */
   readonly isTerminal: boolean;
 }
 
 /**
- * Standard output. It holds lines only during a fast burst of calls, and `flush()` ends the burst. It
- * holds nothing on a terminal, in a worker, or once the program is crashing or exiting.
+ * Standard output. It holds lines only during a long, fast burst of calls, and then for at most about
+ * 20 ms. They stay in order with `console`, `process.stdout`, `process.stderr` and child processes.
  */
 export const stdout: Output;
 
