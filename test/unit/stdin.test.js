@@ -1,8 +1,8 @@
 // The rules of stdin, over a source that gives prepared pieces.
 import t from "tap";
 import { DEFAULTS } from "../../shared/stdout/stdin/arguments.js";
-import { TextLines } from "../../shared/stdout/stdin/lines.js";
 import { LIMITS, READ_BYTES, ReadAhead } from "../../shared/stdout/stdin/read-ahead.js";
+import { TextLines } from "../../shared/stdout/stdin/text-lines.js";
 import { FULL } from "../support/sampling.js";
 import { awaiting, collect, firstMismatch, inputOf } from "../support/stdin-model.js";
 

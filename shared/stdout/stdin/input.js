@@ -1,10 +1,11 @@
 // The calls of an input. Each takes from one ReadAhead, and reads only when that has too little.
 import { byteSeparator, checkOptions, DEFAULTS, textOptions } from "./arguments.js";
+import { ByteLines } from "./byte-lines.js";
 import { Chunks } from "./chunks.js";
-import { ByteLines, TextLines } from "./lines.js";
 import { LIMITS, ReadAhead } from "./read-ahead.js";
 import { createReads } from "./reads.js";
 import { takeAllBytes, takeAllText } from "./rest.js";
+import { TextLines } from "./text-lines.js";
 
 /** @import { Input } from "../stdin.d.ts" */
 /** @import { TextOptions } from "./arguments.js" */
@@ -27,7 +28,7 @@ export function createInput(source, beforeRead, limits = LIMITS) {
   const reads = createReads(ahead, source, beforeRead);
   const { takeBlocking, iteratorOf } = reads;
   const chunks = new Chunks(ahead);
-  /** @type {import("./lines.js").Context} */
+  /** @type {import("./blocks.js").Context} */
   const context = { ahead, source, limits, onRefusal: (ends) => chunks.stopAtEndOfLine(ends) };
 
   /** @type {TextLines | undefined} It is kept, so that calls with the same options share its block. */

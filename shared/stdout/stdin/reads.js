@@ -1,6 +1,7 @@
 // Decides when to read, for blocking calls and for `for await`. A call is given as a function `take`,
 // which returns `undefined` if it needs more input, or if nothing is left after the input has ended.
 import { busy, readFailure } from "./errors.js";
+import { Pacing } from "./pacing.js";
 
 /**
  * A call of `next` in a `for await` loop that has not been answered yet.
@@ -10,14 +11,6 @@ import { busy, readFailure } from "./errors.js";
  * @property {(result: IteratorResult<any>) => void} resolve
  * @property {(error: unknown) => void} reject
  */
-
-/**
- * Awaiting a line that has already arrived does not let timers or signal handlers run. So a
- * `for await` loop gives the event loop a turn after this many milliseconds.
- */
-const TURN_EVERY_MS = 50;
-/** Reading the clock costs about as much as awaiting a line, so a fast loop reads it once in this many. */
-const ITEMS_PER_CLOCK_CHECK = 16;
 
 /** @template T @param {T | undefined} value */
 const resultOf = (value) => /** @type {IteratorResult<T>} */ ({ value, done: value === undefined });
@@ -93,27 +86,14 @@ export function createReads(ahead, source, beforeRead) {
   /** @type {Request[]} Oldest first, so that several loops get the input in the order that they asked. */
   let requests = [];
   let isClosed = false;
-  let itemsBeforeClockCheck = 1;
-  let lastClockCheck = 0;
-  let lastTurn = Date.now();
-
-  const isTurnDue = () => Math.abs(lastClockCheck - lastTurn) >= TURN_EVERY_MS;
-
-  /** Reads the clock if it is time to, and returns true if the event loop must have a turn first. */
-  function mustYield() {
-    if (--itemsBeforeClockCheck > 0) return false;
-    const now = Date.now();
-    itemsBeforeClockCheck = now === lastClockCheck ? ITEMS_PER_CLOCK_CHECK : 1;
-    lastClockCheck = now;
-    return isTurnDue();
-  }
+  const pacing = new Pacing();
 
   /** Answers the requests in order, and reads for as long as one of them needs more input. */
   async function serveRequests() {
     isServing = true;
-    if (isTurnDue()) {
+    if (pacing.isTurnDue) {
       await source.turn();
-      lastTurn = lastClockCheck;
+      pacing.noteTurn();
     }
     for (let request = requests[0]; request; request = requests[0]) {
       try {
@@ -134,7 +114,7 @@ export function createReads(ahead, source, beforeRead) {
    * @returns {Promise<IteratorResult<T>>}
    */
   function takeAwaited(iterator, take) {
-    if (!isServing && !mustYield()) {
+    if (!isServing && !pacing.mustYield()) {
       try {
         const value = take();
         if (value !== undefined) return Promise.resolve({ value, done: false });

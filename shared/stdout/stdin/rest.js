@@ -1,11 +1,11 @@
 // Takes all that is left of the input, as bytes or as text.
 import { Decoding } from "./decoding.js";
 import { inputTooLong, invalidText } from "./errors.js";
-import { TextLines } from "./lines.js";
 import { READ_BYTES, ReadAhead } from "./read-ahead.js";
+import { TextLines } from "./text-lines.js";
 
 /** @import { TextOptions } from "./arguments.js" */
-/** @import { Context } from "./lines.js" */
+/** @import { Context } from "./blocks.js" */
 /** @import { Reads } from "./reads.js" */
 
 /** Input that trickles in is joined into pieces of this size, so that their overhead stays small. */

@@ -1,6 +1,6 @@
-// What stdin and files have in common: the ways to read a descriptor, and the retrying of a read.
+// What stdin and files have in common: a read is retried until it gives input, the end or a real failure.
 import { waitToRetry } from "../write-all.js";
-import { READ_BYTES } from "./read-ahead.js";
+import { timers } from "./built-ins.js";
 
 /**
  * Both reads wait until some input has arrived, put it at the start of `space`, and return the
@@ -28,85 +28,13 @@ const LONGEST_PAUSE_MS = 50;
 /** At the start of a line, this ends the input on a Windows console. libuv passes it on as a byte. */
 const CTRL_Z = 0x1a;
 
-// Built-in modules are loaded on first use, and never imported. Importing node:process would make
-// stdin non-blocking, and the others would add milliseconds to the start of every program.
-const timers = () => process.getBuiltinModule("node:timers/promises");
-export const fs = () => process.getBuiltinModule("node:fs");
-export const tty = () => process.getBuiltinModule("node:tty");
-
 /** @param {unknown} error Windows reports the end of a pipe as this error. */
 const isEnd = (error) => Object(error).code === "EOF";
-
-/** @param {number} fd @returns {Source["read"]} */
-export const readerInThreadPool = (fd) => (space) =>
-  new Promise((resolve, reject) =>
-    fs().read(fd, space, 0, space.length, null, (error, count) =>
-      error ? reject(error) : resolve(count),
-    ),
-  );
-
-/**
- * Opens a descriptor as a stream of Node's event loop. `process.stdin` will not do, because it
- * goes on reading while it is paused, and would take input that nobody has asked for.
- * @param {number} fd
- * @param {import("node:net").OnReadOpts} onread
- * @returns {import("node:net").Socket | undefined} Nothing for a file, which the loop cannot watch.
- */
-function openStream(fd, onread) {
-  if (tty().isatty(fd)) return new (tty().ReadStream)(fd, { onread });
-  try {
-    const { Socket } = process.getBuiltinModule("node:net");
-    return new Socket({ fd, readable: true, writable: false, onread });
-  } catch (error) {
-    if (Object(error).code !== "ERR_INVALID_FD_TYPE") throw error;
-    return undefined;
-  }
-}
-
-/**
- * Makes an awaited read that waits in the event loop. A read that waits in Node's thread pool would
- * keep `process.exit` from returning, and cannot be cancelled.
- * @param {number} fd
- * @returns {{ read: Source["read"], stream: import("node:net").Socket } | undefined} Nothing for a file.
- */
-export function readerInEventLoop(fd) {
-  const buffer = new Uint8Array(READ_BYTES);
-  /** @type {(count: number) => void} */
-  let resolveRead;
-  /** @type {(error: Error) => void} */
-  let rejectRead;
-  const stream = openStream(fd, {
-    buffer,
-    callback(count) {
-      resolveRead(count);
-      // This pauses the stream, which then reads nothing and does not keep the program alive.
-      return false;
-    },
-  });
-  if (!stream) return undefined;
-  for (const event of ["end", "close"]) stream.on(event, () => resolveRead(0));
-  stream.on("error", (error) => rejectRead(error));
-
-  return {
-    stream,
-    async read(space) {
-      const count = await new Promise((resolve, reject) => {
-        [resolveRead, rejectRead] = [resolve, reject];
-        stream.resume();
-      });
-      space.set(buffer.subarray(0, count));
-      // If the stream is resumed before its callback has returned, and the peer has gone, the libuv of
-      // Node 20 reports the end without reading again. It would then miss a reset of the connection.
-      await timers().setImmediate();
-      return count;
-    },
-  };
-}
 
 /**
  * @param {string} name
  * @param {Primitives} primitives
- * @returns {Source} The runtime's reads, retried until they give input, the end or a real failure.
+ * @returns {Source}
  */
 export function createSource(name, { readSync, read, isTerminal, close, isWindows }) {
   const isWindowsConsole = () => isWindows && isTerminal();

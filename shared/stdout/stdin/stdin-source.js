@@ -1,5 +1,7 @@
 // How each runtime reads descriptor 0, blocking and awaited.
-import { createSource, fs, readerInEventLoop, readerInThreadPool, tty } from "./source.js";
+import { readerInEventLoop, readerInThreadPool } from "./awaited-reads.js";
+import { fs, tty } from "./built-ins.js";
+import { createSource } from "./source.js";
 
 /** @import { Primitives, Source } from "./source.js" */
 
