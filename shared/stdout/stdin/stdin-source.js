@@ -1,4 +1,5 @@
 // How each runtime reads descriptor 0, blocking and awaited.
+import { binding } from "../platform/hooks.js";
 import { readerInEventLoop, readerInThreadPool } from "./awaited-reads.js";
 import { fs, tty } from "./built-ins.js";
 import { createSource } from "./source.js";
@@ -37,18 +38,13 @@ function nodePrimitives() {
  * @returns {() => void} Makes descriptor 0 blocking, where that is possible.
  */
 function blockerForDeno() {
-  const { noDeprecation } = process;
   try {
-    // Under --pending-deprecation, process.binding would print a warning.
-    Reflect.set(process, "noDeprecation", true);
-    const { Pipe, constants } = Object(process).binding("pipe_wrap");
+    const { Pipe, constants } = binding("pipe_wrap");
     const handle = new Pipe(constants.SOCKET);
     if (handle.open(0) === 0 && handle.setBlocking(true) === 0)
       return () => handle.setBlocking(true);
   } catch {
     // Reading is still exact without the handle.
-  } finally {
-    Reflect.set(process, "noDeprecation", noDeprecation);
   }
   return () => {};
 }
