@@ -28,11 +28,8 @@ const unitOf = (encoding) => (encoding.startsWith("utf-16") ? 2 : 1);
  * @param {string} encoding
  */
 export function encode(text, encoding) {
-  if (unitOf(encoding) === 1) return new TextEncoder().encode(text);
-  const view = new DataView(new ArrayBuffer(2 * text.length));
-  for (let at = 0; at < text.length; at++)
-    view.setUint16(2 * at, text.charCodeAt(at), encoding === "utf-16le");
-  return new Uint8Array(view.buffer);
+  const bytes = Buffer.from(text, unitOf(encoding) === 1 ? "utf8" : "utf16le");
+  return new Uint8Array(encoding === "utf-16be" ? bytes.swap16() : bytes);
 }
 
 /**
