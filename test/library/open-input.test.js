@@ -9,13 +9,13 @@ import { scratch } from "../support/project.js";
 import { launch, shell, until } from "../support/shell.js";
 import { reader } from "../support/stdin.js";
 
-/** Starts a program in a folder that has a named pipe, `fifo`, and a file, `file`. */
-function start(t, { name, argv }, file) {
+/** Starts a program in a folder that has a named pipe, `fifo`, and a file, `file`. Deno may read only `readable`. */
+function start(t, { name, argv }, file, readable = "fifo") {
   const cwd = scratch();
   const fifo = join(cwd, "fifo");
   execFileSync("mkfifo", [fifo]);
   writeFileSync(join(cwd, "file"), "a\nb\n");
-  const permission = name === "deno" ? [`--allow-read=${cwd}`] : [];
+  const permission = name === "deno" ? [`--allow-read=${readable}`] : [];
   const run = launch('exec "$@"', [...argv, ...permission, file], { cwd, stdio: "pipe" });
   t.teardown(run.stop);
   const { pid } = run.child;
@@ -127,7 +127,7 @@ for (const runtime of RUNTIMES) {
   }
 
   t.test(`${name}: no descriptor is left open, however an input ends`, async (t) => {
-    const { run, printed, openFiles } = start(t, runtime, everyEnding);
+    const { run, printed, openFiles } = start(t, runtime, everyEnding, ".");
     await printed("\n");
     await until(() => openFiles().length === 0, "the files to be closed");
     run.child.stdin.end();
