@@ -69,6 +69,16 @@ const questions = reader(`
   }`);
 const ANSWERED = "name? Zoë\ncolour? red\nsize? 9\nnumber? 7\n";
 
+/** It never imports `stdout`. */
+const consoleOnly = program(
+  `process.stdout.write("rows? ");
+  const count = Number(stdin.line());
+  for (let row = 0; row < count; row++) console.log("row");
+  process.stdout.write("x".repeat(1e6));
+  process.exit();`,
+  `import { stdin } from "${STDIN}";`,
+);
+
 /** Each runtime has a decoder of its own, so each is compared with the model. */
 const model = program(
   "console.log((await firstMismatch(...process.argv.slice(2).map(Number))) ?? 'all match');",
@@ -143,6 +153,12 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
       ),
       ok(ANSWERED),
       "each prompt is seen, and the program ends though its input is open",
+    );
+
+    t.strictSame(
+      await dialogue([...argv, consoleOnly], [["rows? ", "1000\n"]]),
+      ok(`rows? ${"row\n".repeat(1000)}${"x".repeat(1e6)}`),
+      "importing stdin alone makes the runtime's own output exact",
     );
 
     const grep = reader(`
