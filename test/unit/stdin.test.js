@@ -180,6 +180,19 @@ t.test("input over a limit is refused at once, and can still be read in chunks",
   t.ok(LIMITS.text < 2 ** 29 - 24, "the longest text fits in a string of V8");
 });
 
+t.test("bytes that were put back are handed out with no copy, and never written to", async (t) => {
+  const ahead = new ReadAhead();
+  ahead.spaceToFill().set(latin1("abc"));
+  ahead.filled(3);
+  const piece = ahead.take(3);
+  ahead.putBack([piece]);
+  ahead.refill();
+  const again = ahead.take(3);
+  t.equal(again.buffer, piece.buffer);
+  ahead.spaceToFill(3).fill(0);
+  t.equal(`${Buffer.from(again)}`, "abc");
+});
+
 t.test("after a line is refused, a chunk ends with that line's whole ending", async (t) => {
   const limits = { ...LIMITS, line: 1000 };
   for (const [options, ending, encode = latin1] of [

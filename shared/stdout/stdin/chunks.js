@@ -58,14 +58,14 @@ export class Chunks {
     this.#longLine = undefined;
   }
 
-  /** @returns {Bytes | undefined} A copy, or nothing if no byte has arrived. */
+  /** @returns {Bytes | undefined} Nothing if no byte has arrived. */
   take() {
     const ahead = this.#ahead;
     if (!ahead.handTo(this)) return undefined;
     const isInLongLine = this.#longLine !== undefined;
-    const chunk = ahead.peek(this.#claimLength()).slice();
+    const chunk = ahead.take(this.#claimLength());
     if (chunk.length === 0) return undefined;
-    ahead.advance(chunk.length, isInLongLine ? Number(!this.#longLine) : countNewlines(chunk));
+    ahead.advance(0, isInLongLine ? Number(!this.#longLine) : countNewlines(chunk));
     return Buffer.from(chunk.buffer);
   }
 

@@ -41,7 +41,7 @@ export class ReadAhead {
   escape = NO_BYTES;
 
   #hasSourceEnded = false;
-  /** @type {Uint8Array[]} These pieces come after `end`, and before the next read. The first is at the end. */
+  /** @type {Uint8Array<ArrayBuffer>[]} These pieces come after `end`, and before the next read. The first is at the end. */
   #putBack = [];
   /** @type {Taker | undefined} */
   #taker;
@@ -70,7 +70,7 @@ export class ReadAhead {
     return true;
   }
 
-  /** @param {number} length @returns {Uint8Array} A view of up to that many bytes, which the next read may overwrite. */
+  /** @param {number} length @returns {Uint8Array<ArrayBuffer>} A view of up to that many bytes, which the next read may overwrite. */
   peek(length) {
     return this.bytes.subarray(this.start, Math.min(this.start + length, this.end));
   }
@@ -90,8 +90,22 @@ export class ReadAhead {
   }
 
   /**
+   * Takes up to that many bytes, in an ArrayBuffer that the caller may keep. It counts no lines.
+   * A full buffer is given away, because Bun would let copies of 2 GiB that was put back pile up.
+   * @param {number} length
+   */
+  take(length) {
+    const view = this.peek(length);
+    const isWholeBuffer = view.length === this.bytes.length;
+    this.advance(view.length, 0, this.escape);
+    if (!isWholeBuffer) return view.slice();
+    this.#moveTo(NO_BYTES);
+    return view;
+  }
+
+  /**
    * Moves the position back to before these pieces. No read may be under way.
-   * @param {Uint8Array[]} pieces The last bytes that were taken, in order.
+   * @param {Uint8Array<ArrayBuffer>[]} pieces The last results of `take`, in order.
    */
   putBack(pieces) {
     const all = [...pieces, this.bytes.slice(this.start, this.end)];
@@ -104,7 +118,8 @@ export class ReadAhead {
   refill() {
     const piece = this.#putBack.pop();
     if (!piece) return false;
-    this.spaceToFill(piece.length).set(piece);
+    if (this.start === this.end) this.#moveTo(piece);
+    else this.spaceToFill(piece.length).set(piece);
     this.end += piece.length;
     return true;
   }

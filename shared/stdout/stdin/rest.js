@@ -23,8 +23,7 @@ const SMALLEST_PIECE = READ_BYTES / 4;
 function takeRest({ ahead, source }, reads, limit, convert) {
   if (!ahead.hasEnded) reads.refuseIfBusy();
   reads.takeBlocking(() => ahead.handTo() || undefined);
-  const escapeInForce = ahead.escape;
-  /** @type {Uint8Array[]} */
+  /** @type {Uint8Array<ArrayBuffer>[]} */
   const pieces = [];
   let length = 0;
   try {
@@ -32,8 +31,7 @@ function takeRest({ ahead, source }, reads, limit, convert) {
       const arrived = ahead.end - ahead.start;
       if (length + arrived > limit) throw inputTooLong(source.name, limit);
       if (arrived < SMALLEST_PIECE && !ahead.hasEnded) return undefined;
-      pieces.push(ahead.peek(arrived).slice());
-      ahead.advance(arrived, 0, escapeInForce);
+      pieces.push(ahead.take(arrived));
       length += arrived;
       return undefined;
     });
