@@ -56,6 +56,12 @@ t.test("the pipe is as full as was measured, whatever the program has counted", 
   t.match(gaugesOf(lastView({ ...READ, offered: MiB })), { pipeLevel: 0, pipeText: "empty" });
 });
 
+t.test("a program whose count is too low is seen to write after its reader has left", async (t) => {
+  const view = lastView({ ...READ, offered: 5 }, { reader: "close" }, { offered: 6 });
+  t.match(view, { state: "running", doing: "writing to nobody" });
+  t.equal(gaugesOf(view).pipeText, "broken");
+});
+
 t.test("only bytes that a write has left behind are in the queue", async (t) => {
   const offered = 400_000;
   t.equal(lastView({ offered }).queue, offered - PIPE);

@@ -45,6 +45,14 @@ export const sentBy = ({ pipe, delivered }) => pipe + delivered;
 const writtenBy = (frame) => Math.max(frame.offered, sentBy(frame));
 
 /**
+ * A count that is too low still rises with each call, even when nothing can be sent.
+ * @param {Frame} frame
+ * @param {Frame} last
+ */
+const hasWritten = (frame, last) =>
+  frame.offered > last.offered || writtenBy(frame) > writtenBy(last);
+
+/**
  * A change of the reader gets a frame at once, which may be too soon for the event loop to have turned.
  * @param {Frame} frame
  * @param {Frame} last
@@ -57,8 +65,7 @@ function stateOf(frame, { frame: last, state, isTurning }) {
   if (isTooSoon(frame, last)) return state;
   const isStarting = writtenBy(frame) === 0 && frame.turns === 0;
   const isBusy = frame.cpu - last.cpu > BUSY_SHARE * (frame.time - last.time);
-  if (isStarting || frame.isSlowed || isBusy || writtenBy(frame) > writtenBy(last))
-    return "running";
+  if (isStarting || frame.isSlowed || isBusy || hasWritten(frame, last)) return "running";
   // One turn with room in the pipe is no wait: a program takes such a turn on its way out.
   if (frame.turns > last.turns) return isTurning || frame.isFull ? "waiting" : "running";
   if (!frame.isOnCpu) return "blocked";
@@ -132,7 +139,7 @@ export function viewsOf({ frames, ending }) {
       reader: isFinished ? "finished" : READERS[frame.reader],
       flows: [
         !frame.hasEnded &&
-          (frame.isSlowed || writtenBy(frame) > writtenBy(last) || (isSending && frame.inCall > 0)),
+          (frame.isSlowed || hasWritten(frame, last) || (isSending && frame.inCall > 0)),
         isSending,
         !isFinished && frame.reader === "read" && frame.delivered > last.delivered,
       ],
@@ -143,15 +150,16 @@ export function viewsOf({ frames, ending }) {
 }
 
 /** @param {View} view @returns How full the two gauges are, from 0 to 1, and what they say. */
-export function gaugesOf({ frame: { pipe, capacity, isFull }, queue, lost }) {
+export function gaugesOf({ frame: { pipe, capacity, isFull }, queue, lost, reader }) {
   const held = lost || (queue ?? 0);
   const doublings = Math.max(Math.ceil(Math.log2(held / QUEUE_SCALE.least)), held > 0 ? 1 : 0);
   const amount = held > 0 ? `${size(held)}${lost ? " lost" : ""}` : "empty";
+  const inPipe = pipe === 0 ? "empty" : `${size(pipe)}${isFull ? " full" : ""}`;
   return {
     queueLevel: Math.min(doublings / QUEUE_SCALE.doublings, 1),
     queueText: queue === undefined && !lost ? "not known" : `${amount}${DERIVED}`,
     pipeLevel: capacity > 0 ? Math.min(pipe / capacity, 1) : 0,
-    pipeText: pipe === 0 ? "empty" : `${size(pipe)}${isFull ? " full" : ""}`,
+    pipeText: reader === "gone" ? "broken" : inPipe,
   };
 }
 
