@@ -95,6 +95,11 @@ t.test("the summary claims only what the frames show", async (t) => {
   t.match(say("blocks", EXITED, { ...READ, ...end, offered: 5 }), /after sending 65,536 bytes/);
   t.match(say("queues", undefined, { offered: 9 * MiB }, READ), /8.94 MiB\*, sent nothing more/);
   t.match(say("queues", undefined, { ...READ, offered: 9 * MiB, delivered: MiB }), /not catch up/);
+  t.match(
+    say("waits", undefined, { offered: 2 * PIPE }, { turns: 9 }),
+    /queued 64 KiB\* and waited/,
+  );
+  t.match(say("waits", undefined, { turns: 9 }), /^It waited for room/);
   t.match(say("not seen", undefined), /^It was still running when the recording ended\.$/);
   t.match(
     say("waits", { ...EXITED, status: 1, crash: "EPIPE" }, { reader: "close" }, end),

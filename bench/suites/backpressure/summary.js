@@ -12,6 +12,8 @@ import { NORMAL_BACKLOG } from "./verdicts.js";
 /** @param {Verdict} verdict @param {View[]} views @returns {string | undefined} */
 function aboutStall(verdict, views) {
   const longest = Math.max(0, ...views.map(({ queue = 0, lost }) => queue || lost));
+  const { queue: held = 0 } =
+    views.findLast(({ state, reader }) => state === "waiting" && reader === "stalled") ?? {};
   switch (verdict) {
     case "queues":
       return longest > 0
@@ -20,10 +22,11 @@ function aboutStall(verdict, views) {
     case "blocks":
       return "blocked on the full pipe with its event loop stopped";
     case "waits":
-      return "waited for room in the pipe with its event loop turning";
+      return held > 0
+        ? `queued ${size(held)}${DERIVED} and waited for room with its event loop turning`
+        : "waited for room in the pipe with its event loop turning";
     case "spins":
       return "kept a CPU busy while the pipe was full";
-
     case "never fills":
       return "never filled the pipe";
     default:
