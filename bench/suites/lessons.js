@@ -1,6 +1,7 @@
 // This file finds the lessons, for the ladder, for --watch and for the grades of the exercises.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
+import { encodingOf } from "../base/encoding.js";
 import { BadInput } from "../base/errors.js";
 import { Child, withTimeout } from "../process/child.js";
 import { ROOT, scriptCommand } from "../process/commands.js";
@@ -24,7 +25,8 @@ const RESOLVE_SECONDS = 10;
 
 /** @param {string} path An absolute path. @returns {Lesson} */
 function describeProgram(path) {
-  const source = new TextDecoder().decode(readFileSync(path));
+  const bytes = readFileSync(path);
+  const source = new TextDecoder(encodingOf(bytes)).decode(bytes);
   const isLesson = dirname(path) === join(ROOT, "lessons");
   return {
     name: basename(path, extname(path)),

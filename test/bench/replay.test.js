@@ -286,6 +286,17 @@ t.test("--watch --html replays a user's program, whose name and code stay text",
   t.ok(run.read("a.html") === readFileSync(join(cwd, "b.html"), "utf8"), "report draws it again");
 });
 
+t.test("a program that cannot start is shown with its error, even in UTF-16", async (t) => {
+  const cwd = scratch();
+  const code = 'console.log("é"\n';
+  writeFileSync(join(cwd, "bad.mjs"), `\ufeff${code}`, "utf16le");
+  const args = ["--watch=bad.mjs", "--only=node", "--quick", "--html=a.html"];
+  await compare(["backpressure", ...args], { cwd });
+  await open(join(cwd, "a.html"));
+  t.equal(await page.textContent("#code"), code);
+  t.match((await lanesAt()).node.note, /^Node crashed without sending anything\. .*SyntaxError/);
+});
+
 t.test("no page has had an error, or has tried to fetch anything", async (t) => {
   t.strictSame(problems, []);
 });

@@ -101,7 +101,6 @@ function displayOf(view, ending) {
     pipeDetail,
     reader,
     readerText: `${reader}`,
-
     // A count of bytes is exact while it is short enough to compare with one's own.
     delivered: frame.delivered < 1e6 ? plural(frame.delivered, "byte") : size(frame.delivered),
     isWriting: flows[0],
@@ -126,6 +125,12 @@ function changesOf(replay, start) {
 
 /** @param {number} start @param {number} time */
 const since = (start, time) => Number(Math.max(time - start, 0).toFixed(2));
+
+/** A reader that leaves is cause enough, and the summary names that. @param {Replay} replay */
+function causeOfCrash({ frames, ending }) {
+  const hadLeft = frames.find(({ hasEnded }) => hasEnded)?.reader === "close";
+  return ending?.crash && !hadLeft ? ` It said: ${ending.crash}` : "";
+}
 
 /** @param {string} source @returns {Scene["code"]} */
 export const linesOf = (source) =>
@@ -162,7 +167,7 @@ export function sceneOf(cases) {
         );
         return { runtime, changes: [], summary };
       }
-      const summary = cleanText(summarise(runtime, { verdict, replay }));
+      const summary = cleanText(summarise(runtime, { verdict, replay }) + causeOfCrash(replay));
       return { runtime, changes: changesOf(replay, start), summary };
     }),
   };
