@@ -94,7 +94,7 @@ export const drawPage = (title, run, scenes) => `<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <title>${escapeMarkup(title)}</title>
 <style>
-${asset("style.css")}</style>
+${asset("page.css")}${asset("lanes.css")}</style>
 <header>
 <h1>${escapeMarkup(title)}</h1>
 <p>A program's output goes through a small <b>pipe</b> to a <b>reader</b>. If the reader stops reading, the pipe fills up.
