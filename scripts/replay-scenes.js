@@ -19,7 +19,8 @@ const OWN_API = "Round 2: each runtime's own API";
 const DIFFERENCES = "Round 3: why they differ";
 const FULL_PIPE = "Round 4: watch a full pipe";
 
-const HOW_MUCH = "The reader starts late. On which runtimes does it get every byte?";
+const HOW_MUCH = "The reader starts late. On which runtimes does the reader get every byte?";
+const WHY_IT_CRASHES = "The crash at the end comes because a write fails once the reader has left.";
 const WHICH_WAY =
   "The program writes for ever, and its reader stalls. Will it keep running, block (sleep inside the write) or wait (pause, but stay awake)?";
 
@@ -118,7 +119,7 @@ export const SCENES = [
     lesson: "3",
     marks: ["process.stdout.write"],
     question: WHICH_WAY,
-    why: "write returns false to ask for a pause, but accepts the bytes anyway. This loop never pauses, so a runtime that queues has no backpressure at all, and its memory grows without limit. A runtime that blocks forces the pause. A queue can look larger than the memory, if it holds the same buffer many times.",
+    why: "write returns false to ask for a pause, but accepts the bytes anyway. This loop never pauses, so a runtime that queues has no backpressure at all, and its memory grows without limit. A runtime that blocks forces the pause. A queue that holds one buffer many times can outgrow the memory.",
   },
   {
     round: FULL_PIPE,
@@ -126,7 +127,7 @@ export const SCENES = [
     lesson: "4",
     marks: ["while (", '"drain"'],
     question: WHICH_WAY,
-    why: "This program stops when write returns false, and goes on at the drain event. That is backpressure: the queue stays short, and the event loop is free. A runtime that blocks sleeps inside the write instead. The crash comes because a write fails once the reader has left, and this program does not handle that.",
+    why: `This program stops when write returns false, and goes on at the drain event. That is backpressure: the queue stays short, and the event loop is free. A runtime that blocks sleeps inside the write instead. ${WHY_IT_CRASHES}`,
   },
   {
     round: FULL_PIPE,
@@ -134,7 +135,7 @@ export const SCENES = [
     lesson: "7",
     marks: ["await"],
     question: WHICH_WAY,
-    why: "Another thread sleeps in the write, so the event loop is free. The program awaits each write before it makes the next, so they never pile up.",
+    why: `Another thread sleeps in the write, so the event loop is free. The program awaits each write before it makes the next, so they never pile up. ${WHY_IT_CRASHES}`,
   },
   {
     round: FULL_PIPE,
@@ -142,6 +143,6 @@ export const SCENES = [
     lesson: "10",
     marks: ["await"],
     question: WHICH_WAY,
-    why: "Bun makes a small write on the main thread, before it returns the promise. A promise is therefore no proof that a call does not block.",
+    why: `Bun makes a small write on the main thread, before it returns the promise. A promise is therefore no proof that a call does not block. ${WHY_IT_CRASHES}`,
   },
 ];

@@ -88,8 +88,9 @@ t.test("the saved run is of today's lessons, and the page names its versions", a
 t.test("nothing is given away before Play, in any scene", async (t) => {
   await open();
   await lanesAt(0);
-  for (const [index, { title }] of SCENES.entries()) {
+  for (const [index, { round, title }] of SCENES.entries()) {
     await page.selectOption("#scenes", { index });
+    t.equal(await page.innerText("#heading"), round);
     await page.locator("#code").press("End");
     for (const { program, queue, pipe, reader, note, ...gauges } of Object.values(
       await readLanes(),
@@ -272,7 +273,7 @@ t.test("--watch --html replays a user's program, whose name and code stay text",
   t.equal(run.status, 0);
   await page.setViewportSize(PROJECTOR);
   await open(join(cwd, "a.html"));
-  t.equal(await page.innerText("#name"), name);
+  t.equal(await page.innerText("#heading"), name);
   t.equal(await page.textContent("#code"), `${code.join("\n")}\n`);
   t.strictSame(
     [await page.title(), await page.locator("img").count()],

@@ -55,7 +55,10 @@ run the same code.</dd></div>
 <div><dt>Pipe</dt><dd>The operating system keeps the bytes here until the reader takes them. It is what the shell's
 <code>|</code> makes. A full pipe accepts nothing more. A KiB is 1,024 bytes, and a MiB is 1,024 KiB.</dd></div>
 <div><dt>Queue</dt><dd>A runtime may accept bytes that do not fit in the pipe, and keep them in its memory for the
-event loop or another thread to send later. Nothing limits this. Each brick in the gauge doubles the amount.</dd></div>
+event loop or another thread to send later. Nothing limits this. The gauge is not to the pipe's scale: each brick
+doubles the amount.</dd></div>
+<div><dt>Reader</dt><dd>This is the program after the <code>|</code>. It may stall, as a pager does until you press a
+key. It may also leave, as <code>head</code> does, and then the pipe is broken and every write fails.</dd></div>
 <div><dt>Event loop</dt><dd>This part of the runtime runs timers and callbacks. It gets a turn only when the code
 returns or awaits. While it is stopped, a server could answer nobody.</dd></div>
 <div><dt>Running</dt><dd>The program is at work.</dd></div>
@@ -67,7 +70,7 @@ work.</dd></div>
 still be read, but what was in the queue is lost.</dd></div>
 </dl>
 <h2>What is measured</h2>
-<p>The bytes in the pipe, the bytes that the reader has got and the memory all come from the operating system. The
+<p>The bytes in the pipe, the bytes that the reader has taken and the memory all come from the operating system. The
 turns are counted by a timer inside the program.</p>
 <p>${DERIVED} marks what is derived. The queue and the lost bytes are what the program has written, by its own count, less
 what went into the pipe. That count covers the usual ways to write, so these amounts can be too low. The words running,
@@ -96,22 +99,25 @@ export const drawPage = (title, run, scenes) => `<!doctype html>
 <style>
 ${asset("page.css")}${asset("lanes.css")}</style>
 <header>
-<h1>${escapeMarkup(title)}</h1>
-<p>A program's output goes through a small <b>pipe</b> to a <b>reader</b>. If the reader stops reading, the pipe fills up.
-<b>Backpressure</b> is anything that then makes the program slow down to its reader's pace.
-Each lane shows a recording of the same code on one JavaScript <b>runtime</b>.</p>
+<div>
+  <h1>${escapeMarkup(title)}</h1>
+  <a href="#key">How to read the picture</a>
+</div>
+<p>A program's output goes through a small <b>pipe</b> to a <b>reader</b>. When the pipe is full, either the program
+is made to slow down, which is called <b>backpressure</b>, or its output piles up in a <b>queue</b>.
+Each lane is a recording of the same code on one JavaScript <b>runtime</b>.</p>
 </header>
 <noscript><p>This page needs JavaScript to play its recordings.</p></noscript>
 <main>
 <section id="lesson">
+  <h2 id="heading"></h2>
   <div id="picker">
     <select id="scenes" aria-label="Lesson"></select>
     <button id="next">Next</button>
   </div>
-  <h2 id="name"></h2>
   <pre id="code" tabindex="0" aria-label="The program's code"></pre>
   <p id="question"></p>
-  </section>
+</section>
 <section id="stage">
   <div id="controls">
     <button id="play" class="main"></button>
@@ -126,7 +132,7 @@ Each lane shows a recording of the same code on one JavaScript <b>runtime</b>.</
   <p id="caption" aria-live="polite"></p>
   <div id="headings" aria-hidden="true">
     <span><b>Program</b> <small>writes bytes</small></span>
-    <span><b>Queue</b> <small>has no limit</small></span>
+    <span><b>Queue</b> <small>in memory, with no limit</small></span>
     <span><b>Pipe</b> <small id="capacity"></small></span>
     <span><b>Reader</b> <small>another program</small></span>
   </div>

@@ -132,7 +132,7 @@ function openScene(index) {
   time = 0;
   hasStarted = false;
   slider.max = `${scene.seconds}`;
-  byId("name").textContent = scene.title;
+  byId("heading").textContent = scene.round ?? scene.title;
   byId("capacity").textContent = scene.capacity;
   byId("code").classList.toggle("isShort", scene.code.length <= SHORT_CODE);
   byId("question").textContent = scene.question;
@@ -185,5 +185,5 @@ for (const round of new Set(scenes.map((one) => one.round))) {
   );
   picker.append(group);
 }
-byId(scenes.length > 1 ? "name" : "picker").hidden = true;
+byId("picker").hidden = scenes.length === 1;
 openScene(0);
