@@ -97,9 +97,9 @@ t.test("the summary claims only what the frames show", async (t) => {
   t.match(say("queues", undefined, { ...READ, offered: 9 * MiB, delivered: MiB }), /not catch up/);
   t.match(
     say("waits", undefined, { offered: 2 * PIPE }, { turns: 9 }),
-    /queued 64 KiB\* and waited/,
+    /waited .* 64 KiB\* queued/,
   );
-  t.match(say("waits", undefined, { turns: 9 }), /^It waited for room/);
+  t.match(say("waits", undefined, { turns: 9 }), /^It waited for room in the pipe/);
   t.match(say("not seen", undefined), /^It was still running when the recording ended\.$/);
   t.match(
     say("waits", { ...EXITED, status: 1, crash: "EPIPE" }, { reader: "close" }, end),

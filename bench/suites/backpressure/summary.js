@@ -23,7 +23,7 @@ function aboutStall(verdict, views) {
       return "blocked on the full pipe with its event loop stopped";
     case "waits":
       return held > 0
-        ? `queued ${size(held)}${DERIVED} and waited for room with its event loop turning`
+        ? `waited for room with ${size(held)}${DERIVED} queued and its event loop turning`
         : "waited for room in the pipe with its event loop turning";
     case "spins":
       return "kept a CPU busy while the pipe was full";

@@ -124,6 +124,14 @@ function playOrPause() {
   advance();
 }
 
+/** A long line may wrap after an opening bracket, which spares its names. @param {Scene["code"][number]} line */
+function lineOfCode({ text, isMarked }) {
+  const node = element(isMarked ? "mark" : "span", "");
+  for (const piece of `${text}\n`.split(/(?<=\()(?!\))/))
+    node.append(piece, ...(piece.endsWith("(") ? [element("wbr", "")] : []));
+  return node;
+}
+
 /** @param {number} index */
 function openScene(index) {
   pause();
@@ -136,9 +144,7 @@ function openScene(index) {
   byId("capacity").textContent = scene.capacity;
   byId("code").classList.toggle("isShort", scene.code.length <= SHORT_CODE);
   byId("question").textContent = scene.question;
-  byId("code").replaceChildren(
-    ...scene.code.map(({ text, isMarked }) => element(isMarked ? "mark" : "span", `${text}\n`)),
-  );
+  byId("code").replaceChildren(...scene.code.map(lineOfCode));
   byId("phases").replaceChildren(
     ...scene.phases.map(({ time: from, reader }, i) => {
       const node = element("span", PHASES[reader].label);

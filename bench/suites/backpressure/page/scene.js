@@ -71,9 +71,9 @@ function narrate(view, ending) {
       "There is no backpressure: it writes on, and the bytes pile up in memory."
     );
   if (state === "blocked" && (frame.isFull || frame.inCall > 0))
-    return "This is backpressure: the whole program sleeps until the pipe has room. Its event loop, which runs timers, sleeps too.";
+    return "This is backpressure: the whole program, timers and all, sleeps until the pipe has room.";
   if (state === "waiting" && (frame.isFull || queue > 0))
-    return "This is backpressure: the writing waits for room. The event loop turns, so timers and other work go on.";
+    return "This is backpressure: the writing waits for room, but the event loop can still run timers.";
   if (state === "running" && reader === "gone")
     return "It has not noticed that its reader has left.";
   return flows.every(Boolean) ? "The bytes flow to the reader as fast as it takes them." : "";
