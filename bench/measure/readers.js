@@ -4,7 +4,7 @@ import { BadInput } from "../base/errors.js";
 import { firstLineOf } from "../process/child.js";
 import { ROOT } from "../process/commands.js";
 import { TICK } from "../process/limits.js";
-import { onPath } from "../process/programs.js";
+import { findOrInstall } from "../process/programs.js";
 import { system } from "../process/system/index.js";
 import { whyNoLibc } from "../process/system/libc.js";
 
@@ -29,7 +29,8 @@ export async function findReaders(names, pin) {
     if (problem) throw new BadInput(`--pin: ${problem}`);
   }
 
-  const [pv] = names.some((name) => name !== "drain") ? onPath("pv") : [];
+  const needsPv = names.some((name) => name !== "drain");
+  const { path: pv } = needsPv ? await findOrInstall("pv", ["scripts/install-pv.sh"]) : {};
   const copier = { name: "built-in", argv: builtIn("copy") };
   /** @type {Map<string, Reader>} */
   const readers = new Map();
@@ -53,9 +54,7 @@ export async function findReaders(names, pin) {
     copier,
     software: version ? [{ name: "pv", version }] : [],
     notes: readers.has("built-in")
-      ? [
-          "pv is not installed, so a built-in reader stood in for it. Get pv with: apt install pv (or dnf, or brew).",
-        ]
+      ? ["pv is not installed, so a stand-in that copies every byte read the pipe."]
       : [],
   };
 }

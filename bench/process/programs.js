@@ -41,25 +41,34 @@ async function identify(name, path) {
   };
 }
 
+/**
+ * Finds a program on PATH, or else in the clone, into which compare.sh lets it be installed.
+ * @param {string} name
+ * @param {string[]} installer A script, from the project's root, and its arguments.
+ * @returns {Promise<{ path: string | undefined, failure?: string }>}
+ */
+export async function findOrInstall(name, [script = "", ...args]) {
+  const [found] = onPath(name);
+  if (found) return { path: found };
+  const pinned = join(ROOT, ".runtimes", name, "bin", name);
+  if (!process.env.YES_PORTS_INSTALL_RUNTIMES) return { path: [pinned].find(isProgram) };
+  // The whole environment: npm and apt may need their settings for certificates and proxies.
+  const installer = new Child([join(ROOT, script), ...args], { env: process.env });
+  installer.process.stderr?.pipe(process.stderr, { end: false });
+  interruption.addEventListener("abort", () => installer.kill());
+  await installer.exited;
+  return { path: [pinned].find(isProgram), failure: installer.exitDescription };
+}
+
 /** @param {Kind} kind @returns {Promise<Runtime>} */
 export async function findRuntime(kind) {
-  const pinned = join(ROOT, ".runtimes", kind, "bin", kind);
-  const path = kind === "node" ? process.execPath : (onPath(kind)[0] ?? pinned);
-  let missing = `${kind} is not installed (npm install -g ${kind})`;
-  if (path === pinned && process.env.YES_PORTS_INSTALL_RUNTIMES) {
-    // The whole environment: npm may need its certificate settings.
-    const installer = new Child([join(ROOT, "scripts/install-runtime.sh"), kind], {
-      env: process.env,
-    });
-    installer.process.stderr?.pipe(process.stderr, { end: false });
-    const stop = () => installer.kill();
-    interruption.addEventListener("abort", stop);
-    await installer.exited;
-    missing = `${kind} could not be installed: ${installer.exitDescription}`;
-  }
-  return isProgram(path)
-    ? identify(kind, path)
-    : { name: kind, kind, path: kind, version: "", missing };
+  if (kind === "node") return identify(kind, process.execPath);
+  const { path, failure } = await findOrInstall(kind, ["scripts/install-runtime.sh", kind]);
+  if (path) return identify(kind, path);
+  const missing = failure
+    ? `${kind} could not be installed: ${failure}`
+    : `${kind} is not installed (npm install -g ${kind})`;
+  return { name: kind, kind, path: kind, version: "", missing };
 }
 
 /**
