@@ -13,7 +13,7 @@ import { FORMAT, VERSION } from "../results/format.js";
 const CHECK_SECONDS = 0.4;
 
 /** @param {Plan} plan @param {number} busy @returns {string[]} */
-function forecast({ trials, rounds, atOnce = 1, notes = [] }, busy) {
+function forecast({ trials, rounds, atOnce = 1, notices = [] }, busy) {
   const live = trials.filter((trial) => trial.case.state === "ok");
   const checks = new Set(live.filter(({ check }) => check).map((trial) => trial.contender ?? trial))
     .size;
@@ -24,7 +24,8 @@ function forecast({ trials, rounds, atOnce = 1, notes = [] }, busy) {
   const rough =
     seconds < 100 ? `${Math.ceil(seconds / 5) * 5} seconds` : `${Math.round(seconds / 60)} minutes`;
   return [
-    ...[...notes, ...busyWarning(busy)].map((text) => `Warning: ${text}`),
+    ...notices.map((text) => `Warning: ${text}`),
+    ...busyWarning(busy).map((text) => `Warning: ${text} Close other programs.`),
     Number.isNaN(seconds)
       ? "How long this takes depends on the programs. The time left is shown once they have run."
       : `This will take about ${rough}.`,

@@ -31,7 +31,8 @@ import { blankCase } from "./case.js";
  * @property {number} rounds
  * @property {{ name: string, version: string }[]} software
  * @property {Record<string, string | number>} settings
- * @property {string[]} [notes]
+ * @property {string[]} [notes] These warnings are saved with the run, and its report shows them.
+ * @property {string[]} [notices] These warnings are shown before the run, while it can be stopped.
  * @property {string | undefined} [baseline]
  * @property {number} [atOnce] How many trials may run at once. It is more than 1 only where speeds
  *   are not compared.

@@ -46,7 +46,7 @@ export function select(items, only, nameOf, shared = []) {
  * @param {T[]} all
  * @param {{ baseline?: string, only?: string[], add?: { name: string }[] }} options
  * @param {Usual} usual The baseline without --baseline.
- * @returns {{ baseline: string | Usual, kept: T[], notes: string[] }}
+ * @returns {{ baseline: string | Usual, kept: T[], notices: string[] }}
  */
 export function selectContenders(all, { baseline: asked, only, add = [] }, usual) {
   if (asked !== undefined && !all.some(({ name }) => name === asked)) {
@@ -59,6 +59,6 @@ export function selectContenders(all, { baseline: asked, only, add = [] }, usual
   return {
     baseline,
     kept,
-    notes: dropped.map(({ name }) => `${name} was given with --add, but --only leaves it out.`),
+    notices: dropped.map(({ name }) => `${name} was given with --add, but --only leaves it out.`),
   };
 }

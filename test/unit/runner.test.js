@@ -8,12 +8,12 @@ const statesOf = ({ results }) =>
 
 t.test("every contender is checked once, then sampled once a round in a new order", async (t) => {
   const { results, log, steps } = await simulate(["--rounds=4"]);
-  t.equal(results.cases.length, 13 * 4);
-  t.strictSame(new Set(log.slice(0, 13).map(({ what }) => what)), new Set(["check"]));
+  t.equal(results.cases.length, 13 * 4 + 3);
+  t.strictSame(new Set(log.slice(0, 16).map(({ what }) => what)), new Set(["check"]));
   const rounds = [0, 1, 2, 3].map((i) =>
     log
-      .slice(13 + 52 * i)
-      .slice(0, 52)
+      .slice(16 + 55 * i)
+      .slice(0, 55)
       .map(JSON.stringify),
   );
   t.equal(new Set(rounds.map((round) => round.join())).size, 4);
@@ -21,7 +21,7 @@ t.test("every contender is checked once, then sampled once a round in a new orde
     new Set(results.cases.map(({ samples }) => samples.map(({ round }) => round).join())),
     new Set(["0,1,2,3"]),
   );
-  t.match(steps[21], { done: 21, left: 200, secondsLeft: 100 });
+  t.match(steps[21], { done: 21, left: 215, secondsLeft: 107.5 });
   for (const one of results.cases) schemaOf(one).parse(one);
 });
 
@@ -64,7 +64,7 @@ t.test("skipped or failed is decided by data, whatever the message says", async 
 t.test("an interruption keeps the samples that had finished", async (t) => {
   const { results } = await simulate(["--quick"], {
     speedOf(_, { log, controller }) {
-      if (log.length === 13 + 10) controller.abort("SIGINT");
+      if (log.length === 16 + 10) controller.abort("SIGINT");
       return 1;
     },
   });

@@ -117,6 +117,7 @@ export async function plan(options, executor, commands) {
       ...(status !== 0 && { "expected status": status }),
       outputs: anyOutput ? "not compared" : "compared",
     },
-    notes: [...input.notes, ...chosen.notes],
+    notes: input.notes,
+    notices: chosen.notices,
   };
 }

@@ -2,7 +2,8 @@
 import { ENGINE_NAMES, ENGINES } from "../../../shared/repeat/engines.js";
 import { shellWords } from "../../base/shell.js";
 import { driverCommand } from "../../measure/driver-command.js";
-import { portCommand, recorded, refuseDuplicates } from "../../process/commands.js";
+import { portCommand, recorded, refuseDuplicates, scriptCommand } from "../../process/commands.js";
+import { CONSOLE_LOG } from "./cases.js";
 
 /** @import { EngineName } from "../../../shared/repeat/engines.js" */
 /** @import { Runtime } from "../../process/commands.js" */
@@ -21,9 +22,10 @@ import { portCommand, recorded, refuseDuplicates } from "../../process/commands.
  * @param {Options} options
  * @param {{ name: string, path: string, missing?: string }} gnu
  * @param {Runtime[]} runtimes
+ * @param {boolean} withConsoleLog
  * @returns {(Contender & { name: string })[]}
  */
-export function listContenders({ line, add = [] }, gnu, runtimes) {
+export function listContenders({ line, add = [] }, gnu, runtimes, withConsoleLog) {
   const operands = line === undefined ? [] : line.startsWith("-") ? ["--", line] : [line];
   const other = { group: "others", runtime: "" };
   const gnuArgv = [gnu.path, ...operands];
@@ -51,6 +53,13 @@ export function listContenders({ line, add = [] }, gnu, runtimes) {
         };
       }),
     ),
+    ...(withConsoleLog ? runtimes : []).map((runtime) => {
+      const { name, missing } = runtime;
+      const args = line === undefined ? [] : ["--line", line];
+      const argv = scriptCommand(runtime, "bench/suites/shootout/console-log.js", { args });
+      const label = { name: `${name} ${CONSOLE_LOG}`, group: CONSOLE_LOG, runtime: name, missing };
+      return { label: { ...label, command: recorded(argv) }, argv };
+    }),
   ];
   refuseDuplicates(
     all.map(({ label }) => label.name),

@@ -6,9 +6,9 @@ import { trial } from "../../measure/rounds.js";
 import { recorded, scriptCommand, versionsOf } from "../../process/commands.js";
 import { selectContenders } from "../select.js";
 import { settingsOf, streamSeconds } from "../streaming.js";
-import { isStream } from "./cases.js";
+import { CONSOLE_LOG } from "./cases.js";
 import { listContenders } from "./contenders.js";
-import { featuredConditions, featuredContenders, shareRounds } from "./featured.js";
+import { favourScoreboard } from "./schedule.js";
 
 /** @import { Destination } from "../../../shared/repeat/job.js" */
 /** @import { Executor } from "../../measure/executor.js" */
@@ -109,33 +109,6 @@ function channelTarget(to, readers, { bytes: sizes, duration, pin, line = "y" },
 }
 
 /**
- * Gives most of the rounds to the cases of the short report. Every start-up gets them too, because
- * its samples take little time.
- * @param {Plan<Shot>["trials"]} trials
- * @param {Contender[]} contenders
- * @param {string} baseline
- */
-function favourFeatured(trials, contenders, baseline) {
-  const streams = trials.map((planned) => planned.case).filter(isStream);
-  const conditions = featuredConditions([...new Set(streams.map(({ condition }) => condition))]);
-  const names = featuredContenders(contenders.map(({ label }) => label)).map(({ name }) => name);
-  /** @param {Shot} result */
-  const isFeatured = ({ name, condition }) =>
-    condition === "start-up" ||
-    ((name === baseline || names.includes(name)) && conditions.includes(condition));
-  const live = streams.filter(({ state }) => state === "ok");
-  const count = live.filter(isFeatured).length;
-  const { featured, others } = shareRounds(count, live.length - count);
-  return {
-    trials: trials.map((planned) =>
-      isFeatured(planned.case) ? planned : { ...planned, rounds: others },
-    ),
-    rounds: featured,
-    otherRounds: count < live.length ? others : undefined,
-  };
-}
-
-/**
  * @param {Options} given
  * @param {Executor} executor
  * @returns {Promise<Plan<Shot>>}
@@ -164,8 +137,10 @@ export async function plan(given, executor) {
   );
   const runtimes = await executor.findRuntimes(options.runtime);
   const gnu = await executor.findGnu("yes");
-  const { baseline, kept, notes } = selectContenders(
-    listContenders(options, gnu, runtimes),
+  // console.log is too slow for a job of some size, and it is timed under the first condition only.
+  const withConsoleLog = usesReaders && destinations[0] === "pipe";
+  const { baseline, kept, notices } = selectContenders(
+    listContenders(options, gnu, runtimes, withConsoleLog),
     options,
     gnu.name,
   );
@@ -188,19 +163,18 @@ export async function plan(given, executor) {
         { ...label, condition: "start-up", facts: {}, missing },
         { ...shared, seconds: 0.07, sample: () => executor.sampleStartUp(argv, pin?.writer) },
       );
-      return [
-        ...(i === 0 ? [startUp] : []),
-        ...conditions.map(({ name, facts, sample, ...condition }) =>
-          trial(
-            { ...label, condition: name, facts, missing: missing ?? condition.missing },
-            {
-              ...shared,
-              seconds: facts.jobBytes ? 0.1 + facts.jobBytes / JOB_RATE : streamSeconds(duration),
-              sample: () => sample(argv),
-            },
-          ),
+      const streams = conditions.map(({ name, facts, sample, ...condition }) =>
+        trial(
+          { ...label, condition: name, facts, missing: missing ?? condition.missing },
+          {
+            ...shared,
+            seconds: facts.jobBytes ? 0.1 + facts.jobBytes / JOB_RATE : streamSeconds(duration),
+            sample: () => sample(argv),
+          },
         ),
-      ];
+      );
+      if (label.group === CONSOLE_LOG) return i === 0 ? streams.slice(0, 1) : [];
+      return i === 0 ? [startUp, ...streams] : streams;
     }),
   );
   const hasJobs = targets.some(({ conditions }) => conditions[0]?.facts.jobBytes);
@@ -227,10 +201,9 @@ export async function plan(given, executor) {
     if (version) added.push({ name, version });
   }
 
-  const even = options.rounds ?? (quick ? 3 : undefined);
-  const schedule = even
-    ? { trials, rounds: even, otherRounds: undefined }
-    : favourFeatured(trials, kept, baseline);
+  const schedule = options.rounds
+    ? { trials, rounds: options.rounds }
+    : favourScoreboard(trials, quick ? 3 : undefined);
 
   return {
     trials: [...schedule.trials, ...empties],
@@ -242,12 +215,10 @@ export async function plan(given, executor) {
       ...found.software,
     ],
     settings: {
-      ...(schedule.otherRounds && {
-        "rounds of the cases outside the answer": schedule.otherRounds,
-      }),
       ...settingsOf({ duration, pin }),
       "bytes a line": Buffer.byteLength(line ?? "y") + 1,
     },
-    notes: [...found.notes, ...notes],
+    notes: found.notes,
+    notices,
   };
 }
