@@ -41,12 +41,17 @@ export function diffRuns(before, after, ratesOf, floor) {
   );
   /** @param {Case | undefined} result */
   const rates = (result) => (result?.state === "ok" ? ratesOf(result) : []);
+  // A shootout samples some cases only once, for a rough figure. That is too little to fail on.
+  const hasIntervals = [before, after].every(({ cases }) =>
+    cases.some(({ samples }) => samples.length > 1),
+  );
   return [...new Map([...(old ?? []), ...(fresh ?? [])])].flatMap(([key, result]) => {
     const earlier = old?.get(key);
     const [was, now] = [rates(earlier), rates(fresh?.get(key))];
     if (was.length === 0 && now.length === 0) return [];
     const ratio = was.length > 0 && now.length > 0 ? unpairedRatio(now, was) : undefined;
     const change = ratio ? "paired" : now.length > 0 ? "added" : "gone";
+    const isRough = Boolean(hasIntervals && ratio && !ratio.interval);
     const atBest = ratio?.interval?.[1] ?? ratio?.value ?? Infinity;
     const { unit, of } = scaleOf(after.benchmark, result.samples[0] ?? earlier?.samples[0] ?? {});
     const [oldValue, newValue] = [was, now].map(geometricMean).map((rate) => rate && of(rate));
@@ -56,7 +61,8 @@ export function diffRuns(before, after, ratesOf, floor) {
       inBoth: old?.has(key) && fresh?.has(key),
       change,
       ratio,
-      fails: floor !== undefined && (change === "gone" || atBest < floor),
+      fails: floor !== undefined && (change === "gone" || (atBest < floor && !isRough)),
+      isRough,
       oldValue,
       newValue,
       unit,
