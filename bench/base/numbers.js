@@ -3,14 +3,16 @@
 /** @param {number} value */
 export const count = (value) => value.toLocaleString("en-US");
 
-/** @param {number | undefined} value It gets three significant digits, as no run repeats more. */
-export function figure(value) {
-  if (value === undefined || !Number.isFinite(value)) return "-";
-  return value.toLocaleString("en-US", {
-    minimumSignificantDigits: 3,
-    maximumSignificantDigits: 3,
+/** @param {number} value @param {number} digits How many significant digits it gets. */
+export const significant = (value, digits) =>
+  value.toLocaleString("en-US", {
+    minimumSignificantDigits: digits,
+    maximumSignificantDigits: digits,
   });
-}
+
+/** @param {number | undefined} value It gets three significant digits, as no run repeats more. */
+export const figure = (value) =>
+  value === undefined || !Number.isFinite(value) ? "-" : significant(value, 3);
 
 /** @param {number} value It gets at most two significant digits, which suits a sentence. */
 export const roughly = (value) => value.toLocaleString("en-US", { maximumSignificantDigits: 2 });

@@ -24,12 +24,12 @@ const REPORT_OPTIONS = {
   ),
   markdown: option("FILE", nonEmpty, "write the report as Markdown"),
   csv: option("FILE", nonEmpty, "write a CSV file with one row for each case"),
-  png: option("FILE", nonEmpty, "write the answer and its chart as one picture for sharing"),
-  svg: option(
+  png: option(
     "FILE",
     nonEmpty,
-    "write the answer and its chart as a picture; with --full, every chart",
+    "write the answer and its charts as one picture; with --full, every chart",
   ),
+  svg: option("FILE", nonEmpty, "write the same picture as SVG, for light and dark pages"),
   html: option("FILE", nonEmpty, "write the report as one self-contained web page"),
 };
 

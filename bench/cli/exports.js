@@ -28,7 +28,7 @@ export const FORMATS = {
   markdown: async (_, document) => (await import("../report/markdown.js")).toMarkdown(document),
   csv: async (_, document) => (await import("../report/csv.js")).toCsv(document),
   svg: async (_, document, style) => (await import("../report/svg.js")).toSvg(document, style),
-  png: async (_, document) => (await import("../report/card.js")).toPng(document),
+  png: async (_, document, style) => (await import("../report/png.js")).toPng(document, style),
   html: async (_, document) =>
     document.page?.(document.title) ?? (await import("../report/html.js")).toHtml(document),
 };

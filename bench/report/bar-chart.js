@@ -1,184 +1,185 @@
-// Lays out a bar chart. Every bar has its figure beside it, so the chart has no axis, and all
-// positions are worked out here in pixels.
+// Describes bar charts to Plot. Charts that stand side by side are the facets of one plot. Every
+// bar has its figure beside it, so there is no axis, and each chart has a scale of its own.
 import * as Plot from "@observablehq/plot";
-import stringWidth from "string-width";
-import { groupBy } from "../base/lists.js";
-import { cleanText, fit, wrapLines } from "../base/text.js";
 import { colourOf } from "./colours.js";
+import { linesWithin, widthOf } from "./text-width.js";
 
 /** @import { Bar, Bars } from "./document.js" */
 
-/** The width of one character. It is generous, because there is no browser here to measure text. */
-const LETTER = 7;
-/** A figure is mostly digits, which are this many times as wide as the average character. */
-const DIGIT_WIDTH = 1.15;
-const ROW = 20;
-/** The space above a heading, and between a bar and the text on either side of it. */
-const GAP = 6;
-/** A label is cut short beyond this share of the chart's width, to leave room for the bars. */
-const WIDEST_LABEL = 0.42;
+export const FONT = 17;
+const SMALL_FONT = 14;
+const ROW = 23;
+/** The space between a bar and the text on either side of it, and between two charts. */
+const GAP = { text: 7, charts: 28 };
+/** If the bars would get less than this share of the width, their labels stand above them. */
+const LEAST_FOR_BARS = 0.3;
 /** A whisker is cut off at this many times the longest bar, or it would shrink every bar. */
-const LONGEST_WHISKER = 1.5;
-
-/** @param {string} text @param {number} width In pixels. */
-const fitted = (text, width) => fit(cleanText(text), Math.max(Math.floor(width / LETTER), 1));
-/** @param {string} text */
-const widthOf = (text) => LETTER * stringWidth(cleanText(text));
+const LONGEST_WHISKER = 1.3;
 
 /**
- * Returns the function that turns a value into a length. The scale is as large as it can be while
- * each bar's text still fits after it.
- * @param {Bar[]} bars All the bars that share the scale.
- * @param {number} width
- * @param {boolean | undefined} log
+ * Gives each bar its lengths as shares of the chart's width.
+ * @param {Bars} chart
  */
-function scaleFor(bars, width, log) {
-  const values = bars.flatMap(({ value }) => value || []);
-  const least = Math.min(...values) / 4;
-  const cutOff = LONGEST_WHISKER * Math.max(...values);
-  /** @param {number} value */
-  const extentOf = (value) =>
-    log ? Math.max(Math.log(Math.min(value, cutOff) / least), 0) : Math.min(value, cutOff);
-  const factors = bars
-    .filter(({ value }) => value)
-    .map(
-      (bar) =>
-        Math.max(width - 2 * GAP - DIGIT_WIDTH * widthOf(bar.text), width / 4) /
-        extentOf(endOf(bar)),
-    );
-  return (/** @type {number} */ value) => Math.min(...factors) * extentOf(value);
+function measure({ bars, domain, log, reference = 0 }) {
+  const longest = Math.max(reference, domain?.[1] ?? 0, ...bars.map(({ value = 0 }) => value));
+  const ends = bars.map(({ range, mark = 0 }) => Math.max(range?.[1] ?? 0, mark));
+  const limit = LONGEST_WHISKER * longest;
+  const most = (domain ? limit : Math.min(Math.max(longest, ...ends), limit)) || 1;
+  const { apply } = Plot.scale({
+    x: {
+      type: log ? "log" : "linear",
+      domain: [domain?.[0] ?? 0, most],
+      range: [0, 1],
+      clamp: true,
+    },
+  });
+  /** @param {number | undefined} value @returns {number | undefined} */
+  const share = (value) => (value ? apply(value) : undefined);
+  return {
+    reference: share(reference),
+    bars: bars.map((bar, i) => ({
+      ...bar,
+      length: share(bar.value),
+      low: share(bar.range?.[0]),
+      high: share(bar.range?.[1]),
+      diamond: share(bar.mark),
+      isCut: (bar.range?.[1] ?? 0) > most,
+      end: bar.value ? share(Math.max(bar.value, ends[i] ?? 0, reference)) : 0,
+    })),
+  };
 }
 
-/** @param {Bar} bar @returns {number} The largest value that is drawn for it. */
-const endOf = ({ value = 0, range, mark = 0 }) => Math.max(value, range?.[1] ?? 0, mark);
-
 /**
- * Places the lines of the chart, from the top down.
+ * Lists what stands on each line of a chart, from the top down.
  * @param {Bars} chart
  * @param {number} width
- * @param {number} left Where the first panel starts.
- * @param {number} panelWidth
+ * @param {boolean} labelsAbove
  */
-function arrange({ title, caption, panels, bars }, width, left, panelWidth) {
-  /** @type {{ x: number, y: number, text: string }[]} */
-  const headings = [];
-  /** @type {typeof headings} */
-  const notes = [];
-  /** @type {{ y: number, label: string, bars: Bar[] }[]} */
-  const rows = [];
-  let bottom = 0;
-  function nextLine() {
-    bottom += ROW;
-    return bottom - ROW / 2;
-  }
-
-  if (title) headings.push({ x: 0, y: nextLine(), text: fitted(title, 0.9 * width) });
-  if (panels) {
-    const top = bottom;
-    const columns = Math.floor((0.9 * panelWidth) / LETTER);
-    const bottoms = panels.map((panel, i) => {
-      const x = left + i * panelWidth;
-      bottom = top;
-      for (const text of wrapLines(panel.title, columns)) headings.push({ x, y: nextLine(), text });
-      if (panel.note) notes.push({ x, y: nextLine(), text: fitted(panel.note, panelWidth) });
-      return bottom;
-    });
-    bottom = Math.max(top, ...bottoms);
-  }
-  for (const [group, members] of groupBy(bars, (bar) => bar.group ?? "")) {
-    if (group) {
-      bottom += GAP;
-      headings.push({ x: 0, y: nextLine(), text: fitted(group, 0.9 * width) });
-    }
-    for (const [, own] of groupBy(members, (bar) => (panels ? bar.label : `${bars.indexOf(bar)}`)))
-      rows.push({ y: nextLine(), label: own[0]?.label ?? "", bars: own });
-  }
-  bottom += GAP;
-  const whiskers = bars.some(({ range }) => range)
-    ? ` Whiskers${bars.some(({ text }) => text.includes("±")) ? " and ±" : ""} show 95% intervals.`
-    : "";
-  for (const text of wrapLines(caption + whiskers, Math.floor(width / LETTER)))
-    notes.push({ x: 0, y: nextLine(), text });
-  return { headings, rows, notes, height: bottom };
+function linesOf(chart, width, labelsAbove) {
+  /** @param {string} text @param {"heading" | "note" | "label"} style */
+  const words = (text, style) =>
+    linesWithin(text, { heading: 1.07 * FONT, note: SMALL_FONT, label: FONT }[style], width).map(
+      (line) => ({
+        [style]: line,
+      }),
+    );
+  const { bars, reference } = measure(chart);
+  return [
+    ...words(chart.title, "heading"),
+    ...words(chart.caption, "note"),
+    ...(reference ? [{ reference, referenceLabel: `${chart.reference}x` }] : []),
+    ...bars.flatMap(({ label, ...bar }, i) => [
+      ...(bar.group === bars[i - 1]?.group ? [] : words(bar.group ?? "", "heading")),
+      ...(labelsAbove ? words(label, bar.isWinner ? "heading" : "label") : []),
+      { ...bar, reference, ...(!labelsAbove && { label }) },
+    ]),
+  ];
 }
 
-/** @param {Bars} chart @param {number} width @returns {Plot.PlotOptions} */
-export function barChart(chart, width) {
-  const { panels = [{ title: "" }], log, bars } = chart;
-  const labelWidth = Math.min(
-    Math.max(0, ...bars.map(({ label }) => widthOf(label))),
-    WIDEST_LABEL * width,
-  );
-  const left = labelWidth + 3 * GAP;
-  const panelWidth = (width - left) / panels.length;
-  const { headings, rows, notes, height } = arrange(chart, width, left, panelWidth);
-  const scales = panels.map((_, i) =>
-    scaleFor(log ? bars : bars.filter(({ panel = 0 }) => panel === i), panelWidth, log),
-  );
-  const series = bars.map((bar) => bar.series);
+/**
+ * Shares the width of a chart among its labels, its bars and their figures.
+ * @param {Bar[]} bars
+ * @param {number} width The width of a whole row of charts.
+ * @param {number} facets How many charts the row has room for.
+ */
+export function columnsOf(bars, width, facets) {
+  const facetWidth = (width + GAP.charts) / facets - GAP.charts;
+  /** @param {string[]} texts */
+  const roomFor = (texts) => Math.max(0, ...texts.map((text) => widthOf(text, FONT))) + GAP.text;
+  const labelWidth = roomFor(bars.map(({ label }) => label));
+  const insetRight = roomFor(bars.flatMap(({ value, text }) => (value ? text : [])));
+  const labelsAbove = facetWidth - labelWidth - insetRight < LEAST_FOR_BARS * facetWidth;
+  return { facetWidth, labelWidth, insetRight, labelsAbove };
+}
 
-  const placed = rows.flatMap((row) =>
-    row.bars.map((bar) => {
-      const { panel = 0 } = bar;
-      const start = left + panel * panelWidth;
-      const at = (/** @type {number} */ value) => start + (scales[panel]?.(value) ?? 0);
-      const x = bar.value ? at(endOf(bar)) + GAP : start;
-      // A text may run on through the panels in which its row has no bar.
-      const later = row.bars.map((other) => other.panel ?? 0).filter((other) => other > panel);
-      const room = left + Math.min(...later, panels.length) * panelWidth - x;
-      return { ...bar, y: row.y, start, at, x, text: fitted(bar.text, room) };
-    }),
+/**
+ * @param {Bars[]} charts
+ * @param {number} width The width of them all together.
+ * @param {number} facets How many charts there is room for.
+ * @param {Bar[]} all Every bar in the picture, so that its charts line up and share their colours.
+ * @returns {Plot.PlotOptions}
+ */
+export function barCharts(charts, width, facets, all) {
+  const { facetWidth, labelWidth, insetRight, labelsAbove } = columnsOf(all, width, facets);
+  const insetLeft = labelsAbove ? 0 : labelWidth;
+  const lines = charts.flatMap((chart, facet) =>
+    linesOf(chart, facetWidth, labelsAbove).map((line, y) => ({ ...line, facet, y })),
   );
-  const text = /** @type {const} */ ({ x: "x", y: "y", text: "text", textAnchor: "start" });
+  const rows = Math.max(...lines.map(({ y }) => y + 1));
+  const series = all.map((bar) => bar.series);
+  const place = { fx: "facet", y: "y" };
+  const atLeft = /** @type {const} */ ({ ...place, frameAnchor: "left" });
+  /** @param {string} field */
+  const having = (field) => lines.filter((line) => Object(line)[field]);
+  /** @param {string} text The field to write. @param {Plot.TextOptions} options */
+  const writeOnBars = (text, options) =>
+    [false, true].map((isBold) =>
+      Plot.text(
+        having(text).filter((line) => Boolean(Object(line).isWinner) === isBold),
+        { ...options, text, ...(isBold && { fontWeight: "bold" }) },
+      ),
+    );
   return {
-    height,
-    marginTop: 0,
-    marginBottom: 0,
-    x: { type: "identity", axis: null },
-    y: { type: "identity", axis: null },
+    height: rows * ROW,
+    margin: 0,
+    axis: null,
+    fx: {
+      domain: [...Array(facets).keys()],
+      paddingInner: facets > 1 ? GAP.charts / (facetWidth + GAP.charts) : 0,
+      paddingOuter: 0,
+      round: false,
+    },
+    x: { domain: [0, 1], insetLeft, insetRight },
+    y: { type: "band", domain: [...Array(rows).keys()], padding: 0 },
     color: { type: "identity" },
     marks: [
-      Plot.text(headings, { ...text, fontWeight: "bold" }),
-      Plot.text(notes, { ...text, fillOpacity: 0.75 }),
-      Plot.text(rows, {
-        x: () => left - GAP,
-        y: "y",
-        text: ({ label }) => fitted(label, labelWidth),
-        textAnchor: "end",
+      Plot.text(having("heading"), { ...atLeft, text: "heading", fontWeight: "bold" }),
+      Plot.text(having("note"), {
+        ...atLeft,
+        text: "note",
+        dy: -3,
+        fillOpacity: 0.7,
+        fontSize: SMALL_FONT,
       }),
-      Plot.rect(
-        placed.filter(({ value }) => value),
-        {
-          x1: "start",
-          // A bar is never so short that it looks missing.
-          x2: (bar) => Math.max(bar.at(bar.value), bar.start + 1),
-          y1: (bar) => bar.y - 0.4 * ROW,
-          y2: (bar) => bar.y + 0.4 * ROW,
-          fill: (bar) => colourOf(bar.series, series),
-        },
-      ),
-      Plot.ruleY(
-        placed.filter(({ range }) => range),
-        {
-          y: "y",
-          x1: (bar) => bar.at(bar.range[0]),
-          x2: (bar) => bar.at(bar.range[1]),
-          marker: "tick",
-        },
-      ),
-      Plot.dot(
-        placed.filter(({ mark }) => mark),
-        {
-          x: (bar) => bar.at(bar.mark),
-          y: "y",
-          symbol: "diamond",
-          r: 4,
-          fill: "white",
-          stroke: "black",
-          strokeWidth: 1,
-        },
-      ),
-      Plot.text(placed, text),
+      writeOnBars("label", atLeft),
+      Plot.barX(having("value"), {
+        ...place,
+        // A bar is never so short that it looks missing.
+        x: ({ length }) => Math.max(length, 0.008),
+        fill: (bar) => colourOf(bar.series, series),
+        insetTop: 2.5,
+        insetBottom: 2.5,
+        rx: 2,
+      }),
+      Plot.ruleY(having("range"), {
+        ...place,
+        x1: "low",
+        x2: "high",
+        strokeOpacity: 0.55,
+        strokeWidth: 1.2,
+      }),
+      Plot.dot(having("isCut"), {
+        ...place,
+        x: "high",
+        symbol: "triangle",
+        rotate: 90,
+        dx: -4,
+        r: 3,
+        fill: "currentColor",
+        ariaDescription: "An arrow ends a whisker that goes on beyond the chart.",
+      }),
+      Plot.dot(having("mark"), {
+        ...place,
+        x: "diamond",
+        symbol: "diamond",
+        r: 4,
+        fill: "white",
+        stroke: "black",
+        strokeWidth: 1,
+      }),
+      Plot.tickX(having("text"), { ...place, x: "reference", strokeDasharray: "3 2" }),
+      Plot.text(having("referenceLabel"), { ...place, x: "reference", text: "referenceLabel" }),
+      writeOnBars("text", { ...place, x: "end", textAnchor: "start", dx: GAP.text }),
     ],
   };
 }

@@ -1,42 +1,34 @@
-// Draws a chart as SVG, with Observable Plot.
+// Draws charts as SVG, with Observable Plot.
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
 import { size } from "../base/numbers.js";
 import { cleanText, fit } from "../base/text.js";
-import { barChart } from "./bar-chart.js";
-import { colourOf, GREY } from "./colours.js";
+import { barCharts, columnsOf, FONT } from "./bar-chart.js";
+import { colourOf } from "./colours.js";
+import { tableChart } from "./table-chart.js";
 
-/** @import { Chart, Lines, Sparkline } from "./document.js" */
+/** @import { Chart, Lines, Table } from "./document.js" */
 
-/** A chart is narrow, so that its text is still readable when a phone scales it down. */
-export const CHART_WIDTH = 480;
-const FONT = 13;
-const LEGEND_ROW = 19;
-const TOP = 30;
-
-/** @param {string[]} series */
-function colours(series) {
-  const domain = [...new Set(series)];
-  return { domain, range: domain.map((name) => colourOf(name, domain)) };
-}
+const LEGEND_ROW = 21;
+const TOP = 36;
 
 /** @param {Lines} chart @returns {Plot.PlotOptions} */
 function lines({ title, x, y, logX, points }) {
   const names = [...new Set(points.map(({ series }) => series))];
-  const marginLeft = 48;
+  const marginLeft = 54;
   const place = { x: "x", y: "y", stroke: "series" };
   return {
     height: 230,
     marginLeft,
-    marginRight: 96,
+    marginRight: 70,
     marginTop: TOP,
-    marginBottom: 44,
+    marginBottom: 48,
     x: {
       label: x,
       labelAnchor: "center",
       labelArrow: "none",
-      labelOffset: 38,
-      ticks: 5,
+      labelOffset: 44,
+      ticks: 3,
       ...(logX && { type: "log", base: 4, tickFormat: size }),
     },
     y: {
@@ -48,9 +40,9 @@ function lines({ title, x, y, logX, points }) {
       ticks: 4,
       tickFormat: String,
     },
-    color: colours(names),
+    color: { domain: names, range: names.map((name) => colourOf(name, names)) },
     marks: [
-      Plot.text([fit(cleanText(title), 62)], {
+      Plot.text([fit(cleanText(title), 40)], {
         frameAnchor: "top-left",
         dx: 2 - marginLeft,
         dy: 4 - TOP,
@@ -69,7 +61,7 @@ function lines({ title, x, y, logX, points }) {
           textAnchor: "start",
           dx: 12,
           dy: i * LEGEND_ROW,
-          text: () => fit(cleanText(name), 11),
+          text: () => fit(cleanText(name), 7),
           fill: () => name,
           fontWeight: "bold",
         }),
@@ -78,52 +70,48 @@ function lines({ title, x, y, logX, points }) {
   };
 }
 
-/** @param {Sparkline} chart @returns {Plot.PlotOptions} */
-function sparkline({ x, y, log, shade, points }) {
-  return {
-    width: CHART_WIDTH / 3 - 8,
-    height: 44,
-    margin: 2,
-    x: { axis: null, domain: [0, x] },
-    y: { axis: null, domain: y, clamp: true, ...(log && { type: "log" }) },
-    color: colours(points.map(({ series }) => series)),
-    marks: [
-      shade &&
-        Plot.rect([shade], { x1: (d) => d[0], x2: (d) => d[1], fill: GREY, fillOpacity: 0.25 }),
-      Plot.frame({ strokeOpacity: 0.25 }),
-      // Offered bytes are the wider line, so that they still show where the delivered lie on them.
-      Plot.line(points, {
-        x: "x",
-        y: "y",
-        stroke: "series",
-        strokeWidth: (d) => (d.series === "offered" ? 4 : 1.5),
-      }),
-    ],
-  };
-}
-
-/** @param {Chart} chart @returns {Plot.PlotOptions} */
-function optionsFor(chart) {
-  if (chart.kind === "bars") return barChart(chart, CHART_WIDTH);
-  return chart.kind === "lines" ? lines(chart) : sparkline(chart);
-}
-
 /**
- * Draws the chart's text and lines in currentColor, so that it suits any background.
- * @param {Chart} chart
- * @param {number} [fontSize] A font that is narrower than the system's can be larger.
- * @returns {{ svg: string, height: number }}
+ * Draws text and lines in currentColor, so that they suit any background.
+ * @param {Plot.PlotOptions} options
+ * @param {{ title: string }[]} charts
  */
-export function drawChart(chart, fontSize = FONT) {
-  const options = optionsFor(chart);
+function render(options, charts) {
   const { document } = parseHTML("<html></html>");
-  const plot = Plot.plot({ document, width: CHART_WIDTH, ...options });
+  const plot = Plot.plot({ document, ...options });
   plot.querySelector("style")?.remove();
-  plot.setAttribute("font-size", `${fontSize}`);
+  plot.removeAttribute("font-family");
+  plot.setAttribute("font-size", `${FONT}`);
   plot.setAttribute("role", "img");
   const description = document.createElement("desc");
-  description.textContent = cleanText(chart.title);
+  description.textContent = cleanText(charts.map(({ title }) => title).join("; "));
   plot.prepend(description);
   // XML does not have the entity &nbsp;.
   return { svg: plot.outerHTML.replaceAll("&nbsp;", "&#160;"), height: Number(options.height) };
+}
+
+/** @param {Table} table @param {number} width @returns Nothing, if the table is too wide. */
+export function drawTable(table, width) {
+  const options = tableChart(table, width);
+  return options && render({ width, ...options }, table.columns);
+}
+
+/**
+ * @param {Chart[]} charts
+ * @param {number} width
+ * @param {number} mostAbreast How many bar charts may stand side by side, if their labels fit.
+ * @returns {{ svg: string, height: number }[]} One picture for each row of charts.
+ */
+export function drawCharts(charts, width, mostAbreast) {
+  const barsOnly = charts.filter((chart) => chart.kind === "bars");
+  const all = barsOnly.flatMap(({ bars }) => bars);
+  const abreast = columnsOf(all, width, mostAbreast).labelsAbove ? 1 : mostAbreast;
+  return charts.flatMap((chart) => {
+    if (chart.kind === "lines") return render({ width, ...lines(chart) }, [chart]);
+    const index = barsOnly.indexOf(chart);
+    if (index % abreast > 0) return [];
+    const row = barsOnly.slice(index, index + abreast);
+    // A chart that is left over takes the whole row, unless it shares its scale with the others.
+    const facets = chart.domain ? Math.min(abreast, barsOnly.length) : row.length;
+    return render({ width, ...barCharts(row, width, facets, all) }, row);
+  });
 }

@@ -21,7 +21,7 @@ import { fastestFirst, versus } from "./ranking.js";
  * - `margin`: Each subject is at least `atLeast` times as fast as the rivals it was compared with.
  * - `tie`: The whole interval of every comparison is within about 10% of 1.
  * - `noisy`: The intervals show neither a lead nor a tie.
- * - `reader-limited`: Every subject waited for the reader, so the run cannot rank them.
+ * - `reader-limited`: Every subject waited for the reader, so they draw. Any other entry was beaten.
  * - `one round`: There are too few rounds for an interval, so nothing can be claimed.
  * - `alone`: The one subject had nothing to be compared with.
  * @typedef {{ subjects: Measured[], rivals: Measured[], comparisons: Comparison[] } & (
@@ -55,11 +55,12 @@ export function standingOf(entries, waitsForReader = () => false) {
   const bare = { subjects: all, rivals: [], comparisons: [] };
   if (rest.length === 0) return [{ ...bare, kind: "alone" }];
 
-  const waiting = all.filter(waitsForReader);
-  if (waiting.length > 1 && waiting.includes(best))
-    return [{ ...bare, kind: "reader-limited", subjects: waiting }];
-
   const againstBest = rest.map((other) => compare(best, other));
+  const waiting = all.filter(waitsForReader);
+  const behind = againstBest.filter(({ other }) => !waiting.includes(other));
+  if (waiting.length > 1 && waiting.includes(best) && behind.every(isFaster))
+    return [{ ...bare, kind: "reader-limited", subjects: waiting, comparisons: behind }];
+
   if (againstBest.some((comparison) => outcomeOf(comparison) === "one round"))
     return [{ ...bare, kind: "one round" }];
 

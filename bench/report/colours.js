@@ -9,17 +9,14 @@ const [BLUE, ORANGE, GREEN, PINK, RED, VIOLET] = /** @type {const} */ ([
   "#d55e00",
   "#8f7ee0",
 ]);
-export const GREY = "#8a9099";
+const GREY = "#8a9099";
 
-/** Other programs have the series "". The last three are the lines of a backpressure timeline. */
+/** Other programs have the series "". */
 const FIXED = new Map([
   ["", GREY],
   ["node", BLUE],
   ["deno", ORANGE],
   ["bun", GREEN],
-  ["offered", RED],
-  ["delivered", BLUE],
-  ["memory", VIOLET],
 ]);
 const SPARE = [PINK, RED, VIOLET, BLUE, ORANGE, GREEN];
 

@@ -1,18 +1,23 @@
 // Describes what changed between two saved runs.
 import { groupBy } from "../base/lists.js";
-import { byteRate, duration, perSecond } from "../base/numbers.js";
+import { byteRate, duration, figure, perSecond } from "../base/numbers.js";
 import { plural } from "../base/plural.js";
 import { differences } from "../results/diff.js";
 import { callOf } from "../results/statistics.js";
 import { heading, paragraph, table, warning } from "./document.js";
-import { dateOf, warningsOf, whyNoFigure } from "./frame.js";
+import { dateOf, machineInBrief, warningsOf, whyNoFigure } from "./frame.js";
+import { listed, properName } from "./names.js";
 import { interval, ratioColumns, times } from "./ratios.js";
+import { readerName } from "./streams.js";
 
 /** @import { diffRuns, Unit } from "../results/diff.js" */
 /** @import { Results } from "../results/schema.js" */
 /** @import { Bars, Document } from "./document.js" */
 
 /** @typedef {ReturnType<typeof diffRuns>[number]} Change */
+
+/** A picture shows this many conditions, unless --full asks for them all. */
+const MOST_CHARTS = 4;
 
 /** @param {Change} change */
 const nameOf = ({ case: { name, runtime } }) =>
@@ -64,6 +69,15 @@ function mismatches(before, after, changes) {
   return found;
 }
 
+/** @param {Results} before @param {Results} after @returns {string[]} The versions that changed. */
+function versionsIn(before, after) {
+  const upgrades = after.software.flatMap(({ name, version }) => {
+    const old = before.software.find((program) => program.name === name)?.version ?? version;
+    return old === version ? [] : `${properName(name)} ${old} to ${version}`;
+  });
+  return upgrades.length > 0 ? [`From ${listed(upgrades)}`] : [];
+}
+
 /** @param {Change[]} changes @param {number | undefined} floor */
 function verdictOf(changes, floor) {
   const kinds = groupBy(changes, ({ ratio, change }) => (ratio ? callOf(ratio) : change)).map(
@@ -75,7 +89,7 @@ function verdictOf(changes, floor) {
   const failing = changes
     .filter(({ fails }) => fails)
     .map((change) => `${nameOf(change)} (${change.case.condition})`);
-  const bare = changes.filter(({ ratio }) => ratio && !ratio.interval).length;
+  const bare = changes.filter(({ ratio, isRough }) => ratio && !ratio.interval && !isRough).length;
   return [
     tally,
     failing.length > 0
@@ -103,19 +117,21 @@ export function presentDiff(before, after, changes, floor) {
   /** @param {string} condition @param {Change[]} members @returns {Bars} */
   const chart = (condition, members) => ({
     kind: "bars",
-    title: condition,
-    caption: "Each bar is the new speed over the old.",
+    title: readerName(condition) || "Speed",
+    caption: "the new speed over the old",
+    reference: 1,
     bars: members.map((change) => ({
       label: nameOf(change),
       series: change.case.runtime,
       value: change.ratio?.value,
       range: change.ratio?.interval,
-      text: `${change.ratio ? times(change.ratio) : change.change} (${speedsOf(change)
-        .filter((text) => text !== "-")
-        .join(", then ")})`,
+      text: change.ratio ? `${figure(change.ratio.value)}x` : change.change,
     })),
   });
-  const charts = panels.map(([condition, members]) => chart(condition, members));
+  const charts = groupBy(
+    changes.filter(({ isRough }) => !isRough),
+    (change) => change.case.condition,
+  ).map(([condition, members]) => chart(condition, members));
   const warnings = [
     ...unlike.map(({ what, detail }) => `The runs are of different ${what}: ${detail}`),
     ...warningsOf(before).map((text) => `In the old run: ${text}`),
@@ -123,8 +139,12 @@ export function presentDiff(before, after, changes, floor) {
   ];
   return {
     warnings,
-    lead: charts.find(({ title }) => title !== "start-up"),
-    footnote: `${machineOf(after)}; ${dateOf(before)}, then ${dateOf(after)}`,
+    // Start-up comes first in a shootout, but its speeds matter more.
+    lead: charts
+      .toSorted((a, b) => Number(a.title === "start-up") - Number(b.title === "start-up"))
+      .slice(0, MOST_CHARTS),
+    picture: { sentences: [...versionsIn(before, after), ...verdictOf(changes, floor)] },
+    footnote: `${machineInBrief(after)}; ${dateOf(before)}, then ${dateOf(after)}`,
     title: `What changed in the ${after.benchmark}`,
     verdict: [
       // A page opens with its verdict, above the warnings, so the verdict must carry this one.

@@ -40,9 +40,7 @@ export const identity = ({ name, group, runtime, condition, state, reason, sampl
 
 /** @param {number} busy */
 export const busyWarning = (busy) =>
-  busy > BUSY
-    ? [`The machine was ${percent(busy)} busy before the run. Close other programs.`]
-    : [];
+  busy > BUSY ? [`The machine was ${percent(busy)} busy before the run.`] : [];
 
 /** @param {Results} run */
 export const warningsOf = ({ complete, notes, load }) => [
@@ -57,6 +55,10 @@ export const warningsOf = ({ complete, notes, load }) => [
 /** @param {Results} run */
 export const dateOf = ({ started }) =>
   `${new Date(started).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+
+/** @param {Results} run @returns {string} Such as "AMD EPYC, 2 cores, Linux". */
+export const machineInBrief = ({ machine: { cpu, cores, system } }) =>
+  `${cpu.replace(/\((R|TM)\)/g, "")}, ${plural(cores, "core")}, ${system.split(" ")[0]}`;
 
 /** @param {Results} run @param {string | null} name @returns {string} The name, and any known version. */
 export function labelOf({ software, cases }, name) {
@@ -98,9 +100,7 @@ function conditionsOf(run, readers) {
   const pipe = machine.pipeBytes ? `, ${size(machine.pipeBytes)} default pipes` : "";
   return {
     footnote: [
-      machine.cpu.replace(/\((R|TM)\)/g, ""),
-      cores,
-      machine.system.split(" ")[0],
+      machineInBrief(run),
       ...software,
       ...(settings.rounds ? [plural(Number(settings.rounds), "round")] : []),
       dateOf(run).slice(0, 10),
@@ -131,6 +131,7 @@ function commandsOf(cases, readers) {
  * @typedef {object} Extras
  * @property {number} [noisy] How many of its results varied a lot.
  * @property {string[]} [readers] The commands of the readers that it used.
+ * @property {string[]} [answer] Its own wording of its statements.
  * @property {string[]} [cautions] Its own warnings.
  * @property {Block[]} [summary] The tables of a short report. Without them, a terminal shows it all.
  * @property {string[]} [summaryKey] The sentences that explain those tables.
@@ -146,17 +147,19 @@ export function frame(run, findings) {
     noisy = 0,
     readers = [],
     cautions = [],
+    answer,
     summary,
     summaryKey = [],
     ...document
   } = findings;
   const { statements = [] } = document;
-  const verdict = [...sentencesOf(statements), ...(document.verdict ?? [])];
+  const verdict = [...(answer ?? sentencesOf(statements)), ...(document.verdict ?? [])];
   const { footnote, conditions } = conditionsOf(run, readers);
   const warnings = [...warningsOf(run), ...cautions];
-  const withFailures = [...(summary ? failuresOf(run.cases) : []), ...warnings];
-  const varied = `${noisy} of the results varied a lot between rounds`;
-  const noise = warning(`${varied} (marked ~). More --rounds may help.`, `${varied}.`);
+  const withFailures = [...failuresOf(run.cases), ...warnings];
+  const noise = warning(
+    `${noisy} of the results varied a lot between rounds (marked ~). More --rounds may help.`,
+  );
   const evidence = evidenceFor(statements);
   /** @param {string[]} items */
   const listOf = (items) => (items.length > 0 ? [list(items)] : []);

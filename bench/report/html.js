@@ -1,9 +1,13 @@
 // Renders a document as one self-contained HTML page, which has no script.
 import { escapeMarkup } from "../base/text.js";
-import { drawChart } from "./charts.js";
-import { list } from "./document.js";
+import { drawCharts } from "./charts.js";
+import { headingOf, list } from "./document.js";
+import { FONT_STYLE } from "./text-width.js";
 
-/** @import { Block, Document, Grid, Table } from "./document.js" */
+/** @import { Block, Chart, Document, Table } from "./document.js" */
+
+/** A chart is laid out as wide as a phone, so that its labels are as large as the text there. */
+const CHART_WIDTH = 380;
 
 const STYLE = `
 :root { color-scheme: light dark; --text: #1c2128; --page: #fff; --line: #d8dde3; --tint: #f3f5f7; --warn: #fff4d6;
@@ -16,7 +20,8 @@ body { margin: 0 auto; padding: 1rem; max-width: 56rem; font: 16px/1.5 system-ui
   color: var(--text); background: var(--page); overflow-wrap: break-word }
 h1 { font-size: 1.6rem; line-height: 1.2 }
 h2 { font-size: 1.2rem; margin-top: 2.2rem }
-svg { display: block; width: 100%; max-width: 40rem; height: auto; margin: 1.2rem 0 }
+svg { display: block; width: 100%; max-width: 26rem; height: auto; margin: 1.2rem 0; ${FONT_STYLE} }
+.charts { display: flex; flex-wrap: wrap; align-items: start; gap: 0 3rem }
 .scroll { overflow-x: auto }
 table { border-collapse: collapse; width: 100%; font-size: .875rem; font-variant-numeric: tabular-nums }
 th, td { padding: .25rem .5rem; border-bottom: 1px solid var(--line); text-align: left }
@@ -30,15 +35,15 @@ pre { padding: .6rem .8rem; border-radius: .4rem; background: var(--tint); white
 .good { background: var(--good) }
 .doubtful { background: var(--warn) }
 .bad { background: var(--bad) }
-.grid { table-layout: fixed }
-.grid td { min-width: 0; vertical-align: top }
-.grid svg { margin: .2rem 0 }
 details li { font: .8rem/1.5 ui-monospace, monospace }
 @media (max-width: 30rem) {
   body { padding: .5rem }
   table { font-size: .75rem }
   th, td { padding: .25rem .2rem }
   td.right { white-space: normal }
+  .dense { font-size: .7rem }
+  .dense th { font-weight: normal }
+  .dense td:first-child { min-width: 5.5em }
   td:first-child { min-width: 6.5em; overflow-wrap: anywhere }
 }`;
 
@@ -50,7 +55,7 @@ const element = (tag, text, attributes = "") =>
 const bullets = (items) => `<ul>${items.map((item) => element("li", item)).join("")}</ul>`;
 
 /** @param {Table} table */
-function drawTable({ columns, rows }) {
+function drawTable({ columns, rows, dense }) {
   /** @param {string} tag @param {string[]} cells @param {(string | undefined)[]} [tones] */
   const line = (tag, cells, tones = []) =>
     cells
@@ -66,27 +71,15 @@ function drawTable({ columns, rows }) {
     const span = ` colspan="${columns.length - row.cells.length}"`;
     return line("td", row.cells, row.tones) + (row.note ? element("td", row.note, span) : "");
   });
-  const all = [
-    line(
-      "th",
-      columns.map(({ title }) => title),
-    ),
-    ...body,
-  ];
-  return `<div class="scroll"><table>${all.map((row) => `<tr>${row}</tr>`).join("\n")}</table></div>`;
+  const all = [line("th", columns.map(headingOf)), ...body];
+  return `<div class="scroll"><table${dense ? ' class="dense"' : ""}>${all.map((row) => `<tr>${row}</tr>`).join("\n")}</table></div>`;
 }
 
-/** @param {Grid} grid */
-function drawGrid({ key, columns, rows }) {
-  const body = rows.map(({ title, cells }) => {
-    const drawn = cells.map((cell, i) => {
-      const charts = cell?.charts.map((chart) => drawChart(chart).svg) ?? [];
-      return `<td>${cell ? escapeMarkup(`${columns[i]}: ${cell.caption}`) : ""}${charts.join("")}</td>`;
-    });
-    return `<tr>${element("th", title, ` colspan="${columns.length}"`)}</tr><tr>${drawn.join("")}</tr>`;
-  });
-  return `${element("p", key)}<table class="grid">${body.join("\n")}</table>`;
-}
+/** @param {Chart[]} charts */
+const drawAll = (charts) =>
+  `<div class="charts">${drawCharts(charts, CHART_WIDTH, 1)
+    .map(({ svg }) => svg)
+    .join("\n")}</div>`;
 
 /** @param {Block} block */
 function drawBlock(block) {
@@ -105,15 +98,13 @@ function drawBlock(block) {
       return `<details>${element("summary", block.title)}${bullets(block.items)}</details>`;
     case "table":
       return drawTable(block);
-    case "grid":
-      return drawGrid(block);
     default:
-      return drawChart(block).svg;
+      return drawAll([block]);
   }
 }
 
 /** @param {Document} document */
-export const toHtml = ({ title, verdict = [], lead, key = [], brief, blocks }) => `<!doctype html>
+export const toHtml = ({ title, verdict = [], lead = [], key = [], blocks }) => `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -121,6 +112,7 @@ ${element("title", title)}
 <style>${STYLE}</style>
 ${element("h1", title)}
 ${verdict.length > 0 ? `<div class="verdict">${bullets(verdict)}</div>` : ""}
-${[...(lead && brief ? [lead, list(key)] : []), ...blocks.filter((block) => !brief || block !== lead)].map(drawBlock).join("\n")}
+${drawAll(lead)}
+${[list(key), ...blocks.filter((block) => !lead.some((chart) => chart === block))].map(drawBlock).join("\n")}
 </html>
 `;

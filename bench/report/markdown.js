@@ -1,6 +1,7 @@
 // Renders a document as Markdown, without its charts.
 import { markdownTable } from "markdown-table";
 import { cleanText } from "../base/text.js";
+import { headingOf } from "./document.js";
 
 /** @import { Document, Table } from "./document.js" */
 
@@ -29,7 +30,7 @@ export function drawTable({ columns, rows }) {
       ? [`**${plain(row.group)}**`]
       : [...row.cells, ...(row.note ? [row.note] : [])].map(plain),
   );
-  return markdownTable([columns.map(({ title }) => plain(title)), ...body], {
+  return markdownTable([columns.map(headingOf).map(plain), ...body], {
     align: columns.map(({ align }) => (align ? "r" : "l")),
     alignDelimiters: false,
   });

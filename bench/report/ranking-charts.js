@@ -47,7 +47,7 @@ export function rankingChart(entries, { title, measure, baseline, nameOf, groupO
     };
   });
   const ratios = entries.some(({ ratio }) => ratio)
-    ? ` Brackets give the speed over ${baseline}.`
+    ? `; in brackets, the speed over ${baseline}`
     : "";
   return { kind: "bars", title, caption: caption + ratios, bars };
 }

@@ -25,7 +25,7 @@ import { interval, times } from "./ratios.js";
  * @property {(rate: number, digits?: Digits) => string} show Gives a rate with whichever unit suits it.
  * @property {(rate: number) => number} length Gives the quantity that a bar's length stands for.
  * @property {(longest: number) => [name: string, size: number]} unitFor Picks one unit for all bars.
- * @property {string} better A sentence that says whether a long bar or a short one is better.
+ * @property {string} better Says whether a long bar or a short one is better.
  * @property {boolean} [isTime] A time is said to be 87 times slower, and not 0.0115 times as fast.
  */
 
@@ -35,7 +35,7 @@ export const SPEED = {
   show: byteRate,
   length: (rate) => rate,
   unitFor: (longest) => (longest >= 2 ** 30 ? ["GiB/s", 2 ** 30] : ["MiB/s", 2 ** 20]),
-  better: "A longer bar is faster.",
+  better: "higher is better",
 };
 
 /**
@@ -49,7 +49,7 @@ export const timeTaken = (title, work = 1) => ({
   show: (rate, digits) => duration(work / rate, digits),
   length: (rate) => work / rate,
   unitFor: (longest) => (longest >= 10 ? ["seconds", 1] : ["ms", 0.001]),
-  better: "A shorter bar is faster.",
+  better: "lower is better",
 });
 
 /**
@@ -128,7 +128,7 @@ export function scaleFor(entries, measure) {
     unit,
     /** @param {number} rate @param {Digits} digits */
     show: (rate, digits) => `${digits(measure.length(rate) / unitSize)} ${unit}`,
-    caption: `The figures are in ${unit}. ${measure.better}`,
+    caption: `${unit}, ${measure.better}`,
     /** @param {Entry} entry */
     sizeOf: (entry) => sizeIn(entry, unitSize),
     /** @param {Entry} entry @returns {RowBar} */
@@ -196,11 +196,9 @@ export function rankingTable(
         interval(shown.ratio),
         ...Object.values(columns).map((cell) => cell(entry)),
       ],
-      bars: [
-        log
-          ? { share: Math.log(length / least) / Math.log(most / least), series: result.runtime }
-          : scale.rowBarOf(entry),
-      ],
+      bar: log
+        ? { share: Math.log(length / least) / Math.log(most / least), series: result.runtime }
+        : scale.rowBarOf(entry),
     };
   }
   const rows = groupBy(entries, (entry) => groupOf?.(entry.case) ?? "").flatMap(

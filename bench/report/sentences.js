@@ -15,12 +15,13 @@ import { interval, lowEnd, times } from "./ratios.js";
  * @property {(rate: number, digits: Digits) => string} show Gives a rate with its unit.
  * @property {boolean | undefined} [isTime] True if `show` gives a time, and not a speed.
  * @property {string} [field] What is being ranked, as in "the fastest runtime".
+ * @property {string} [best] The word for the winner, if it is not "fastest".
  */
 
 /** @typedef {{ claim: Claim, text: string }} Statement */
 
 /** @param {Claim} claim @param {Wording} wording */
-function clauseOf(claim, { context, nameOf, show, isTime, field }) {
+function clauseOf(claim, { context, nameOf, show, isTime, field, best = "fastest" }) {
   const subjects = nameOf(claim.subjects);
   const rivals = claim.rivals.length > 0 ? nameOf(claim.rivals) : undefined;
   const speed = show(geometricMean(claim.subjects.map(({ rate }) => rate)) ?? 0, roughly);
@@ -28,7 +29,7 @@ function clauseOf(claim, { context, nameOf, show, isTime, field }) {
   const theRun = context ? "the run" : "The run";
   switch (claim.kind) {
     case "lead":
-      return `${subjects} was the fastest${field ? ` ${field}` : ""}, at ${speed}`;
+      return `${subjects} was the ${best}${field ? ` ${field}` : ""}, at ${speed}`;
     case "margin":
       return lowEnd(claim.atLeast) === "1.0"
         ? `${subjects} ran faster than ${rivals}`
@@ -38,9 +39,9 @@ function clauseOf(claim, { context, nameOf, show, isTime, field }) {
     case "noisy":
       return rivals
         ? `${theRun} was too noisy to rank ${subjects} against ${rivals}`
-        : `${theRun} was too noisy to pick the fastest of ${subjects}`;
+        : `${theRun} was too noisy to pick the ${best} of ${subjects}`;
     case "reader-limited":
-      return `the reader limited ${subjects}, so they cannot be ranked`;
+      return `${subjects} drew, as each was faster than the reader could take`;
     case "alone":
       return `${subjects} ${isTime ? "took" : "ran at"} ${speed}`;
     case "one round":
@@ -49,7 +50,8 @@ function clauseOf(claim, { context, nameOf, show, isTime, field }) {
 }
 
 /** This has no context, so that an answer needs it only once. */
-const ONE_ROUND = "One round cannot show which is faster: a comparison needs --rounds 2 or more.";
+export const ONE_ROUND =
+  "One round cannot show which is faster: a comparison needs --rounds 2 or more.";
 
 /** @param {Claim[]} claims @param {Wording} wording @returns {Statement[]} */
 export const say = (claims, wording) =>
@@ -69,7 +71,7 @@ export const sentencesOf = (statements) => [...new Set(statements.map(({ text })
  */
 export const evidenceFor = (statements) =>
   table(
-    ["", "compared with", "speed ratio", "95% interval"],
+    ["", "compared with", "times as good", "95% interval"],
     2,
     statements
       .filter(({ claim }) => claim.kind !== "one round" && claim.comparisons.length > 0)

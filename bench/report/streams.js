@@ -15,8 +15,11 @@ import { ratioColumns } from "./ratios.js";
 const SPLICES = "never reads the bytes";
 const COPIES = "copies every byte";
 
+/** @param {string} reader @returns {string} Its name for someone who has not read the manual. */
+export const readerName = (reader) => (reader === "built-in" ? "a stand-in for pv" : reader);
+
 /** @param {string} reader @param {Results["machine"]} machine @returns What it does with its input. */
-export function readerInBrief(reader, { system }) {
+function readerInBrief(reader, { system }) {
   // Only Linux has splice(2).
   if (reader === "drain" || (reader === "pv" && system.startsWith("Linux"))) return SPLICES;
   return ["pv", "pv -C", "built-in", "a Unix socket", "loopback TCP"].includes(reader)
@@ -28,7 +31,7 @@ export function readerInBrief(reader, { system }) {
 export function describeReader(reader, machine) {
   const does = readerInBrief(reader, machine);
   if (!does) return undefined;
-  const own = reader === "drain" ? "The drain" : "The built-in reader";
+  const own = reader === "drain" ? "The drain" : "The reader";
   const who = reader.startsWith("pv") ? reader : own;
   return does === SPLICES
     ? `${who} ${does}: it splices them into /dev/null.`

@@ -1,104 +1,102 @@
-// Renders a document as one SVG picture, with the answer, the charts, a key and the conditions.
-import { escapeMarkup, wrapLines } from "../base/text.js";
-import { CHART_WIDTH, drawChart } from "./charts.js";
-import { colourOf } from "./colours.js";
+// Lays a document out as one picture: its finding, a few charts, and a footer.
+import { escapeMarkup } from "../base/text.js";
+import { drawCharts, drawTable } from "./charts.js";
 import { isChart } from "./document.js";
+import { FONT_STYLE, linesWithin } from "./text-width.js";
 
-/** @import { Chart, Document, Grid } from "./document.js" */
+/** @import { Block, Chart, Document } from "./document.js" */
 
-const MARGIN = 16;
-/** The picture is drawn at the width that suits a phone, and shown at this many times that. */
-const ZOOM = 1.5;
-const STYLE = `svg{color:#1c2128;font-family:system-ui,sans-serif}.page{fill:#fff}
-@media(prefers-color-scheme:dark){svg{color:#e6e9ed}.page{fill:#14181d}}`;
+/** The picture is laid out only twice as wide as a phone, so that its text can be read on one. */
+const WIDTH = 760;
+const MARGIN = 24;
+const INNER = WIDTH - 2 * MARGIN;
+/** More bars than this in one chart would make a poster. With --full, there is no limit. */
+const MOST_BARS = 48;
+/** The picture gives this many sentences of the answer. The first is its heading. */
+const MOST_SENTENCES = 3;
+const [BOLD, QUIET] = ['font-weight="bold"', 'fill-opacity=".7"'];
+const STYLE = `svg{color:#1c2128;${FONT_STYLE}}.page{fill:#fff}.warning{fill:#9a5b00}
+@media(prefers-color-scheme:dark){svg{color:#e6e9ed}.page{fill:#14181d}.warning{fill:#e3b341}}`;
+
+/** @param {Chart} chart @returns {Chart} */
+function shortened(chart) {
+  if (chart.kind !== "bars" || chart.bars.length <= MOST_BARS) return chart;
+  const caption = `${chart.caption}; only the first ${MOST_BARS} of ${chart.bars.length} bars`;
+  return { ...chart, bars: chart.bars.slice(0, MOST_BARS), caption };
+}
+
+/** @param {Block} block @returns {string[]} What it says, for a report that has nothing to draw. */
+function inWords(block) {
+  if (block.kind === "list") return block.items;
+  if (block.kind === "heading") return [block.text];
+  if (block.kind !== "table") return [];
+  return block.rows.map((row) => {
+    if ("group" in row) return row.group;
+    const [name, ...cells] = row.cells.map((cell, i) =>
+      i > 0 && cell ? `${block.columns[i]?.title} ${cell}` : cell,
+    );
+    return `${name}: ${[...cells, row.note].filter(Boolean).join(", ")}`;
+  });
+}
 
 /** @param {Document} document @param {{ full?: boolean }} [style] */
-export function toSvg(
-  { title, verdict = [], key = [], conditions = [], lead, brief, blocks: all },
-  { full } = {},
-) {
-  const blocks = lead && brief && !full ? [...brief.blocks, lead] : all;
+export function toSvg(document, { full } = {}) {
+  const { title, verdict = [], warnings = [], key = [], conditions = [], lead, blocks } = document;
+  const { sentences = verdict.slice(0, MOST_SENTENCES), footer = document.footnote ?? "" } =
+    document.picture ?? {};
+  const [finding, ...details] = full ? verdict : sentences;
+  const charts = full || !lead ? blocks.filter(isChart) : lead.map(shortened);
   /** @type {string[]} */
   const parts = [];
-  let y = MARGIN;
+  let y = MARGIN - 8;
 
-  /** @param {string} text @param {number} size @param {string} [attributes] */
-  function write(text, size, attributes = "") {
-    // There is no browser here to measure text, so this assumes the average letter of a wide font.
-    const columns = Math.floor(CHART_WIDTH / (size * (attributes.includes("bold") ? 0.64 : 0.56)));
-    for (const line of wrapLines(text, columns)) {
-      y += 1.35 * size;
+  /** @param {string} text @param {number} size @param {string} [attributes] @param {number} [gap] */
+  function write(text, size, attributes = "", gap = 0) {
+    y += gap;
+    for (const line of linesWithin(text, size * (attributes === BOLD ? 1.04 : 1), INNER)) {
+      y += 1.2 * size;
       parts.push(
-        `<text x="${MARGIN}" y="${y.toFixed(1)}" font-size="${size}" fill="currentColor"${attributes}>${escapeMarkup(line)}</text>`,
+        `<text y="${y.toFixed(1)}" font-size="${size}" ${attributes}>${escapeMarkup(line)}</text>`,
       );
     }
-    y += 0.45 * size;
+    if (text) y += size / 4;
   }
 
-  /** @param {Chart} chart @param {number} x */
-  function place(chart, x) {
-    const { svg, height } = drawChart(chart);
-    parts.push(`<g transform="translate(${x},${y.toFixed(1)})">${svg}</g>`);
-    return height;
+  /** @param {{ svg: string, height: number }} drawn @param {number} gap The space above it. */
+  function place({ svg, height }, gap) {
+    parts.push(`<g transform="translate(0,${(y + gap).toFixed(1)})">${svg}</g>`);
+    y += gap + height;
   }
 
-  /** @param {Grid} grid */
-  function placeGrid({ columns, rows }) {
-    const width = CHART_WIDTH / columns.length;
-    for (const { title: api, cells } of rows) {
-      write(api, 12, ' font-weight="bold"');
-      const top = y;
-      let bottom = y;
-      for (const [i, cell] of cells.entries()) {
-        if (!cell) continue;
-        const x = MARGIN + i * width;
-        y = top + 16;
-        parts.push(
-          `<text x="${x}" y="${y - 5}" font-size="10" fill="currentColor">${escapeMarkup(`${columns[i]}: ${cell.caption}`)}</text>`,
-        );
-        for (const chart of cell.charts) y += place(chart, x) + 2;
-        bottom = y;
-      }
-      y = bottom + 6;
+  if (finding) write(title, 15, QUIET);
+  write(finding ?? title, 27, BOLD);
+  write(details.join(" "), 18);
+  for (const text of warnings) write(text, 15, 'class="warning"');
+  if (!finding && charts.length === 0) {
+    const brief = document.brief?.blocks ?? [];
+    // The report ends with a heading and the conditions, which a picture has in its footer.
+    const end = blocks.findIndex((block) => block.kind === "list" && block.items === conditions);
+    const body = end > 0 ? blocks.slice(0, end - 1) : blocks;
+    for (const block of full || brief.flatMap(inWords).length === 0 ? body : brief) {
+      const table = block.kind === "table" && drawTable(block, INNER);
+      if (table) place(table, 4);
+      else if (block.kind === "heading") write(block.text, 20, BOLD, 12);
+      else for (const text of inWords(block)) write(text, 17);
     }
   }
+  for (const drawn of drawCharts(charts, INNER, full ? 1 : 2)) place(drawn, 18);
+  y += 10;
+  const hasWhiskers = charts.some(
+    (chart) => "bars" in chart && chart.bars.some((bar) => bar.range),
+  );
+  const whiskers = hasWhiskers ? "Whiskers: 95% intervals. " : "";
+  for (const text of full ? [...key, whiskers, ...conditions] : [whiskers + footer])
+    write(text, 13, QUIET);
 
-  write(title, 19, ' font-weight="bold"');
-  for (const sentence of verdict) write(sentence, 12);
-  for (const block of blocks) {
-    if (block.kind === "warning") write(`Warning: ${block.inChart}`, 11, ' font-style="italic"');
-  }
-  const charts = blocks.filter(isChart);
-  for (const block of blocks) {
-    if (isChart(block)) {
-      y += MARGIN / 2;
-      y += place(block, MARGIN);
-    } else if (block.kind === "grid") {
-      write(block.key, 11);
-      placeGrid(block);
-    }
-  }
-
-  const bars = charts.flatMap((chart) => (chart.kind === "bars" ? chart.bars : []));
-  const series = [...new Set(bars.map((bar) => bar.series))];
-  if (series.some(Boolean)) {
-    y += 18;
-    const swatches = series.map(
-      (name) =>
-        `<tspan fill="${colourOf(name, series)}">■</tspan> ${escapeMarkup(name || "other programs")}&#160;&#160;&#160;`,
-    );
-    parts.push(
-      `<text x="${MARGIN}" y="${y.toFixed(1)}" font-size="12" fill="currentColor">${swatches.join("")}</text>`,
-    );
-    y += 4;
-  }
-  for (const sentence of key) write(sentence, 11);
-  for (const line of conditions) write(line, 10, ' opacity=".75"');
-
-  const [width, height] = [CHART_WIDTH + 2 * MARGIN, Math.ceil(y + MARGIN)];
-  return `<svg xmlns="http://www.w3.org/2000/svg" width="${width * ZOOM}" height="${height * ZOOM}" viewBox="0 0 ${width} ${height}">
+  const height = Math.ceil(y + MARGIN - 6);
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${height}" viewBox="0 0 ${WIDTH} ${height}">
 <title>${escapeMarkup(title)}</title><style>${STYLE}</style><rect class="page" width="100%" height="100%"/>
-${parts.join("\n")}
+<g transform="translate(${MARGIN},0)" fill="currentColor">${parts.join("\n")}</g>
 </svg>
 `;
 }

@@ -21,6 +21,7 @@ function drawBlock(block, paint) {
     case "warning":
       return paint(33, wrap(`Warning: ${block.text}`));
     case "list":
+      if (block.bare) return block.items.map((item) => wrap(item)).join("\n");
       return block.items.map((item) => `- ${wrapLines(item, WIDTH - 2).join("\n  ")}`).join("\n");
     case "table":
       return drawTable(block, paint);

@@ -69,11 +69,11 @@ function inspect() {
   return {
     overflow: document.documentElement.scrollWidth - innerWidth,
     dark: brightness(getComputedStyle(document.body).backgroundColor) < 60,
-    lightLabels: brightness(getComputedStyle(document.querySelector("svg, pre")).color) > 200,
+    lightLabels: brightness(getComputedStyle(document.querySelector("svg, pre, th")).color) > 200,
     cutTables: [...document.querySelectorAll(".scroll")]
       .filter((box) => box.scrollWidth > box.clientWidth)
       .map((box) => box.querySelector("tr").textContent),
-    legible: labels.every((label) => label.getBoundingClientRect().height >= 9),
+    legible: labels.every((label) => label.getBoundingClientRect().height >= 14),
     clipped: clipped.map((label) => label.textContent),
   };
 }
@@ -90,7 +90,7 @@ async function inspectCard(base64) {
     inked: {
       title: isInked(50, 40, 200, 60),
       chart: isInked(300, image.height / 2 - 100, 900, 200),
-      conditions: isInked(50, image.height - 90, 200, 40),
+      footer: isInked(50, image.height - 80, 200, 40),
       left: isInked(0, 0, 24, image.height),
       right: isInked(image.width - 24, 0, 24, image.height),
     },
@@ -133,14 +133,18 @@ for (const [turn, file] of readdirSync(SAVED).entries()) {
         )
         .map((text) => text.textContent);
     t.strictSame(await page.evaluate(overflowing), []);
-    t.equal((await page.locator("svg svg").count()) > 0, saved.benchmark !== "check", "charts");
+    t.equal(
+      (await page.locator("svg svg").count()) > 0,
+      !["check", "backpressure"].includes(saved.benchmark),
+      "charts",
+    );
 
     if (["shootout", "race", "lines", "ladder"].includes(saved.benchmark)) {
       const png = readFileSync(join(run.cwd, "out.png")).toString("base64");
       await page.goto("about:blank");
       t.strictSame(await page.evaluate(inspectCard, png), {
-        width: 1536,
-        inked: { title: true, chart: true, conditions: true, left: false, right: false },
+        width: 1800,
+        inked: { title: true, chart: true, footer: true, left: false, right: false },
       });
     }
 
@@ -211,7 +215,7 @@ t.test("a chart stands alone, and an export can have stdout to itself", async (t
     { status, svg },
     {
       status: 0,
-      svg: /^<svg.*A &#38; B.*reader limited Node, Deno and Bun.*other programs.*AMD EPYC.*node 26.10.0.*2026-12-25.*<\/svg>\n$/s,
+      svg: /^<svg.*A &#38; B.*the runtimes draw.*Node 26.10.0.*AMD EPYC.*<\/svg>\n$/s,
     },
   );
   t.notMatch(svg, /~\d|drain|pv -C/);

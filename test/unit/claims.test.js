@@ -55,7 +55,7 @@ const BENCHMARKS = {
             made(
               { ...label, condition, facts: { reader: condition } },
               rates(),
-              throughput,
+              (rate, how) => ({ ...throughput(rate, how), peakBytes: null }),
               pick([true, false, false]),
             ),
         ),
@@ -135,10 +135,13 @@ function rulesFor({ claim, text }, cases, rankedWith) {
   );
   const everyPair = (test) => pairs.length > 0 && pairs.every((pair) => test(...pair));
   const waiting = field.filter(({ truth }) => truth.readerBound);
-  const readerDecided = waiting.length > 1 && waiting.includes(best);
+  const outrun = (test) =>
+    waiting.length > 1 &&
+    waiting.includes(best) &&
+    field.every((one) => waiting.includes(one) || (one.samples.length > 1 && test(best, one)));
   const slowest = Math.min(...subjects.map(speedOf));
   const front = {
-    "the reader did not decide it": !readerDecided,
+    "the reader did not decide it": !outrun(surelyBeats),
     "every row left out is slower than those named": rest.every((one) => speedOf(one) < slowest),
     "every row left out was clearly beaten": rest.every((one) => beats(best, one)),
   };
@@ -161,23 +164,23 @@ function rulesFor({ claim, text }, cases, rankedWith) {
         : everyPair((one, other) => !surelyBeats(one, other) && !surelyBeats(other, one)),
     }),
     "reader-limited": () => ({
-      "every subject waited": readerDecided && subjects.every((one) => waiting.includes(one)),
+      "every subject waited, and the rest were beaten":
+        outrun(beats) && subjects.every((one) => waiting.includes(one)),
     }),
     "one round": () => ({ "there was one round": first.samples.length === 1 }),
     alone: () => ({ "there was no other": field.length === 1 }),
   };
   const words = {
     lead: / was the fastest/,
-    margin: / as fast as | faster than /,
+    margin: / as fast as | ran faster than /,
     tie: / tied /,
     noisy: / too noisy /,
-    "reader-limited": / reader limited /,
+    "reader-limited": / faster than the reader /,
     "one round": /^One round /,
     alone: / (ran at|took) \d/,
   };
   return {
     ...byKind[claim.kind](),
-    "the stream APIs do not rank the runtimes": !(isRanking && first.group === "native"),
     "the sentence makes this claim and no other": Object.entries(words).every(
       ([kind, pattern]) => pattern.test(text) === (kind === claim.kind),
     ),

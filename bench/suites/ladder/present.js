@@ -1,9 +1,9 @@
 // Turns a run of the ladder into a document.
 import { groupBy } from "../../base/lists.js";
-import { figure } from "../../base/numbers.js";
+import { roughly } from "../../base/numbers.js";
 import { marginsOf } from "../../report/claims.js";
 import { list, paragraph } from "../../report/document.js";
-import { frame, identity, labelOf } from "../../report/frame.js";
+import { frame, identity, labelOf, machineInBrief } from "../../report/frame.js";
 import { listed, properName } from "../../report/names.js";
 import { fastestFirst, METHOD, rank, rankingTable, SPEED, scaleFor } from "../../report/ranking.js";
 import { say } from "../../report/sentences.js";
@@ -13,6 +13,7 @@ import {
   describeReader,
   markOf,
   readerBoundNote,
+  readerName,
   speedOf,
   streamRecord,
 } from "../../report/streams.js";
@@ -38,6 +39,8 @@ const ARTICLE = new Map([
 /** The lessons' speeds span five powers of ten, and this unit gives the shortest figures for them. */
 const MEBIBYTES = { ...SPEED, unitFor: () => /** @type {[string, number]} */ (["MiB/s", 2 ** 20]) };
 
+const DIAMOND = "A diamond shows the ratio to GNU yes in 2017.";
+
 /** @param {{ group: string }} result */
 const groupOf = ({ group }) =>
   ARTICLE.has(group) ? `${group} (in 2017: ${Number(ARTICLE.get(group)?.toPrecision(2))}x)` : group;
@@ -52,7 +55,7 @@ function whyNoBar(result) {
 /** @param {Rung[]} cases @returns {string[]} The reasons that are too long to stand in the chart. */
 const explainGaps = (cases) =>
   groupBy(
-    cases.filter(({ state }) => state === "skipped" || state === "failed"),
+    cases.filter(({ state }) => state !== "ok"),
     ({ state, reason }) => `${state}: ${reason}`,
   ).map(([why]) => `Marked as ${why}.`);
 
@@ -60,32 +63,32 @@ const explainGaps = (cases) =>
 const lessonName = (lesson) => lesson.replace(/^0?(\d+)-/, "$1. ").replaceAll("-", " ");
 
 /**
- * Returns a chart with a row for each lesson and a panel for each runtime. Every gap in it has a reason.
+ * Returns a chart for each runtime. They share one log scale, and each ends with GNU yes.
  * @param {Step[]} entries
  * @param {Results} run
- * @param {{ title: string, caption: string }} words
+ * @param {string} caption
  * @param {(step: Step) => Pick<Bar, "value" | "range" | "mark">} sizeOf
- * @returns {Bars}
+ * @returns {Bars[]}
  */
-function lessonChart(entries, run, words, sizeOf) {
-  const runtimes = [...new Set(entries.flatMap((entry) => entry.case.runtime || []))];
-  const bars = groupBy(entries, (entry) => entry.case.group).flatMap(([lesson, steps]) => {
-    const isLesson = steps.some((step) => step.case.runtime);
-    const label = isLesson ? lessonName(lesson) : labelOf(run, lesson);
-    // GNU yes is drawn in every panel, since each runtime's lessons are compared with it.
-    return runtimes.map((runtime, panel) => {
-      const step = steps.find((one) => !isLesson || one.case.runtime === runtime);
-      if (!step) return { label, panel, series: runtime, text: "–" };
-      const size = sizeOf(step);
-      const text = size.value ? figure(size.value) : whyNoBar(step.case);
-      return { ...size, label, panel, series: step.case.runtime, text };
-    });
+function lessonCharts(entries, run, caption, sizeOf) {
+  const bars = entries.map((step) => {
+    const { runtime, group } = step.case;
+    const size = sizeOf(step);
+    return {
+      ...size,
+      label: runtime ? lessonName(group) : labelOf(run, group),
+      series: runtime,
+      text: size.value ? roughly(size.value) : whyNoBar(step.case),
+    };
   });
-  const dash = bars.some(({ text }) => text === "–")
-    ? " A dash means that the lesson was not run on that runtime."
-    : "";
-  const panels = runtimes.map((runtime) => ({ title: properName(runtime) }));
-  return { kind: "bars", ...words, caption: words.caption + dash, log: true, panels, bars };
+  const values = bars.flatMap(({ value }) => value || []);
+  return [...new Set(bars.flatMap(({ series }) => series || []))].map((runtime) => ({
+    kind: "bars",
+    title: properName(runtime),
+    caption,
+    ...(values.length > 0 && { log: true, domain: [Math.min(...values) / 4, Math.max(...values)] }),
+    bars: bars.filter(({ series }) => series === runtime || !series),
+  }));
 }
 
 /**
@@ -133,28 +136,26 @@ export function present(run) {
     const [ratio, speed] = [ARTICLE.get(group), gnu && sizeOf(gnu).value];
     return runtime === "node" && ratio && speed ? ratio * speed : undefined;
   }
-  const speeds = lessonChart(
+  const speeds = lessonCharts(
     entries,
     run,
-    {
-      title: `Through ${reader}, in MiB/s`,
-      caption: "The bars are on a log scale. A diamond shows the ratio to GNU yes in 2017.",
-    },
-    (step) => ({ ...sizeOf(step), mark: step.rate && articleSpeed(step) }),
+    `MiB/s through ${readerName(reader)}, on a log scale`,
+    (step) => ({
+      ...sizeOf(step),
+      mark: step.rate && articleSpeed(step),
+    }),
   );
-  const memory = lessonChart(
-    entries,
-    run,
-    { title: "Peak memory, in MiB", caption: "The bars are on a log scale." },
-    (step) => ({ value: costsOf(step.case).memory }),
-  );
+  const memory = lessonCharts(entries, run, "peak memory in MiB, on a log scale", (step) => ({
+    value: costsOf(step.case).memory,
+  }));
 
   return frame(run, {
     title: "The ladder: from console.log to zero-copy",
     statements: answerOf(entries, run),
     cautions: oldGnuWarnings(run),
     lead: speeds,
-    key: [aboutReader, ...explainGaps(run.cases)],
+    picture: { footer: `${DIAMOND} ${machineInBrief(run)}.` },
+    key: [DIAMOND, ...explainGaps(run.cases)],
     readers: run.cases.map(({ facts }) => facts.reader),
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map((entry) =>
@@ -162,7 +163,7 @@ export function present(run) {
     ),
     blocks: [
       paragraph(aboutReader),
-      speeds,
+      ...speeds,
       rankingTable(entries, {
         measure: SPEED,
         baseline: labelOf(run, run.baseline),
@@ -172,7 +173,7 @@ export function present(run) {
         columns: { "peak MiB": COLUMNS["peak MiB"] },
         log: true,
       }),
-      memory,
+      ...memory,
       list([
         METHOD,
         'The bars are on a log scale. The 2017 ratios are from the article "How fast is yes in Node?". Its GNU yes used plain writes, as every version before 9.11 does.',

@@ -7,7 +7,7 @@ import { BY_HAND } from "./ways.js";
 
 /** @import { Claim } from "../../report/claims.js" */
 /** @import { Entry } from "../../report/ranking.js" */
-/** @import { Statement } from "../../report/sentences.js" */
+/** @import { Statement, Wording } from "../../report/sentences.js" */
 /** @import { Raced } from "../race/schema.js" */
 
 /** The answer speaks for the library through the first of these methods that was run. */
@@ -16,6 +16,7 @@ const LIBRARY = new Map([
   ["yes-ports/stdout", "the library"],
   ["yes-ports/stdin", "the library"],
   ["yes-ports/stdin for await", "the library"],
+  ["yes-ports/stdin byteLines", "the library"],
 ]);
 
 /**
@@ -43,8 +44,8 @@ function nameOf([entry]) {
   return LIBRARY.get(method) ?? (method === BY_HAND ? "joining by hand" : method);
 }
 
-/** @param {number} rate */
-const show = (rate) => `${perSecond(rate)} lines a second`;
+/** @type {Wording["show"]} */
+const show = (rate, digits) => `${perSecond(rate, digits)} lines a second`;
 
 /**
  * Ranks the runtimes with the usual method, and then sets the library against each of its rivals.

@@ -2,7 +2,7 @@
 import { groupBy } from "../../base/lists.js";
 import { perSecond } from "../../base/numbers.js";
 import { heading, list } from "../../report/document.js";
-import { frame, labelOf } from "../../report/frame.js";
+import { frame, labelOf, machineInBrief } from "../../report/frame.js";
 import { properName } from "../../report/names.js";
 import { overviewChart, overviewTable } from "../../report/overview.js";
 import { METHOD, rank, rankingTable, versus } from "../../report/ranking.js";
@@ -27,7 +27,7 @@ const LINES = {
   show: perSecond,
   length: (rate) => rate,
   unitFor: () => ["million lines/s", 1e6],
-  better: "A longer bar is faster.",
+  better: "higher is better",
 };
 
 const EXACTNESS_TITLE = "slow or non-blocking pipe";
@@ -81,21 +81,20 @@ export const againstC = (entries, c) =>
     ratio: c && entry !== c ? versus(entry, c) : undefined,
   }));
 
-/** @param {Workload} workload @returns {[Panel<Raced>[], Layout<Raced>]} Its short table or chart. */
+/** @param {Workload} workload @returns {[Panel<Raced>, Layout<Raced>]} Its short table or chart. */
 function overviewOf({ title, isFilter, measure, entries, rivals }) {
   const { usual, byHand, ours, others, c } = rivals;
   const featured = [...usual, ...byHand, ...ours, ...others];
   const shown = entries.length > FEW && featured.length > others.length ? featured : entries;
   /** @param {Raced} result */
-  const inChart = (result) =>
-    exactnessOf(result) === "exact" ? "" : `, ${describeExactness(result)}`;
+  const isFlaw = (result) => exactnessOf(result) !== "exact";
   return [
-    [{ title, measure, entries: againstC(shown, c) }],
+    { title, measure, entries: againstC(shown, c) },
     {
       groupOf: ({ runtime, group }) => (runtime ? group : "Other programs"),
       nameOf: ({ runtime, name }) => properName(runtime) || name,
       ratioTitle: c ? `speed over ${c.case.name}` : "",
-      ...(!isFilter && { remark: { title: EXACTNESS_TITLE, cellOf: describeExactness, inChart } }),
+      ...(!isFilter && { remark: { title: EXACTNESS_TITLE, cellOf: describeExactness, isFlaw } }),
     },
   ];
 }
@@ -130,13 +129,17 @@ function summarise(workloads, run) {
   const [first] = workloads;
   if (!first) return {};
   const featured = workloads.filter((workload) => workload === first || workload.isFilter);
+  const runtimes = [...new Set(run.cases.flatMap(({ runtime }) => runtime || []))];
   const key = first.isFilter ? [] : [EXACTNESS_KEY];
   return {
     statements: answerOf(first, first.title),
     summary: featured.map((workload) => overviewTable(...overviewOf(workload))),
     summaryKey: [...key, ...(Number(run.settings.rounds) > 1 ? [INTERVAL_KEY] : [])],
+    picture: {
+      footer: [machineInBrief(run), ...runtimes.map((name) => labelOf(run, name))].join(", "),
+    },
     lead: overviewChart(...overviewOf(first)),
-    key: key.map((text) => `${text} A word after its figure says what went wrong.`),
+    key: key.map((text) => `${text} A word below its name says what went wrong.`),
   };
 }
 

@@ -118,9 +118,9 @@ export function present(run) {
     verdict: ran.length > 1 ? [bytes] : [],
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map(raceRecord),
-    lead: chart,
+    lead: [chart],
     summaryKey: entries.some(({ rates }) => rates.length > 1)
-      ? [`${layout.measure.better} ${INTERVAL_KEY}`]
+      ? [`A shorter bar is faster. ${INTERVAL_KEY}`]
       : [],
     summary: [rankingTable(entries, { ...layout, brief: true }), ...tables.slice(1), ...hint],
     blocks: [

@@ -1,6 +1,6 @@
 // Turns a run of `reads` into a document.
 import { groupBy } from "../../base/lists.js";
-import { figure, perSecond } from "../../base/numbers.js";
+import { figure, perSecond, roughly } from "../../base/numbers.js";
 import { heading, list, paragraph, table } from "../../report/document.js";
 import { frame, identity, whyNoFigure } from "../../report/frame.js";
 import { properName } from "../../report/names.js";
@@ -11,7 +11,7 @@ import { articleToday, choicesFor, HOW_TO_CHOOSE } from "./advice.js";
 import { articlePercent } from "./article.js";
 import { isBatch, isServer, singleProcess, summarise } from "./summary.js";
 
-/** @import { Block } from "../../report/document.js" */
+/** @import { Bars, Block } from "../../report/document.js" */
 /** @import { Results } from "../../results/schema.js" */
 /** @import { Batch, Server } from "./schema.js" */
 /** @import { Summary } from "./summary.js" */
@@ -45,6 +45,22 @@ function standing(entry, all) {
   };
 }
 
+/** @param {string} title @param {Summary[]} results @returns {Bars[]} One chart for each runtime. */
+const chartsOf = (title, results) =>
+  groupBy(results, (entry) => entry.case.runtime).map(([runtime, own]) => ({
+    kind: "bars",
+    title: `${properName(runtime)}, reading ${title}`,
+    caption: "reads a second (and the longest stall)",
+    domain: [0, fastestFirst(results)[0]?.rate ?? 1],
+    bars: own.map(({ case: result, rate, rates, stallMs = 0 }) => ({
+      label: result.name,
+      series: runtime,
+      value: rate,
+      range: meanWithInterval(rates)?.interval,
+      text: rate ? `${perSecond(rate, roughly)} (${roughly(stallMs)} ms)` : identity(result).state,
+    })),
+  }));
+
 /** @param {string} title @param {ReturnType<typeof standing>[]} results @returns {Block[]} */
 function workload(title, results) {
   const top = fastestFirst(results)[0]?.rate;
@@ -67,26 +83,13 @@ function workload(title, results) {
           percent(cpu),
           figure(stallMs),
         ],
-        bars: [{ share: rate / (top ?? 1), series: group }],
+        bar: { share: rate / (top ?? 1), series: group },
       };
     }),
   ]);
-  const bars = results.map(({ case: result, rate, rates, stallMs }) => ({
-    label: result.name,
-    group: properName(result.runtime),
-    series: result.runtime,
-    value: rate,
-    range: meanWithInterval(rates)?.interval,
-    text: rate ? `${perSecond(rate)} (${figure(stallMs)} ms)` : identity(result).state,
-  }));
   return [
     heading(`Reading ${title}`),
-    {
-      kind: "bars",
-      title: `Reading ${title}`,
-      caption: "The figures are reads a second. Brackets give the longest stall.",
-      bars,
-    },
+    ...chartsOf(title, results),
     table(["", "reads/s", "of best", "article", "CPU", "stall ms"], 1, rows),
     list(sentencesOf(choicesFor(results))),
   ];
@@ -130,10 +133,14 @@ export function present(run) {
   const requests = run.cases.filter(isServer).map(summariseRequests);
   const workloads = groupBy(batches, (entry) => entry.case.condition);
   const [title, firstWorkload = []] = workloads[0] ?? [];
+  const statements = choicesFor(firstWorkload);
   return frame(run, {
     title: "Blocking against non-blocking file reads",
-    statements: choicesFor(firstWorkload),
-    key: [HOW_TO_CHOOSE],
+    statements,
+    picture: {
+      sentences: sentencesOf(statements.filter(({ claim }) => claim.kind === "lead")).slice(0, 3),
+    },
+    lead: chartsOf(`${title}`, firstWorkload),
     verdict:
       workloads.length > 1
         ? [

@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/lists.js";
 import { heading, list, paragraph } from "../../report/document.js";
 import { frame } from "../../report/frame.js";
+import { properName } from "../../report/names.js";
 import { METHOD, rank, rankingTable, SPEED, versus } from "../../report/ranking.js";
 import {
   describeReader,
@@ -40,7 +41,7 @@ function drawRuntime(runtime, entries) {
       ? { series: group, x: facts.blockBytes, y: rate / 2 ** 30, ringed: facts.picked }
       : [],
   );
-  const title = `${runtime}: speed by block size; the ring is the size picked`;
+  const title = `${properName(runtime)}: the ring is the size picked`;
   const chart = /** @type {const} */ ({
     kind: "lines",
     title,
@@ -66,7 +67,7 @@ function drawRuntime(runtime, entries) {
 export function present(run) {
   const entries = groupBy(run.cases, ({ name }) => name).flatMap(([, cases]) => sweep(cases));
   return frame(run, {
-    title: "Block sizes",
+    title: "Speed by block size",
     readers: run.cases.map(({ facts }) => facts.reader),
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map((entry) => {
