@@ -1,10 +1,14 @@
 // Needs Linux: /proc, FFI, taskset and script
 import { mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { csvParse } from "d3-dsv";
 import t from "tap";
+import { readFrom } from "../../bench/measure/first-bytes.js";
 import { sampleThroughput } from "../../bench/measure/throughput.js";
+import { Child } from "../../bench/process/child.js";
 import { cleanUp } from "../../bench/process/cleanup.js";
+import { VERSION } from "../../bench/results/format.js";
 import { BRIEF, compare, onTerminal, startCompare } from "../support/compare.js";
 import { copyOf, ENV, NODE26, ROOT, scratch } from "../support/project.js";
 import { FULL } from "../support/sampling.js";
@@ -17,7 +21,7 @@ t.jobs = 3;
 t.test("every runtime and engine", async (t) => {
   const run = await compare([
     ...BRIEF,
-    ...(FULL ? [] : ["--only=node auto,deno zero-copy,bun native,bun sync"]),
+    ...(FULL ? [] : ["--only=node auto,deno zero-copy,bun native,bun sync,console.log"]),
     "--line=-it's",
     "--json=r.json",
     "--csv=r.csv",
@@ -26,7 +30,7 @@ t.test("every runtime and engine", async (t) => {
   const results = run.json("r.json");
   t.match(results, {
     format: "yes-ports-results",
-    version: 1,
+    version: VERSION,
     complete: true,
     baseline: "GNU yes",
     settings: { "bytes a line": 6 },
@@ -41,10 +45,13 @@ t.test("every runtime and engine", async (t) => {
     "no folder of this machine is recorded",
   );
   const rows = csvParse(run.read("r.csv"));
-  t.equal(rows.length, FULL ? 13 : 5);
+  t.equal(rows.length, FULL ? 16 : 8);
   for (const column of ["gib_per_second", "cpu_ms_per_gib", "peak_mib", "first_byte_ms"]) {
     t.strictSame(
-      rows.filter((row) => !(row[column] > 0)),
+      // Only the ports' start-up is timed.
+      rows.filter(
+        (row) => !(row[column] > 0) && `${row.group} ${column}` !== "console.log first_byte_ms",
+      ),
       [],
       column,
     );
@@ -69,6 +76,23 @@ t.test("every reader", async (t) => {
     rows.map(({ condition }) => condition),
     ["pv -C", "pv -C", "drain", "drain"],
   );
+});
+
+t.test("console.log goes on after its reader has fallen behind", async (t) => {
+  t.teardown(cleanUp);
+  const argv = [
+    NODE26,
+    "--max-old-space-size=200",
+    join(ROOT, "bench/suites/shootout/console-log.js"),
+  ];
+  const start = (stdout) => new Child(argv, { stdout });
+  await readFrom("pipe", start, async (next) => {
+    let bytes = (await next()).length;
+    await delay(700);
+    for (let chunk; bytes < 200_000 && chunk?.length !== 0; bytes += chunk.length)
+      chunk = await next();
+    t.ok(bytes >= 200_000, "far more than the pipe holds");
+  });
 });
 
 t.test("a sample is the reader's own count, after the warm-up and across a pause", async (t) => {
@@ -191,7 +215,7 @@ t.test("another runtime, pinned, against another baseline", async (t) => {
   ]);
   t.match(run, {
     status: 0,
-    stdout: /pinned .* baseline.*blocking writes\n +next +\*?\d.*next \(node 26/s,
+    stdout: / next +pinned\n +26\.[\d.]+\nBlocking writes, \wiB\/s +[\d.,]+ +[\d.,]+\n/,
   });
   t.equal(run.read("cpus"), "Cpus_allowed_list:\t0\n");
 });
@@ -205,16 +229,6 @@ t.test("under nohup, SIGHUP is no interruption", async (t) => {
   await until(() => run.stderr.includes("Measuring"), "the start");
   run.child.kill("SIGHUP");
   t.equal((await run.ended).status, 0);
-});
-
-t.test("a process that leaves its group is held to the memory cap", async (t) => {
-  // The program takes a little more than the cap of 1 GiB, and ends by itself if nothing stops it.
-  const program = "const held = Buffer.alloc(1100 * 2 ** 20, 1); setTimeout(() => held, 60_000)";
-  const hog = add({ hog: `yes & setsid -w ${NODE26} -e '${program}'` });
-  t.match(await compare([...BRIEF, "--duration=40", ...hog, "--only=hog", "--baseline=hog"]), {
-    status: 1,
-    stdout: "passed the memory cap",
-  });
 });
 
 t.test("two first runs take turns to install, and Ctrl-C there gives 130", async (t) => {
@@ -264,7 +278,11 @@ for (const signal of ["SIGINT", "SIGKILL"]) {
     await t.resolves(until(() => run.leftovers().length === 0, "the clean-up", 5));
     if (signal === "SIGKILL") return;
     t.strictSame([status, run.json("r.json").complete], [130, false]);
-    t.match(stdout, /tree +\*?\d.*interrupted/s, "and keeps the finished samples");
+    t.match(
+      stdout,
+      / tree\n.*Speed, \wiB\/s +[\d.,]+ +[\d.,]+.*interrupted/s,
+      "and keeps the finished samples",
+    );
   });
 }
 

@@ -27,11 +27,11 @@ t.test(
       findGnu,
     });
     t.strictSame(document.verdict, [
-      "Through pv, blocking writes ran at least 2.0 times as fast as GNU yes 9.1.",
-      "Through pv with blocking writes, Bun was the fastest runtime, at 8 GiB/s.",
+      "Bun is the best runtime at blocking writes and start-up.",
+      "With blocking writes, all three runtimes are at least 2.0 times as fast as GNU yes 9.1.",
+      "GNU yes 9.1 is an easy rival, because zero-copy came only in 9.11.",
     ]);
-    t.match(text, /flatter\s+the\s+ports/);
-    t.match(text, "Start-up with blocking writes: Node 50.0 ms, Deno 25.0 ms and Bun 12.5 ms.");
+    t.match(text, /^Start-up, ms +50 +25 +13 +100 +Bun$/m);
     t.match(notices, [/^This will take about \d+ seconds/]);
   },
 );
@@ -59,6 +59,19 @@ t.test("warnings come before the run, and any name is text", async (t) => {
   t.notMatch(text, /undefined|NaN|function|node|deno/);
 });
 
+t.test("--fail-below does not judge the cases that a default run samples only once", async (t) => {
+  const { results: before } = await simulate([]);
+  const { results: after } = await simulate([], {
+    speedOf: (command) => (/bun.*(sync|zero)/.test(command) ? 0.5 : 1),
+  });
+  t.strictSame(
+    diffRuns(before, after, ratesOf, 0.9)
+      .filter(({ fails }) => fails)
+      .map((change) => `${change.case.name}, ${change.case.condition}`),
+    ["bun sync, pv"],
+  );
+});
+
 t.test("diff", async (t) => {
   // Welch by hand: the base-2 logs differ by 1 with variance 1/3 + 1/3, and t with 4 degrees is 2.776.
   t.strictSame(
@@ -67,7 +80,7 @@ t.test("diff", async (t) => {
   );
   const run = async (only, slow) =>
     (
-      await simulate(["--quick", only], {
+      await simulate(["--quick", "--rounds=3", only], {
         speedOf: (command) => (slow && command.includes("bun/") ? 0.5 : 1),
       })
     ).results;

@@ -1,12 +1,12 @@
-// Decides which questions the shootout asks of its samples, and how the contenders are named.
+// Decides what the full report says below the table of each condition.
 import { groupBy } from "../../base/lists.js";
 import { marginsOf, standingOf } from "../../report/claims.js";
 import { labelOf } from "../../report/frame.js";
 import { listed, runtimesOf } from "../../report/names.js";
-import { fastestFirst, scaleFor, timeTaken } from "../../report/ranking.js";
+import { fastestFirst, scaleFor } from "../../report/ranking.js";
 import { say } from "../../report/sentences.js";
-import { costsOf } from "../../report/streams.js";
-import { methodOf, rowNameOf } from "./methods.js";
+import { methodOf } from "./methods.js";
+import { waitsForReader } from "./panels.js";
 
 /** @import { Entry } from "../../report/ranking.js" */
 /** @import { Statement } from "../../report/sentences.js" */
@@ -15,12 +15,6 @@ import { methodOf, rowNameOf } from "./methods.js";
 
 /** @param {Entry} entry */
 const isPort = (entry) => entry.case.runtime !== "";
-
-/** @param {Panel} panel @returns {(entry: Entry) => boolean} */
-const waitsForReader =
-  ({ entries }) =>
-  (entry) =>
-    entries.some((one) => one === entry && costsOf(one.case).readerBound);
 
 /** @param {Panel} panel @returns The wording that gives a figure in the same unit as the table. */
 const figuresIn = ({ entries, measure }) => ({
@@ -34,7 +28,7 @@ const figuresIn = ({ entries, measure }) => ({
  * @param {Entry[]} ports
  * @param {Entry[]} others
  */
-function claimsAgainst(ports, others) {
+export function claimsAgainst(ports, others) {
   const together = marginsOf(ports, () => others);
   const baseline = others.filter(({ isBaseline }) => isBaseline);
   const rest = others.filter(({ isBaseline }) => !isBaseline);
@@ -64,16 +58,12 @@ export function againstOtherPrograms(panel, run) {
 
   /** @param {Entry[]} named */
   function nameOf(named) {
-    if (!named.some(isPort)) {
-      return named.length > 2 && named.length === others.length && fastest
-        ? "every other program"
-        : listed(named.map((entry) => labelOf(run, entry.case.name)));
-    }
-    if (!method?.ranksRuntimes) return listed(named.map((entry) => rowNameOf(entry.case, run)));
+    if (!method || !named.some(isPort))
+      return listed(named.map((entry) => labelOf(run, entry.case.name)));
     const isEveryRuntime = named.length > 1 && named.length === ports.length;
     return isEveryRuntime ? method.noun : `${method.noun} on ${runtimesOf(named)}`;
   }
-  const claims = fastest ? claimsAgainst(ports, others) : standingOf(others, waitsForReader(panel));
+  const claims = fastest ? claimsAgainst(ports, others) : standingOf(others, waitsForReader);
   return say(claims, { ...figuresIn(panel), context: title, nameOf });
 }
 
@@ -85,46 +75,11 @@ export function againstOtherPrograms(panel, run) {
 export const amongRuntimes = (panel) =>
   groupBy(panel.entries, (entry) => entry.case.group).flatMap(([, own]) => {
     const method = own[0] && methodOf(own[0].case);
-    if (!method?.ranksRuntimes) return [];
-    return say(standingOf(own, waitsForReader(panel)), {
+    if (!method || own.every(({ samples }) => samples.length < 2)) return [];
+    return say(standingOf(own, waitsForReader), {
       context: `${panel.title} with ${method.noun}`,
       nameOf: runtimesOf,
       field: "runtime",
       ...figuresIn(panel),
     });
   });
-
-/**
- * Returns one start-up for each runtime. It is that of the default engine, unless that was left out.
- * @template {Entry} E
- * @param {E[]} starts
- */
-export function usualStarts(starts) {
-  const ports = starts.filter((entry) => isPort(entry) && entry.rate);
-  return ports.filter((entry) => entry.case.group === ports[0]?.case.group);
-}
-
-/** @param {Entry[]} starts @returns {Statement[]} */
-export const atStartUp = (starts) =>
-  say(standingOf(usualStarts(starts)), {
-    context: "Comparing the runtimes' start-up",
-    nameOf: runtimesOf,
-    show: timeTaken("time").show,
-    isTime: true,
-  });
-
-/**
- * The answer sets the ports against the other programs under each featured condition, and then ranks
- * the runtimes. If it must rank them for several methods, it does so under the first condition only,
- * to stay short.
- * @param {Panel[]} featured
- * @param {Results} run
- */
-export function answerOf(featured, run) {
-  const rankings = featured.map(amongRuntimes);
-  const [first = []] = rankings;
-  return [
-    ...featured.flatMap((panel) => againstOtherPrograms(panel, run)),
-    ...(first.length > 1 ? first : rankings.flat()),
-  ];
-}

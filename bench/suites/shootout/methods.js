@@ -1,33 +1,25 @@
 // Describes the ports' engines as methods of writing, for a reader who has not heard of the engines.
 import { labelOf } from "../../report/frame.js";
 import { properName } from "../../report/names.js";
+import { CONSOLE_LOG } from "./cases.js";
 
 /** @import { EngineName } from "../../../shared/repeat/engines.js" */
 /** @import { Case } from "../../measure/case.js" */
 /** @import { Results } from "../../results/schema.js" */
 
 /**
- * `noun` names a method in a sentence. `ranksRuntimes` is true if every runtime does the same work
- * with it. That is not so for the stream APIs, of which one writes from a thread and two block.
- * @type {Record<EngineName, { heading: string, noun: string, ranksRuntimes: boolean }>}
+ * `noun` names a method in a sentence.
+ * @type {Record<EngineName | typeof CONSOLE_LOG, { heading: string, noun: string }>}
  */
 const METHODS = {
   auto: {
     heading: "The default engine: zero-copy if the reader is fast",
     noun: "the default engine",
-    ranksRuntimes: true,
   },
-  "zero-copy": {
-    heading: "Zero-copy: tee(2) or splice(2), called through FFI",
-    noun: "zero-copy",
-    ranksRuntimes: true,
-  },
-  sync: { heading: "Plain blocking writes", noun: "blocking writes", ranksRuntimes: true },
-  native: {
-    heading: "Each runtime's own stream API",
-    noun: "the stream APIs",
-    ranksRuntimes: false,
-  },
+  "zero-copy": { heading: "Zero-copy: tee(2) or splice(2), called through FFI", noun: "zero-copy" },
+  sync: { heading: "Plain blocking writes", noun: "blocking writes" },
+  native: { heading: "Each runtime's own stream API", noun: "the stream API" },
+  [CONSOLE_LOG]: { heading: "console.log in a loop", noun: "console.log" },
 };
 
 /** @param {Case} result @returns Its method, or undefined if it is another program. */

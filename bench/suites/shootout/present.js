@@ -1,8 +1,8 @@
 // Turns a shootout into a document.
 import { duration, figure, size } from "../../base/numbers.js";
 import { plural } from "../../base/plural.js";
-import { heading, list, paragraph } from "../../report/document.js";
-import { frame, labelOf } from "../../report/frame.js";
+import { heading, list, paragraph, warning } from "../../report/document.js";
+import { frame, labelOf, machineInBrief } from "../../report/frame.js";
 import { listed } from "../../report/names.js";
 import { fastestFirst, METHOD, rank, rankingTable, timeTaken } from "../../report/ranking.js";
 import { rankingCharts } from "../../report/ranking-charts.js";
@@ -12,21 +12,27 @@ import {
   describeReader,
   markOf,
   readerBoundNote,
+  readerName,
   streamRecord,
 } from "../../report/streams.js";
 import { medianOf } from "../../results/statistics.js";
-import { againstOtherPrograms, amongRuntimes, answerOf, atStartUp } from "./answer.js";
-import { isStartUp, isStream } from "./cases.js";
+import { againstOtherPrograms, amongRuntimes } from "./answer.js";
+import { CONSOLE_LOG, isStartUp, isStream } from "./cases.js";
+import { findingsOf } from "./findings.js";
 import { headingOf, rowNameOf } from "./methods.js";
-import { oldGnuWarnings } from "./old-gnu.js";
-import { emptiesOf, featuredPanels, panelsOf } from "./panels.js";
-import { summarise } from "./summary.js";
+import { emptiesOf, panelsOf } from "./panels.js";
+import { scoreboardOf } from "./scoreboard.js";
+import { chartsOf, notesOf, tablesOf } from "./summary.js";
 
 /** @import { Block } from "../../report/document.js" */
 /** @import { Entry } from "../../report/ranking.js" */
 /** @import { Results } from "../../results/schema.js" */
 /** @import { Panel } from "./panels.js" */
+/** @import { Scoreboard } from "./scoreboard.js" */
 /** @import { Shot, Stream } from "./schema.js" */
+
+/** The default report must fit in a small terminal window. */
+const MOST_LINES = 30;
 
 /**
  * Returns the milliseconds that a port's job takes beyond its runtime's start-up and the time of the
@@ -49,7 +55,11 @@ function fewerRoundsNote(entries, run) {
   const most = Math.max(...fewer.map(({ samples }) => samples.length));
   const rows =
     fewer.length === timed.length ? "These rows" : listed(fewer.map((one) => one.case.name));
-  return [paragraph(`${rows} had at most ${plural(most, "round")}, so expect wider intervals.`)];
+  return [
+    paragraph(
+      `${rows} had at most ${plural(most, "round")}. --rounds gives every row the same number.`,
+    ),
+  ];
 }
 
 /**
@@ -70,13 +80,17 @@ function drawPanel(panel, run, empties) {
   return [
     heading(title),
     ...(about ? [paragraph(about)] : []),
-    ...rankingCharts(entries, {
-      title,
-      measure,
-      baseline,
-      groupOf: headingOf,
-      nameOf: (result) => rowNameOf(result, run),
-    }),
+    // console.log is thousands of times slower than the rest, and has a chart at the top of the page.
+    ...rankingCharts(
+      entries.filter((entry) => entry.case.group !== CONSOLE_LOG),
+      {
+        title,
+        measure,
+        baseline,
+        groupOf: headingOf,
+        nameOf: (result) => rowNameOf(result, run),
+      },
+    ),
     rankingTable(entries, {
       measure,
       baseline,
@@ -104,7 +118,6 @@ function drawStartUp(starts, run) {
     heading(layout.title),
     ...rankingCharts(starts, layout),
     rankingTable(starts, { ...layout, columns: { "range, ms": range } }),
-    list(sentencesOf(atStartUp(starts))),
   ];
 }
 
@@ -119,22 +132,37 @@ function describeChecks(streams) {
   return `Only the start of each writer's output was checked, before it was timed. That was ${amounts.size > 1 ? "between " : ""}${[...amounts].join(" and ")}.`;
 }
 
+/** @param {Results} run @param {Panel | undefined} first @param {Scoreboard} board @returns {string} */
+function footerOf(run, first, { contests }) {
+  const reader = first?.condition.startsWith("pv")
+    ? labelOf(run, "pv") + first.condition.slice(2)
+    : readerName(first?.condition ?? "");
+  const isUnsaid = first && !first.measure.isTime && !contests[0]?.namesCondition;
+  const through = isUnsaid ? `Timed through ${reader}. ` : "";
+  const rounds = run.settings.rounds ? `, ${plural(Number(run.settings.rounds), "round")}` : "";
+  return `${through}${machineInBrief(run)}${rounds}.`;
+}
+
 /** @param {Results<Shot>} run */
 export function present(run) {
   const starts = rank(run.cases.filter(isStartUp), (s) => 1000 / s.firstByteMs, run.baseline);
   const empties = emptiesOf(run);
   const streams = run.cases.filter(isStream);
   const panels = panelsOf(run);
-  const featured = featuredPanels(panels);
+  const board = scoreboardOf(run, panels);
+  const [first] = panels;
+  const scoreboard = first ? [...tablesOf(board), ...notesOf(board, first).map(paragraph)] : [];
+  const { inPicture, ...findings } = findingsOf(board, run);
+  const footer = footerOf(run, first, board);
   const emptyTimes = fastestFirst(empties).map(
     ({ case: result, rate }) => `${duration(1 / rate)} on ${result.name}`,
   );
 
-  return frame(run, {
-    title: "How fast is yes in Node, Deno and Bun?",
-    statements: answerOf(featured, run),
-    cautions: oldGnuWarnings(run),
-    ...(featured.length > 0 && summarise(featured, starts, run)),
+  const document = frame(run, {
+    title: "yes prints one line over and over. How fast is it in Node, Deno and Bun?",
+    ...findings,
+    ...(first && { lead: chartsOf(board) }),
+    picture: { sentences: inPicture, footer },
     readers: streams.map(({ facts }) => facts.reader),
     noisy: [...panels.flatMap(({ entries }) => entries), ...starts].filter(({ noisy }) => noisy)
       .length,
@@ -148,6 +176,7 @@ export function present(run) {
       }),
     ),
     blocks: [
+      ...scoreboard,
       ...panels.flatMap((panel) => drawPanel(panel, run, empties)),
       ...(emptyTimes.length > 0
         ? [paragraph(`An empty script takes ${emptyTimes.join(", ")}.`)]
@@ -157,6 +186,23 @@ export function present(run) {
       list([METHOD, describeChecks(streams), ...readerBoundNote(streams)]),
     ],
   });
+  if (!first) return document;
+  const { verdict = [], warnings = [] } = document;
+  const blocks = [
+    ...(verdict.length > 0 ? [paragraph(verdict.join(" "))] : []),
+    ...tablesOf(board),
+    {
+      kind: /** @type {const} */ ("list"),
+      bare: true,
+      items: [
+        ...notesOf(board, first),
+        footer,
+        "--full shows every case, the intervals and the method.",
+      ],
+    },
+    ...warnings.map(warning),
+  ];
+  return { ...document, brief: { mostLines: MOST_LINES, blocks } };
 }
 
 /** @type {(result: Shot) => number[]} */

@@ -1,0 +1,197 @@
+// Works out the scoreboard from a shootout's samples: its rows, its columns, and who won each row.
+import { standingOf } from "../../report/claims.js";
+import { properName } from "../../report/names.js";
+import { rank, scaleFor, timeTaken } from "../../report/ranking.js";
+import { readerName } from "../../report/streams.js";
+import { CONSOLE_LOG, conditionsOffBoard, isStartUp, isStream } from "./cases.js";
+import { waitsForReader } from "./panels.js";
+
+/** @import { Case } from "../../measure/case.js" */
+/** @import { Claim } from "../../report/claims.js" */
+/** @import { Entry, Measure } from "../../report/ranking.js" */
+/** @import { Results } from "../../results/schema.js" */
+/** @import { Panel } from "./panels.js" */
+
+/**
+ * @typedef {object} Contest One row of the scoreboard.
+ * @property {"console.log" | "native" | "sync" | "bulk" | "other reader" | "start-up" | "memory"} id
+ * @property {string} name Its name in the table.
+ * @property {string} topic Its name in a sentence, after "the best runtime at".
+ * @property {boolean} [namesCondition] True if its name is the reader, the destination or the job.
+ * @property {Measure} measure
+ * @property {Entry[]} runtimes
+ * @property {Entry[]} others The programs that are not ports, such as GNU yes.
+ * @property {ReturnType<typeof scaleFor>} scale
+ * @property {Claim | undefined} standing How the runtimes stand. There is none without samples.
+ */
+
+/** @type {Measure} Its rates are 1 divided by the bytes, so that more is better, as for a speed. */
+const MEMORY = {
+  title: "peak memory",
+  show: (rate, digits = String) => `${digits(1 / rate / 2 ** 20)} MiB`,
+  length: (rate) => 1 / rate,
+  unitFor: () => ["MiB", 2 ** 20],
+  better: "lower is better",
+};
+
+/** These rows come first. Each has the cases of one group, under the first condition. */
+const PLAIN_ROWS = /** @type {const} */ ([
+  { id: CONSOLE_LOG, name: "console.log", topic: "console.log" },
+  { id: "native", name: "Own stream API", topic: "streams" },
+  { id: "sync", name: "Blocking writes", topic: "blocking writes" },
+]);
+/** Both engines use zero-copy for a fast reader, so they share a row. The default is preferred. */
+const BULK_ENGINES = ["auto", "zero-copy"];
+
+/**
+ * Returns one entry for each runtime. If a runtime ran several of the engines, the one that had the
+ * most rounds speaks for it, but a failure is never hidden behind a later engine.
+ * @template {Entry} E
+ * @param {E[]} entries
+ * @param {string[]} groups
+ */
+function portsUsing(entries, groups) {
+  const ports = entries.filter(({ case: { runtime, group } }) => runtime && groups.includes(group));
+  return [...new Set(ports.map((entry) => entry.case.runtime))].map((runtime) =>
+    ports
+      .filter((entry) => entry.case.runtime === runtime)
+      .reduce((first, later) =>
+        first.case.state !== "failed" && later.samples.length > first.samples.length
+          ? later
+          : first,
+      ),
+  );
+}
+
+/**
+ * @param {Pick<Contest, "id" | "name" | "topic" | "namesCondition">} names
+ * @param {{ entries: Entry[], measure: Measure }} from
+ * @param {string[]} groups The engines, or console.log, that the row is about.
+ * @returns {Contest}
+ */
+function contest(names, { entries, measure }, groups) {
+  const runtimes = portsUsing(entries, groups);
+  // Another program has no console.log, and its speed would be thousands of times off that scale.
+  const others = names.id === CONSOLE_LOG ? [] : entries.filter((entry) => !entry.case.runtime);
+  const isSpeed = !["start-up", "memory"].includes(names.id);
+  const [standing] = standingOf(runtimes, (entry) => isSpeed && waitsForReader(entry));
+  // The rows of one condition share a unit, so that their figures can be compared down a column.
+  const scale = scaleFor(
+    names.id === CONSOLE_LOG || !isSpeed ? [...runtimes, ...others] : entries,
+    measure,
+  );
+  return { ...names, measure, runtimes, others, scale, standing };
+}
+
+/**
+ * The default engine makes plain writes where it has no FFI, and at the start of any job. So its row
+ * is called zero-copy only for an endless run in which that engine is seen to work on every runtime.
+ * @param {Panel} panel
+ */
+function usesZeroCopy({ entries }) {
+  const ports = portsUsing(entries, BULK_ENGINES).filter(({ rate }) => rate);
+  const able = portsUsing(entries, ["zero-copy"]).filter((entry) => entry.case.state === "ok");
+  return (
+    ports.length > 0 &&
+    ports.every(
+      ({ case: { runtime, facts } }) =>
+        !facts.jobBytes && able.some((one) => one.case.runtime === runtime),
+    )
+  );
+}
+
+/** @param {Panel} panel @returns The names of a row that stands for its condition. */
+function namesFor({ condition, title, measure }) {
+  if (condition === "pv -C")
+    return { name: "  when pv reads it", topic: "writing when pv reads the bytes" };
+  return {
+    name: title,
+    namesCondition: true,
+    topic: `writing ${measure.isTime ? "" : "through "}${readerName(condition)}`,
+  };
+}
+
+/** @param {Results} run @param {Panel[]} panels @returns {Contest[]} */
+function contestsOf(run, [first, ...later]) {
+  if (!first) return [];
+  const plain = PLAIN_ROWS.map((row) => contest(row, first, [row.id])).filter(
+    ({ runtimes }) => runtimes.length > 0,
+  );
+  const hasBulk = portsUsing(first.entries, BULK_ENGINES).length > 0;
+  const engine = plain.findLast(({ id }) => id !== CONSOLE_LOG)?.id;
+  // If --only left the default engine out, the last engine on the board gives the later rows.
+  const groups = hasBulk || !engine ? BULK_ENGINES : [engine];
+  const name = !hasBulk ? "Speed" : usesZeroCopy(first) ? "Zero-copy" : "Default engine";
+  const isUsual = ["pv", "pv -C", "built-in"].includes(first.condition);
+  const names =
+    isUsual || (plain.length > 0 && !first.measure.isTime)
+      ? { name, topic: "writing in bulk" }
+      : namesFor(first);
+  const bulk = contest({ id: "bulk", ...names }, first, groups);
+
+  const otherReaders = later
+    .filter(({ condition }) => !conditionsOffBoard(run.cases).includes(condition))
+    .map((panel) => contest({ id: "other reader", ...namesFor(panel) }, panel, groups));
+
+  const starts = rank(run.cases.filter(isStartUp), (s) => 1000 / s.firstByteMs, run.baseline);
+  const sampled = run.cases
+    .filter(isStream)
+    .filter(({ condition }) => condition === first.condition)
+    .map((result) => ({ ...result, samples: result.samples.filter(({ peakBytes }) => peakBytes) }));
+  const peaks = rank(sampled, ({ peakBytes }) => 1 / Number(peakBytes), run.baseline);
+  const costs = [
+    contest(
+      { id: "start-up", name: "Start-up", topic: "start-up" },
+      { entries: starts, measure: timeTaken("time") },
+      groups,
+    ),
+    contest(
+      { id: "memory", name: "Peak memory", topic: "memory" },
+      { entries: peaks, measure: MEMORY },
+      groups,
+    ),
+  ];
+  return [
+    ...plain,
+    ...(groups === BULK_ENGINES ? [bulk] : []),
+    ...[...otherReaders, ...costs].filter(({ runtimes, others }) =>
+      [...runtimes, ...others].some(({ rate }) => rate),
+    ),
+  ];
+}
+
+/** @param {Case} result @returns {string} The name of the column that it belongs in. */
+export const columnOf = ({ runtime, name }) => runtime || name;
+
+/** @param {Results} run @param {Panel[]} panels */
+export function scoreboardOf(run, panels) {
+  const contests = contestsOf(run, panels);
+  const entries = [
+    ...contests.flatMap(({ runtimes }) => runtimes),
+    ...contests.flatMap(({ others }) => others),
+  ];
+  const columns = [...new Set(entries.map((entry) => columnOf(entry.case)))]
+    // A program that has no figure at all gets a note, and no column.
+    .filter((id) => entries.some((entry) => entry.rate && columnOf(entry.case) === id))
+    .map((id) => {
+      const { version = "" } = run.software.find(({ name }) => name === id) ?? {};
+      const [number = ""] = /\d[\w.+-]*/.exec(version) ?? [];
+      // A name may end with its version already, as in "GNU 9.1".
+      const name = id.endsWith(` ${number}`) ? id.slice(0, -number.length - 1) : properName(id);
+      return { id, name, version: number };
+    });
+  // The ports are set against the other programs in this row.
+  const main = contests.findLast(({ id }) => ["native", "sync", "bulk"].includes(id));
+  const [first] = panels;
+  return { contests, columns, main, isZeroCopy: Boolean(first && usesZeroCopy(first)) };
+}
+
+/** @typedef {ReturnType<typeof scoreboardOf>} Scoreboard */
+
+/**
+ * The picture has the rows that differ in kind, and not every way to write.
+ * @param {Contest} row
+ * @param {Scoreboard} board
+ */
+export const isInPicture = (row, { main }) =>
+  row === main || [CONSOLE_LOG, "start-up", "memory"].includes(row.id);
