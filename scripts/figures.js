@@ -12,9 +12,12 @@ import { dateOf, labelOf } from "../bench/report/frame.js";
 import { drawTable } from "../bench/report/markdown.js";
 import { interval, times } from "../bench/report/ratios.js";
 import { markOf } from "../bench/report/streams.js";
+import { toTerminal } from "../bench/report/terminal.js";
 import { isProbed, matrixOf } from "../bench/suites/backpressure/present.js";
 import { againstC, describeExactness, workloadsOf } from "../bench/suites/lines/present.js";
+import { CONSOLE_LOG } from "../bench/suites/shootout/cases.js";
 import { emptiesOf, panelsOf } from "../bench/suites/shootout/panels.js";
+import { boldClaim, libraryClaim, pictureTag } from "./readme-figures.js";
 import { readsTable } from "./reads-figure.js";
 import { drawCoursePage } from "./replay-page.js";
 
@@ -26,8 +29,8 @@ import { drawCoursePage } from "./replay-page.js";
 /** @typedef {Parameters<typeof narrow>[1]} Narrowing */
 /** @typedef {{ column: string, row: string, text: string }} Cell */
 
-/** The README's card is drawn from this saved run, just as `compare.sh --png` would draw it. */
-const CARD_RUN = "headline";
+/** The README's picture is drawn from this saved run, just as `compare.sh --png` would draw it. */
+const HEADLINE = "headline";
 
 /** @type {Map<string, Awaited<ReturnType<typeof openResults>>>} */
 const SAVED = new Map();
@@ -60,21 +63,23 @@ function grid(cells) {
 /** @param {Entry} entry @returns {string} Its ratio and interval, to follow its speed in a cell. */
 const ratioAfter = ({ ratio }) => (ratio ? `, ${times(ratio)} (${interval(ratio)})` : "");
 
+/** @param {Parameters<typeof markOf>[0]} entry @returns {string} The signs that precede its figure. */
+const marksOf = (entry) => `${entry.noisy ? "~" : ""}${markOf(entry)}`;
+
 /**
- * Returns a column of speeds for each condition of a shootout.
- * @param {string} name @param {string} [heading] @param {Narrowing} [options]
+ * Returns a column of speeds for each condition of a shootout. The scoreboard has those of console.log.
+ * @param {string} name @param {string} [heading]
  * @returns {Cell[]}
  */
-function speeds(name, heading, options) {
-  const run = open(name, options);
+function speeds(name, heading) {
+  const run = open(name);
   return panelsOf(run).flatMap(({ title, measure, entries }) =>
     entries.flatMap((entry) => {
-      const { case: result, rate, noisy } = entry;
-      if (!rate) return [];
+      if (!entry.rate || entry.case.group === CONSOLE_LOG) return [];
       return {
         column: `${heading ?? title}, against ${labelOf(run, run.baseline)}`,
-        row: result.name,
-        text: `${noisy ? "~" : ""}${markOf(entry)}${measure.show(rate)}${ratioAfter(entry)}`,
+        row: entry.case.name,
+        text: `${marksOf(entry)}${measure.show(entry.rate)}${ratioAfter(entry)}`,
       };
     }),
   );
@@ -113,11 +118,17 @@ function lineRates(filter) {
  */
 function jobTimes() {
   const cells = ["jobs", "long-job", "disk"].flatMap((name) =>
-    speeds(name).map(({ column, row, text }) => ({
-      column: column.replace(/^For |, against .*/g, ""),
-      row,
-      text: text.replace(/, .*/, ""),
-    })),
+    panelsOf(open(name)).flatMap(({ condition, measure, entries }) =>
+      entries.flatMap((entry) =>
+        entry.rate
+          ? {
+              column: condition,
+              row: entry.case.name,
+              text: marksOf(entry) + measure.show(entry.rate),
+            }
+          : [],
+      ),
+    ),
   );
   const empties = emptiesOf(open("jobs")).map(({ case: { name }, rate = 0 }) => ({
     column: `${cells[0]?.column}`,
@@ -128,15 +139,19 @@ function jobTimes() {
 }
 
 function conditions() {
-  const { conditions: [machine, software] = [] } = documentOf(CARD_RUN);
+  const { conditions: [machine, software] = [] } = documentOf(HEADLINE);
   const stolen = Math.max(...[...SAVED.values()].map(({ results }) => results.load.stolen));
-  return `${dateOf(open(CARD_RUN)).slice(0, 10)}, on ${machine}; ${software}. The hypervisor took up to ${Math.ceil(100 * stolen)}% of the CPU time.`;
+  return `${dateOf(open(HEADLINE)).slice(0, 10)}, on ${machine}; ${software}. The hypervisor took up to ${Math.ceil(100 * stolen)}% of the CPU time.`;
 }
 
 /** @type {Record<string, () => Table | string>} */
 const TABLES = {
+  picture: () => pictureTag(documentOf(HEADLINE)),
+  claim: () => boldClaim(open(HEADLINE)),
+  library: () => libraryClaim(/** @type {Results<Raced>} */ (open("lines"))),
+  scoreboard: () => `\`\`\`text\n${toTerminal(documentOf(HEADLINE), { colour: false })}\`\`\``,
   conditions,
-  engines: () => grid(speeds(CARD_RUN)),
+  engines: () => grid(speeds(HEADLINE)),
   readers: () => grid([...speeds("new-pv", "Through pv 1.12"), ...speeds("readers")]),
   sockets: () => grid(speeds("sockets")),
   jobs: () => grid(jobTimes()),
@@ -175,13 +190,13 @@ export async function drawFigures() {
     files.set(join(ROOT, path), text);
   }
   for (const [file, report] of Object.entries(CHARTS))
-    files.set(join(ROOT, "docs", file), toSvg(report()));
+    files.set(join(ROOT, "docs", file), toSvg(report(), { full: true }));
   files.set(join(ROOT, "docs/replay.html"), drawCoursePage(open("replay")));
   return files;
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   for (const [path, text] of await drawFigures()) writeFileSync(path, text);
-  const { toPng } = await import("../bench/report/card.js");
-  writeFileSync(join(ROOT, "docs/shootout.png"), toPng(documentOf(CARD_RUN)));
+  const { toPng } = await import("../bench/report/png.js");
+  writeFileSync(join(ROOT, "docs/shootout.png"), toPng(documentOf(HEADLINE)));
 }
