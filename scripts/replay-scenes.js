@@ -20,7 +20,8 @@ const DIFFERENCES = "Round 3: why they differ";
 const FULL_PIPE = "Round 4: watch a full pipe";
 
 const HOW_MUCH = "The reader starts late. On which runtimes does the reader get every byte?";
-const WHY_IT_CRASHES = "The crash at the end comes because a write fails once the reader has left.";
+const WHY_IT_CRASHES =
+  "Once the reader has left, a write fails. This program notices, and crashes because it has no handler for that error.";
 const WHICH_WAY =
   "The program writes for ever, and its reader stalls. Will it keep running, block (sleep inside the write) or wait (pause, but stay awake)?";
 
@@ -70,7 +71,7 @@ export const SCENES = [
     title: "Lesson 19 with “own”",
     ...lesson19("own"),
     question: `The program calls each runtime's own function, and then exits. ${HOW_MUCH}`,
-    why: "Deno.stdout.write and a large Bun.write hand the bytes to another thread, and return at once. That thread races with process.exit, so the amount that is lost can differ from run to run.",
+    why: "Deno.stdout.write and a large Bun.write hand the bytes to another thread, which is a helper that runs beside your code, and return at once. That thread races with process.exit, so the amount that is lost can differ from run to run.",
   },
   {
     round: OWN_API,
@@ -93,7 +94,7 @@ export const SCENES = [
     args: ["cured"],
     marks: ["console.log"],
     question:
-      "The pipe is full, and console.log has more to send. Which runtimes sleep inside the call, and which put the rest in a queue?",
+      "This is lesson 14 with “cured” again, so it does not exit early. The pipe is full, and console.log has more to send. Which runtimes sleep inside the call, and which put the rest in a queue?",
     why: "Blocking needs no queue and so cannot lose one, but it stops every timer. Queueing keeps the event loop turning, but the bytes are safe only while the program lives.",
   },
   {
@@ -119,7 +120,7 @@ export const SCENES = [
     lesson: "3",
     marks: ["process.stdout.write"],
     question: WHICH_WAY,
-    why: "write returns false to ask for a pause, but accepts the bytes anyway. This loop never pauses, so a runtime that queues has no backpressure at all, and its memory grows without limit. A runtime that blocks forces the pause. A queue that holds one buffer many times can outgrow the memory.",
+    why: "write returns false to ask for a pause, but accepts the bytes anyway. This loop never pauses, so on a runtime that queues, the queue grows until the lesson is stopped. The event loop never gets a turn to empty it, or to report that the reader has left. A runtime that blocks forces the pause.",
   },
   {
     round: FULL_PIPE,

@@ -174,6 +174,6 @@ export function puzzlesOf({ frame, queue = 0, isTurning, reader, stuckFor }) {
       reader === "gone" &&
       "Only the event loop could tell the program that its reader has left.",
     queue > frame.memory &&
-      "The queue outgrows the memory, because it holds one buffer many times.",
+      "Each write queued the same block again, so memory holds only one copy of it.",
   ].filter((text) => text !== false);
 }

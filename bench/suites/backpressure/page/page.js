@@ -53,7 +53,7 @@ const KEY = `
 <div><dt>Runtime</dt><dd>Node, Deno and Bun are runtimes: programs that run JavaScript. Each has a lane, and all
 run the same code.</dd></div>
 <div><dt>Pipe</dt><dd>The operating system keeps the bytes here until the reader takes them. It is what the shell's
-<code>|</code> makes. A full pipe accepts nothing more. A KiB is 1,024 bytes, and a MiB is 1,024 KiB.</dd></div>
+<code>|</code> makes. A full pipe accepts nothing more. A KiB is 1,024 bytes, so 64 KiB is 65,536 bytes. A MiB is 1,024 KiB.</dd></div>
 <div><dt>Queue</dt><dd>A runtime may accept bytes that do not fit in the pipe, and keep them in its memory for the
 event loop or another thread to send later. Nothing limits this. The gauge is not to the pipe's scale: each brick
 doubles the amount.</dd></div>
@@ -103,9 +103,9 @@ ${asset("page.css")}${asset("lanes.css")}</style>
   <h1>${escapeMarkup(title)}</h1>
   <a href="#key">How to read the picture</a>
 </div>
-<p>A program's output goes through a small <b>pipe</b> to a <b>reader</b>. When the pipe is full, either the program
-is made to slow down, which is called <b>backpressure</b>, or its output piles up in a <b>queue</b>.
-Each lane is a recording of the same code on one JavaScript <b>runtime</b>.</p>
+<p>A program's output goes through a small <b>pipe</b> to a <b>reader</b>. When the pipe is full, more output
+can only pile up in a <b>queue</b>. Anything that makes the program stop adding to it is called <b>backpressure</b>.
+Each lane is a recording of the same program on one JavaScript <b>runtime</b>.</p>
 </header>
 <noscript><p>This page needs JavaScript to play its recordings.</p></noscript>
 <main>
@@ -132,12 +132,12 @@ Each lane is a recording of the same code on one JavaScript <b>runtime</b>.</p>
   <p id="caption" aria-live="polite"></p>
   <div id="headings" aria-hidden="true">
     <span><b>Program</b> <small>writes bytes</small></span>
-    <span><b>Queue</b> <small>in memory, with no limit</small></span>
+    <span><b>Queue</b> <small>each brick doubles it</small></span>
     <span><b>Pipe</b> <small id="capacity"></small></span>
     <span><b>Reader</b> <small>another program</small></span>
   </div>
   <div id="lanes"></div>
-  <p id="small-print">${DERIVED} Derived, and not measured. ${escapeMarkup(provenance(run))} <span id="keys">Space plays and pauses, and the arrow keys step.</span></p>
+  <p id="small-print">${DERIVED} marks what is derived, and not measured. ${escapeMarkup(provenance(run))} <span id="keys">Space plays and pauses, and the arrow keys step.</span></p>
 </section>
 <p id="why" hidden></p>
 </main>${KEY}${LANE}

@@ -73,7 +73,7 @@ function narrate(view, ending) {
   if (state === "blocked" && (frame.isFull || frame.inCall > 0))
     return "This is backpressure: the whole program, timers and all, sleeps until the pipe has room.";
   if (state === "waiting" && (frame.isFull || queue > 0))
-    return "This is backpressure: the writing waits for room, but the event loop can still run timers.";
+    return "It writes nothing more while it waits for room, and its event loop can still run timers.";
   if (state === "running" && reader === "gone")
     return "It has not noticed that its reader has left.";
   return flows.every(Boolean) ? "The bytes flow to the reader as fast as it takes them." : "";
