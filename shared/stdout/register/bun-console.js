@@ -1,6 +1,7 @@
 // Wraps Bun's console. That console delivers every byte, but it ignores errors, and offers no way to
 // get the text that it would print. So only calls with strings and integers, whose text is certain,
 // go through the library. Any other call is left to Bun, after a check that the output still works.
+// A check after the call would be wrong, because the reader may have left with every byte.
 
 /// <reference lib="es2024.string" />
 /** @import { Outlet } from "./outlet.js" */
