@@ -97,7 +97,9 @@ t.test("invalid text is an error that names its line, and loses nothing", async 
   t.strictSame([stdin.line({ encoding: "latin1" }), stdin.line()], ["José", "end"]);
 
   const marked = inputOf([utf16("\ufeffERROR a\r\n")]).stdin;
-  t.throws(marked.line, { message: /line 1 is not valid UTF-8/ });
+  t.throws(marked.line, { message: /line 1 is not valid UTF-8.* mark gives as .*"utf-16le"/ });
+  const bigEndian = inputOf([utf16("\ufeffERROR a\r\n").swap16()]).stdin;
+  t.throws(bigEndian.text, { message: /line 1 is not valid UTF-8.* mark gives as .*"utf-16be"/ });
   t.equal(marked.text({ encoding: "utf-16le" }), "ERROR a\r\n");
   const odd = inputOf(["a\0\n\0b"]).stdin.lines({ encoding: "utf-16le" });
   t.throws(() => [...odd], { code: INVALID, message: /line 2 is not valid UTF-16LE/ });

@@ -72,5 +72,5 @@ export const takeAllText = (context, reads, options) =>
     const unlimited = { ...limits, line: Infinity };
     const lines = new TextLines({ ...context, ahead: trial, limits: unlimited }, options);
     while (lines.take() !== undefined);
-    throw invalidText(source, trial.lineNumber, decoding.encoding);
+    throw invalidText(source, trial.lineNumber, decoding.encoding, bytes);
   });

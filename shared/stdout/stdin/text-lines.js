@@ -63,7 +63,7 @@ export class TextLines extends Blocks {
     const { ahead, source } = this.context;
     const text = this.#decoding.decode(bytes, ahead, this.#keepEnds);
     if (text === undefined) {
-      if (isOneLine) throw invalidText(source, ahead.lineNumber, this.#decoding.encoding);
+      if (isOneLine) throw invalidText(source, ahead.lineNumber, this.#decoding.encoding, bytes);
       return undefined;
     }
     this.#hasReturns = this.options.separator === undefined && text.includes("\r");
