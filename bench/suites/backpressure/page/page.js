@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { escapeMarkup } from "../../../base/text.js";
 import { dateOf } from "../../../report/frame.js";
+import { properName } from "../../../report/names.js";
 import { DERIVED, QUEUE_SCALE } from "../lane.js";
-import { properName } from "./scene.js";
 
 /** @import { Results } from "../../../results/schema.js" */
 /** @import { Scene } from "./scene.js" */

@@ -5,6 +5,7 @@ import { count, size } from "../../../base/numbers.js";
 import { plural } from "../../../base/plural.js";
 import { cleanText } from "../../../base/text.js";
 import { whyNoFigure } from "../../../report/frame.js";
+import { properName } from "../../../report/names.js";
 import { DERIVED, gaugesOf, puzzlesOf, viewsOf } from "../lane.js";
 import { summarise } from "../summary.js";
 import { NORMAL_BACKLOG } from "../verdicts.js";
@@ -37,12 +38,6 @@ import { NORMAL_BACKLOG } from "../verdicts.js";
 
 /** The replay starts this many seconds before the first output, and ends after the last frame. */
 const MARGIN = { before: 0.5, after: 1 };
-
-/** @param {string} runtime @returns {string} `Node` for `node`. A name that the user chose is kept. */
-export const properName = (runtime) =>
-  cleanText(runtime).replace(/^(node|deno|bun)$/, (name) =>
-    name.replace(/./, (c) => c.toUpperCase()),
-  );
 
 /** @param {View} view */
 function describeQueue({ frame: { capacity }, queue = 0, lost, state, reader }) {
@@ -159,7 +154,7 @@ export function sceneOf(cases) {
       .filter(({ reader }, i) => reader !== longest[i - 1]?.reader)
       .map(({ time, reader }, i) => ({ time: i === 0 ? 0 : since(start, time), reader })),
     lanes: cases.map((result) => {
-      const runtime = properName(result.runtime);
+      const runtime = properName(cleanText(result.runtime));
       const { verdict, replay } = result.samples[0] ?? {};
       if (!verdict || !replay) {
         const summary = cleanText(
