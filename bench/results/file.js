@@ -5,6 +5,7 @@ import { BadInput, causeOf, messageOf } from "../base/errors.js";
 import { cleanText } from "../base/text.js";
 import { FORMAT, VERSION } from "./format.js";
 import { results } from "./schema.js";
+import { upgrade } from "./upgrade.js";
 
 /** @import { Case } from "../measure/case.js" */
 /** @import { Results } from "./schema.js" */
@@ -45,7 +46,7 @@ export const damaged = (path, where, what) =>
 /**
  * @param {string} path
  * @param {Map<string, { loadSchema(): Promise<{ schemaOf(result: Case): z.ZodType }> }>} suites
- * @returns {Promise<Results>} The run as it was saved, including any unknown fields.
+ * @returns {Promise<Results>} The run in today's shape, including any unknown fields.
  */
 export async function loadResults(path, suites) {
   const data = readJson(path);
@@ -64,6 +65,7 @@ export async function loadResults(path, suites) {
 
   validate(results, data, []);
   const run = /** @type {Results} */ (data);
+  upgrade(run);
   const suite = suites.get(run.benchmark);
   if (!suite)
     throw damaged(path, ["benchmark"], `expected one of ${[...suites.keys()].join(", ")}`);

@@ -1,3 +1,3 @@
 export const FORMAT = "yes-ports-results";
-/** A change that old files do not fit needs a new version here, and a migration in loadResults. */
+/** This rises when an earlier release could no longer open a new file. upgrade.js makes old files fit. */
 export const VERSION = 1;

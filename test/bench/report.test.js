@@ -97,12 +97,18 @@ async function inspectCard(base64) {
   };
 }
 
+const notRenamed = (key, value) => (key === "registerCures" ? undefined : value);
+
 for (const [turn, file] of readdirSync(SAVED).entries()) {
   t.test(file, async (t) => {
     const text = readFileSync(join(SAVED, file), "utf8");
     const saved = JSON.parse(text);
     const run = await exported(join(SAVED, file));
-    t.strictSame(JSON.parse(run.read("out.json")), saved, "opens whole");
+    const opened = JSON.parse(run.read("out.json"));
+    // A check gains fields as it is loaded, and one is renamed. unit/upgrade.test.js holds it to those.
+    if (saved.benchmark === "check")
+      t.hasStrict(opened, JSON.parse(text, notRenamed), "opens whole");
+    else t.strictSame(opened, saved, "opens whole");
     const rows = saved.cases
       .filter(({ condition }) => condition !== "start-up" && condition !== "empty script")
       .flatMap((one) => one.samples[0]?.experiments ?? one);
