@@ -8,6 +8,7 @@ interface FileSink {
 declare var Deno: {
   args: string[];
   addSignalListener(signal: string, listener: () => void): void;
+  permissions: { querySync(what: { name: "read"; path: string }): { state: string } };
   readFile(path: string): Promise<Uint8Array>;
   stdout: {
     write(bytes: Uint8Array): Promise<number>;

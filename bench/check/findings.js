@@ -1,4 +1,9 @@
-// The names of what a check can find. They are released, so none may change.
+// What a check can find, and the shape in which judge/ says so. The names are released, so none may change.
+
+/** @import { Kind } from "../process/commands.js" */
+/** @import { End, Evidence, NotCompared, NotTested } from "./evidence.js" */
+/** @import { Preload, Run } from "./observed.js" */
+/** @import { Experiment } from "./plan.js" */
 
 export const FAULTS = /** @type {const} */ ([
   "cut-output",
@@ -28,17 +33,17 @@ export const FINDINGS = [...FAULTS, ...WARNINGS, ...NOTES];
  * What the runs show about the cause of a finding. report/advice.js has the words for each.
  * @typedef {"ended-unread" | "gone" | "repeated" | "overwritten" | "reordered" | "split-character"
  *   | "would-block" | "reopened" | "not-a-file" | "needs-terminal" | "held-open" | "input-unread"
- *   | "input-at-once" | "unbuffered-python" | "file-emptied" | "count-ignored" | "unexpected" | "line-separator"} Cause
+ *   | "input-at-once" | "unbuffered-python" | "file-emptied" | "count-ignored" | "unexpected"
+ *   | "line-separator" | "connection-reset" | "overtaken" | "buffer-copied"} Cause
  */
 
 /**
  * @typedef {object} Finding
  * @property {FindingName} name
- * @property {string} evidence
+ * @property {Evidence} evidence
  * @property {Cause | undefined} [cause] It is left out unless the evidence shows it.
  * @property {string | undefined} [language] The language of the command's stack trace.
- * @property {boolean} [onStderr] True if the damage is on stderr.
- * @property {string} [moved] Some words of the message that changed its place.
+ * @property {boolean | undefined} [onStderr] True if the damage is on stderr.
  * @property {"exactly" | "by amount" | "by marks"} [compared] How the output was compared, if the
  *   finding rests on a comparison. A control run may overturn such a finding.
  */
@@ -47,8 +52,27 @@ export const FINDINGS = [...FAULTS, ...WARNINGS, ...NOTES];
  * An experiment has passed if it has no finding and neither reason is given.
  * @typedef {object} Verdict
  * @property {Finding[]} findings
- * @property {string} [notTested] The reason why the experiment could not be done.
- * @property {string | undefined} [notCompared] A difference that could not be called right or wrong.
+ * @property {NotTested} [notTested]
+ * @property {NotCompared | undefined} [notCompared]
+ */
+
+/**
+ * What came of loading `register`. `gave` lists the findings with it, unless the command no longer worked at all.
+ * @typedef {{ state: "not tried", why?: NotTested | undefined }
+ *   | { state: "not cured", preload: Preload, gave?: FindingName[] }
+ *   | { state: "cured", preload: Preload, finish: Preload | undefined, costs: Cost[] }} Cure
+ */
+/** @typedef {"skips-clean-up" | "blocks-signals" | "may-deadlock"} Cost */
+
+/**
+ * All that is concluded about a command that could be tested.
+ * @typedef {object} Judgement
+ * @property {Kind | undefined} kind Its JavaScript runtime.
+ * @property {{ bytes: number, seconds: number, peakBytes: number, isVarying: boolean, end: End | undefined,
+ *   said: string, otherOutput: ("pipe" | "input")[] }} reference `otherOutput` lists what rightly gets other output than a file.
+ * @property {Finding[] | undefined} inFile The findings in the reference runs, if anything could show one.
+ * @property {(Omit<Verdict, "findings"> & { experiment: Experiment, run: Run | undefined, findings: (Finding & { cure: Cure })[] })[]} experiments
+ * @property {{ id: "exact-bytes" | "end" | "partial-writes", why: NotTested }[]} blindSpots What no experiment could look at.
  */
 
 /** @param {FindingName} name */

@@ -1,12 +1,12 @@
 // The experiments that suit a command, as plain data. observe/ runs them, and judge/ judges them.
 import { itemAt } from "../base/lists.js";
-import { size } from "../base/numbers.js";
 import { PAGE } from "../probe/session.js";
 import { endsInCrash } from "../probe/symptoms.js";
 import { onStderr, profileOf } from "./profile.js";
 
 /** @import { Recording, Subject } from "../probe/session.js" */
-/** @import { Observed } from "./observe/observe.js" */
+/** @import { NotTested } from "./evidence.js" */
+/** @import { Observed } from "./observed.js" */
 
 /** @typedef {Pick<Subject, "destination" | "watched">} Route Where the command's output goes. */
 
@@ -26,7 +26,7 @@ import { onStderr, profileOf } from "./profile.js";
  * @property {Route} route
  * @property {Feed} [feed] Without this, the input comes from a file.
  * @property {number} [leastStall] Seconds.
- * @property {string | undefined} [notTested] The reason why it cannot be arranged.
+ * @property {NotTested | undefined} [notTested] The reason why it cannot be arranged.
  */
 
 /** Many programs give their last flush two or three seconds and then exit, so one reader stalls for longer. */
@@ -59,7 +59,8 @@ function stayingReaders(references) {
     staying("late", "non-blocking pipe"),
   ];
   if (fillsPipe) return late;
-  const notTested = `its output (${size(bytes)}${ends ? "" : " in the time allowed"}) is too small to fill a pipe`;
+  /** @type {NotTested} */
+  const notTested = { kind: "too-small", bytes, isEndless: !ends };
   return [
     staying("prompt", "pipe"),
     staying("prompt", "socket"),
@@ -76,7 +77,7 @@ function leavingReaders(references) {
     title: `a reader that leaves a ${destination}`,
     reader: "leaves",
     route: { destination },
-    notTested: isOneWrite ? "it writes one line, so no reader can leave part-way" : undefined,
+    notTested: isOneWrite ? { kind: "one-line" } : undefined,
   }));
 }
 

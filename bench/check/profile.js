@@ -2,10 +2,11 @@
 
 import { max } from "simple-statistics";
 import { itemAt } from "../base/lists.js";
+import { KEPT_BYTES } from "../probe/capture.js";
 import { cpuUsed, durationOf, timePast } from "../probe/samples.js";
 import { PAGE } from "../probe/session.js";
 
-/** @import { Moment, Recording } from "../probe/session.js" */
+/** @import { Moment, Recording, Subject } from "../probe/session.js" */
 
 /** A pipe holds this much on Linux by default, and at most this much on macOS. */
 export const PIPE_BYTES = 65_536;
@@ -79,6 +80,20 @@ export function profileOf(references, early = 2) {
 }
 
 /** @typedef {ReturnType<typeof profileOf>} Profile */
+
+/** @param {Subject["watched"]} watched @param {Recording[]} references @returns {Profile} The profile of the output that the reader gets. */
+export function watchedProfile(watched, references) {
+  if (watched === "both") return profileOf(references, 1);
+  const profile = profileOf(references);
+  // Stderr may be silent for the whole run.
+  return watched === "stderr"
+    ? { ...profileOf(references.map(onStderr)), silence: profile.seconds }
+    : profile;
+}
+
+/** @param {Profile} profile @returns {number} The number of bytes after which no more need to be read. */
+export const enoughOf = ({ ends, bytes }) =>
+  ends ? 2 * bytes + 2 ** 20 : Math.min(bytes, KEPT_BYTES);
 
 /** A small heap does not grow by this much merely because its garbage is collected late. */
 const HEAP_SLACK = 40 * 2 ** 20;

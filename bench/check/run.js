@@ -1,4 +1,4 @@
-// Runs a check from its command line, and returns its results.
+// Runs a check: it records the command, judges the recordings, and renders the findings.
 import { createReadStream } from "node:fs";
 import { BadInput, causeOf } from "../base/errors.js";
 import { size } from "../base/numbers.js";
@@ -11,16 +11,18 @@ import { USER_ENV } from "../process/child.js";
 import { interruption } from "../process/cleanup.js";
 import { recorded } from "../process/commands.js";
 import { prepareInput } from "../process/input.js";
-import { observe } from "./observe/observe.js";
-import { isUnbufferedPython } from "./observe/preload.js";
-import { judge } from "./report/assemble.js";
+import { record } from "./conduct/record.js";
+import { judge } from "./judge/check.js";
 import { PIPED_IN } from "./report/present.js";
+import { render } from "./report/render.js";
 
 /** @import { Output } from "../probe/capture.js" */
 /** @import { Command } from "../probe/reference.js" */
 /** @import { Findings } from "../results/schema.js" */
 /** @import { Options } from "./command.js" */
 /** @import { Check } from "./schema.js" */
+
+const NO_INPUT = " </dev/null";
 
 /** @param {string} path */
 async function readExpected(path) {
@@ -48,16 +50,19 @@ export const announce = (what) =>
  * @param {object} settings
  * @param {string[]} settings.typed The command as its user would type it.
  * @param {string} [settings.input] The redirection of its input, as it is shown.
+ * @param {string | undefined} [settings.expectedFile] The file that `expected` was read from.
  * @param {number} [settings.timeout] The seconds that a reference run may take.
  * @param {Output | undefined} [settings.expected]
  * @param {number | undefined} [settings.stall] The shortest stall, in seconds.
- * @param {boolean} [settings.cures] False if no cure is to be tried.
+ * @param {boolean} [settings.cures] False if no module is to be loaded into the command.
  */
-export const checkCommand = async (command, { typed, input = " </dev/null", ...settings }) =>
-  judge(await observe(command, { timeout: TIMEOUT, ...settings }), {
-    words: shellLine(typed),
-    input,
-  });
+export async function checkCommand(
+  command,
+  { typed, input = NO_INPUT, expectedFile, ...settings },
+) {
+  const observed = await record(command, { timeout: TIMEOUT, ...settings });
+  return render(judge(observed), { argv: typed, input, expected: expectedFile });
+}
 
 /**
  * @param {Options} options
@@ -73,12 +78,6 @@ export async function runCheck(
   if (stdin === undefined) announce("The command");
   const input = await prepareInput(stdin, { piped: true });
   if (stdin !== undefined) announce("The command");
-  const shown = {
-    words: shellLine(argv),
-    isUnbufferedPython: isUnbufferedPython({ argv, env: USER_ENV }),
-    expected: expect && shellLine([expect]),
-    input: input.named ? ` <${shellLine([input.named])}` : input.path ? "" : " </dev/null",
-  };
   const name = recorded(argv);
   const result = blankCase({
     name,
@@ -87,8 +86,14 @@ export async function runCheck(
     facts: { strict, ignored: ignore, failOn },
   });
   const command = { argv, env: USER_ENV, stdin: input.path };
-  const samples = await observe(command, { timeout, expected }).then(
-    (observed) => [{ round: 0, ...judge(observed, shown) }],
+  const samples = await checkCommand(command, {
+    typed: argv,
+    input: input.named ? ` <${shellLine([input.named])}` : input.path ? "" : NO_INPUT,
+    timeout,
+    expected,
+    expectedFile: expect,
+  }).then(
+    (report) => [{ round: 0, ...report }],
     (error) => {
       if (!interruption.aborted) throw error;
       return [];

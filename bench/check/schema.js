@@ -1,4 +1,4 @@
-// The schema of a check in a results file. Whatever a later release added is optional, so that older files open.
+// The schema of a check in a results file. results/upgrade.js brings older files up to it.
 import { z } from "zod";
 import { amount, caseWith, sampleWith } from "../results/schema.js";
 import { FINDINGS } from "./findings.js";
@@ -25,29 +25,27 @@ const report = z.object({
       end: z.string().optional(),
       failure: z.string().optional(),
       /** What rightly gets other output than a file does, such as "a pipe". */
-      otherOutput: z.array(z.string()).optional(),
+      otherOutput: z.array(z.string()),
     })
     .optional(),
   experiments: z.array(
     z.object({
-      /** Earlier releases saved only the title. */
-      id: z.string().optional(),
+      id: z.string(),
       title: z.string(),
       notCompared: z.string().optional(),
       notTested: z.string().optional(),
       findings: z.array(
         z.object({
           name: z.enum(FINDINGS),
+          /** This is for people to read. No code depends on its wording. */
           evidence: z.string(),
           /** It is left out if no short line of shell would show the finding. */
           reproduce: z.string().optional(),
           cause: z.string().optional(),
           language: z.string().optional(),
-          registerCures: z.boolean().optional(),
           reader: z.string().optional(),
-          cure: cure.optional(),
+          cure,
           onStderr: z.boolean().optional(),
-          inFile: z.boolean().optional(),
         }),
       ),
     }),
@@ -63,7 +61,7 @@ export const checked = caseWith(
   sampleWith(report.shape),
 );
 
-/** @typedef {z.infer<typeof cure>} Cure */
+/** @typedef {z.infer<typeof cure>} SavedCure */
 /** @typedef {z.infer<typeof report>} CheckReport */
 /** @typedef {z.infer<typeof checked>} Check */
 

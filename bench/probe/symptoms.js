@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 import { errorLine } from "../base/errors.js";
 import { PAGE } from "./session.js";
 
+/** @import { Ending } from "../process/child.js" */
 /** @import { Output } from "./capture.js" */
 /** @import { Moment, Recording } from "./session.js" */
 
@@ -69,16 +70,13 @@ export const newError = (recording, references) =>
       .join("\n"),
   );
 
-/** @param {Recording["end"]} end */
+/** @param {Pick<Ending, "status" | "signal"> | undefined} end */
 export const describeEnd = (end) =>
   end?.signal ? `signal ${end.signal}` : `status ${end?.status}`;
 
-/** @param {Recording} recording @returns {string} How it ended, and the error that it gave. */
-export function describeFailure({ end, errors, output }) {
-  const said =
-    errorLine(`${errors.start}`) || (output.bytes <= PAGE ? errorLine(`${output.start}`) : "");
-  return `${describeEnd(end)}${said && `: ${said}`}`;
-}
+/** @param {Recording} recording @returns {string} The error that it gave, on stderr or in a short stdout. */
+export const lastWords = ({ errors, output }) =>
+  errorLine(`${errors.start}`) || (output.bytes <= PAGE ? errorLine(`${output.start}`) : "");
 
 /** @param {Recording} recording @param {Recording[]} references */
 export const endsAsUsual = ({ end }, references) =>
@@ -108,7 +106,7 @@ export function endsInCrash({ end, errors }) {
  * Finds a stack trace or an abort that the reference runs did not have.
  * @param {Recording} recording
  * @param {Recording[]} references
- * @returns {{ what: string, language: string | undefined, message: string } | undefined}
+ * @returns {{ sign: "trace" | "exception" | "abort", language: string | undefined, message: string } | undefined}
  */
 export function crashOf(recording, references) {
   const { end } = recording;
@@ -118,8 +116,8 @@ export function crashOf(recording, references) {
   if (!language && !(isAbort(end) && !endsAsUsual(recording, references))) return undefined;
   // Python reports a failed flush at exit with no frames.
   const isFrameless = language === "python" && !lines.some((line) => /^ +File "/.test(line));
-  const what = isFrameless ? "an unhandled exception" : language ? "a stack trace" : "an abort";
-  return { what, language, message: newError(recording, references) || describeEnd(end) };
+  const sign = isFrameless ? "exception" : language ? "trace" : "abort";
+  return { sign, language, message: newError(recording, references) || describeEnd(end) };
 }
 
 /** Fewer samples than this cannot tell a spin from a moment's work. */

@@ -1,5 +1,6 @@
 // The known programs, live: one for each finding, and in a full run all.
 // Needs Linux: the answers were found there
+// Runs alone in a full run: it checks four programs at once, and some eat memory or spin
 import t from "tap";
 import { check } from "../support/check.js";
 import { assertKnown, KNOWN } from "../support/known-programs.js";
@@ -17,6 +18,7 @@ const LIVE = [
   "cases/early-summary.pl on perl",
   "cases/held-line.pl on perl",
   "cases/leaves-non-blocking.pl on perl",
+  "cases/fork-twice.py on python",
   // These two need each kind of control run.
   "cases/human-time.pl on perl",
   "cases/echo-to-dev-stdout.sh on sh",

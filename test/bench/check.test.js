@@ -1,13 +1,13 @@
 // check as a command: its statuses, options, bounds and advice.
 // Needs Linux: /proc, to see what is left behind
 import { cpSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { csvParse } from "d3-dsv";
 import t from "tap";
-import { conclude } from "../../bench/check/index.js";
+import { conclude } from "../../bench/check/report/present.js";
 import { check } from "../support/check.js";
 import { compare, startCompare } from "../support/compare.js";
-import { BUN, DENO, ROOT, scratch } from "../support/project.js";
+import { BUN, DENO, NODE26, ROOT, scratch } from "../support/project.js";
 import { FULL, sample } from "../support/sampling.js";
 import { shell, until } from "../support/shell.js";
 
@@ -31,14 +31,14 @@ t.test("a clean command, and one whose status is not 0", async (t) => {
 
 t.test("warnings count under --strict, unless they are ignored", async (t) => {
   const run = await check(["seq", "100000"], ["--strict"]);
-  t.match(run, { status: 1, last: "faults: fails-when-non-blocking" });
+  t.match(run, { status: 1, last: /^faults: fails-when-non-blocking$/ });
   const [saved] = run.json("r.json").cases;
   const facts = { strict: true, ignored: ["fails-when-non-blocking"] };
   t.strictSame(conclude({ ...saved, facts }), { status: 0, line: "no faults" });
 });
 
 t.test("the last line counts what was not tested", async (t) => {
-  t.match(await check(["true"]), { status: 3, last: "not tested: it printed nothing" });
+  t.match(await check(["true"]), { status: 3, last: /^not tested: it printed nothing$/ });
   t.match(await check(["echo", "hi"], ["--fail-on=not-tested"]), {
     status: 3,
     last: /^no faults \(\d of 10 experiments not tested\)$/,
@@ -62,9 +62,23 @@ t.test("input is replayed, in the user's folder and environment", async (t) => {
   });
   t.match(wrong, {
     status: 1,
-    last: "faults: wrong-bytes",
+    last: /^faults: wrong-bytes$/,
     stdout: /byte\s+4:\s+expected\s+"de_DE\\n"/,
   });
+});
+
+t.test("env gives the command a variable whose name a shell would drop", async (t) => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, "expected"), "x\n");
+  const command = ["env", "app.mode=x", "printenv", "app.mode"];
+  t.match(await check(command, ["--expect=expected"], { cwd }), { status: 0 });
+});
+
+t.test("colours that flood a terminal are not taken for a pager", async (t) => {
+  const program = 'print -t STDOUT ? "\\e[32m" x 2000 : "", "$_\\n" for 1 .. 500';
+  const run = await check(["perl", "-e", program]);
+  t.match(run, { status: 0, stdout: /with a terminal: it was stopped there after/ });
+  t.notMatch(run.stdout, "pager");
 });
 
 t.test("output that only seems to differ is no fault", async (t) => {
@@ -120,25 +134,49 @@ t.test("a preload reaches Deno through a launcher, and Bun from a path with a sp
     cpSync(join(ROOT, folder), join(root, folder), { recursive: true });
   cpSync(join(ROOT, "package.json"), join(root, "package.json"));
   symlinkSync(join(ROOT, "node_modules"), join(root, "node_modules"));
-  const { withPreload } = await import(join(root, "bench/check/observe/preload.js"));
+  const { preloadFor, withPreload } = await import(join(root, "bench/check/observe/preload.js"));
+  const { preloadLine, SET_FOLDER } = await import(
+    join(root, "bench/check/report/preload-line.js")
+  );
   const module = { esm: "shared/stdout/register.js", cjs: "shared/stdout/cjs/register.cjs" };
   const script = join(root, "is-registered.mjs");
-  writeFileSync(script, 'console.log(Symbol.for("yes-ports/register@1") in globalThis);');
+  writeFileSync(script, 'console.log(Symbol.for("yes-ports-stdout@2 outputs") in globalThis);');
   for (const [kind, ...argv] of [
     ["deno", "env", DENO, "run", "--allow-all"],
+    ["deno", DENO, "-q", "run"],
+    ["deno", DENO],
     ["bun", BUN],
+    ["node", NODE26],
   ]) {
-    const { words } = withPreload({ argv: [...argv, script] }, [kind], module);
-    t.equal((await shell(words)).stdout, "true\n", words);
+    const command = { argv: [...argv, script], env: {} };
+    const preload = preloadFor(command, [kind], module);
+    const line = `${SET_FOLDER}; ${preloadLine(command.argv, preload)}`;
+    t.equal((await shell(line)).stdout, "true\n", line);
+    const loaded = withPreload(command, preload);
+    const variables = Object.entries(loaded.env).map(([name, value]) => `${name}=${value}`);
+    t.equal((await shell('env "$@"', [...variables, ...loaded.argv])).stdout, "true\n");
   }
 });
 
-// unit/known-programs.test.js has the same advice, from a recording.
+t.test(
+  "Deno's partial writes are counted through a task, or reported as not counted",
+  async (t) => {
+    const cwd = scratch();
+    const script = fixture("cases/deno-count-ignored.mjs");
+    writeFileSync(join(cwd, "deno.json"), JSON.stringify({ tasks: { go: `deno run ${script}` } }));
+    const env = { PATH: `${dirname(DENO)}:${process.env.PATH}` };
+    const run = await check(["deno", "-q", "task", "go"], [], { cwd, env });
+    t.match(run, { last: /^faults: cut-output$/, stdout: /5 of 300,005 bytes/ });
+    t.match(await check([DENO, "--version"]), { stdout: /partial\s+writes\s+was\s+not\s+loaded/ });
+  },
+);
+
+// check-recorded.test.js has the same advice, from a recording.
 if (FULL) {
   t.test("a crash in Python, and its cure", async (t) => {
     const loop = "for i in range(99999): print(i)";
     const run = await check(["python3", "-c", loop]);
-    t.match(run, { last: "faults: crash-on-close", stdout: /BrokenPipeError.*signal\.SIGPIPE/s });
+    t.match(run, { last: /^faults: crash-on-close$/, stdout: /BrokenPipeError.*signal\.SIGPIPE/s });
     const cured = `import signal\nsignal.signal(signal.SIGPIPE, signal.SIG_DFL)\ntry:\n  ${loop}\nexcept ConnectionResetError: pass`;
     t.match(await check(["python3", "-c", cured]), { status: 0, last: /^no faults/ });
   });
@@ -153,13 +191,18 @@ t.test("backpressure --script is this check on each runtime", async (t) => {
     cwd,
   });
   t.match(own, { status: 0, stdout: /== On deno.*no faults/s }, "with its author's configuration");
+  cpSync(fixture("cases/json-then-exit.mjs"), join(cwd, "cut.mjs"));
   const args = [
     "backpressure",
-    `--script=${fixture("cases/json-then-exit.mjs")}`,
+    "--script=cut.mjs",
+    "--json=r.json",
     FULL ? "--only=node,bun" : "--only=node",
     "--csv=-",
   ];
-  const { status, stdout } = await compare(args, { script: 'exec "$@"' });
+  const { status, stdout, read } = await compare(args, { cwd, script: 'exec "$@"' });
+  t.match(read("r.json"), "register.js");
+  for (const folder of [cwd, ROOT])
+    t.notMatch(read("r.json"), folder, "a file for sharing names no folder that was not typed");
   const verdicts = csvParse(stdout).filter(
     ({ condition }) => condition === "a late reader of a pipe",
   );

@@ -4,10 +4,11 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { shellLine } from "../../bench/base/shell.js";
-import { judge } from "../../bench/check/index.js";
+import { adviceFor } from "../../bench/check/report/advice.js";
+import { toTerminal } from "../../bench/report/terminal.js";
 import { KNOWN } from "../support/known-programs.js";
 import { scratch } from "../support/project.js";
-import { openRecording } from "../support/recordings.js";
+import { openRecording, reportOf } from "../support/recordings.js";
 import { FULL, oneOf } from "../support/sampling.js";
 import { must, shell } from "../support/shell.js";
 
@@ -36,6 +37,7 @@ for (const name of [
   symlinkSync(await must("command -v busybox"), join(PATH, name));
 }
 symlinkSync(await must("command -v perl"), join(PATH, "perl"));
+symlinkSync(await must("python3 -c 'import sys; print(sys.executable)'"), join(PATH, "python3"));
 const SHELLS = [await must("command -v dash"), join(PATH, "sh")];
 
 /** One second of CPU is enough to show a spin. */
@@ -65,6 +67,8 @@ const LINES = [
   ["cases/held-line.pl on perl", "held-output", /is open: 39\d+\n.*in the end: 40000/],
   ["cases/held-samples.pl on perl", "held-output", /came after [3-9] s/],
   ["cases/drops-when-slow.pl on perl", "wrong-bytes", /^ *9000 .*\n *899\d /],
+  ["cases/child-first.py on python", "out-of-order", /^60001:== step 0\n$/],
+  ["cases/fork-twice.py on python", "wrong-bytes", /^1:report header\n2:report header\n$/],
   ["cases/summary-lost.pl on perl", "cut-output", /^2\n1\n$/],
   ["cases/early-summary.pl on perl", "out-of-order", TWO_PLACES],
   ["cases/spins-on-eagain.pl on perl", "terminal-codes", /\^\[\[32m/],
@@ -89,8 +93,8 @@ for (const [turn, [name, finding, shows]] of LINES.entries()) {
   t.test(`${finding}: ${name}`, async (t) => {
     const program = KNOWN.find((known) => known.name === name);
     const { argv, stdin = "/dev/null", expect } = program.command();
-    const { experiments } = judge(openRecording(program).observed, {
-      words: shellLine(argv),
+    const { experiments } = reportOf(openRecording(program).observed, {
+      argv,
       input: ` <${stdin}`,
       expected: expect,
     });
@@ -110,8 +114,8 @@ for (const [turn, [name, finding, shows]] of LINES.entries()) {
 t.test("a line that runs the command twice takes piped input", async (t) => {
   const program = KNOWN.find(({ name }) => name === "cases/split-characters.mjs on node");
   const { argv, stdin } = program.command();
-  const { experiments } = judge(openRecording(program).observed, {
-    words: shellLine(argv),
+  const { experiments } = reportOf(openRecording(program).observed, {
+    argv,
     input: "",
   });
   const { reproduce } = experiments
@@ -120,6 +124,18 @@ t.test("a line that runs the command twice takes piped input", async (t) => {
   const TMPDIR = scratch();
   const line = `export TMPDIR=${TMPDIR}; cat ${stdin} | ${reproduce}; ls ${TMPDIR} | wc -l`;
   t.match((await shell(line)).stdout, /differ: .*\n0\n$/, reproduce);
+});
+
+t.test("the line that shows a cure can be pasted as it is printed", async (t) => {
+  const program = KNOWN.find(({ name }) => name === "cases/json-then-exit.mjs on node");
+  const typed = { argv: program.command().argv, input: "" };
+  const [finding] = reportOf(openRecording(program).observed, typed).experiments[0].findings;
+  const printed = toTerminal(
+    { title: "", blocks: adviceFor(finding, "node", true) },
+    { colour: false },
+  );
+  const line = printed.split("\n").find((text) => text.includes("register.js"));
+  t.equal((await shell(`${line} | { sleep 1; wc -c; }`)).stdout, "205783\n", line);
 });
 
 t.test("any word survives quoting", async (t) => {

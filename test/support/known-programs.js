@@ -1,5 +1,5 @@
 // Programs whose true findings are known from plain pipes. `npm run test:record` saves a check of
-// each, unit/known-programs.test.js judges those, and `npm run test:full` checks them all live.
+// each, bench/check-recorded.test.js judges those, and `npm run test:full` checks them all live.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { levelOf } from "../../bench/check/findings.js";
@@ -21,6 +21,7 @@ const numbered = (count, line) => Array.from({ length: count }, (_, i) => `${lin
 
 const INPUTS = {
   true: numbered(40_000, (i) => `${i} €`),
+  prices: numbered(2000, (i) => `${i} €`),
   "3,200 bytes": numbered(200, (i) => `record ${i}`.padEnd(15, ".")),
   JSON: '{"name": "crate", "count": 3}\n',
   errors: numbered(1000, (i) => `ERROR ${i} in the quarterly report`),
@@ -126,6 +127,29 @@ const PROGRAMS = {
   "cases/done-mid-number.cjs": { node: "out-of-order", all: true },
   "cases/done-mid-uuid.cjs": { node: "out-of-order", all: true },
   "cases/drops-when-slow.pl": { perl: "wrong-bytes" },
+  "cases/drops-alike-lines.pl": { perl: "wrong-bytes", cause: "gone" },
+  "cases/resends-when-slow.pl": { perl: "wrong-bytes", cause: "repeated" },
+  "cases/counts-per-read.pl": { perl: "wrong-bytes", input: "3,200 bytes", evidence: '"200"' },
+  "cases/splits-with-clock.mjs": {
+    node: "crash-on-close wrong-bytes",
+    input: "prices",
+    cause: "split-character",
+  },
+  "cases/tokens-then-exit.mjs": { node: "cut-output", cured: true },
+  "cases/matches-then-exit.mjs": { node: "cut-output", cured: true },
+  "cases/total-then-exit.mjs": { node: "cut-output", cured: true },
+  "cases/child-first.py": {
+    python: "out-of-order",
+    cause: "overtaken",
+    evidence: '"== step 0" is line 1 on a terminal, but line 60,001 in a file',
+  },
+  // Python also gives a stack trace when its reader leaves.
+  "cases/fork-twice.py": {
+    python: "crash-on-close wrong-bytes",
+    cause: "buffer-copied",
+    evidence: '"report header" comes once on a terminal, but 2 times in a file',
+  },
+  "cases/ok-fancy-terminal.py": { python: "" },
   "cases/xor-per-read.pl": { perl: "wrong-bytes", input: "3,200 bytes" },
   "cases/bun-mixed.js": { bun: /wrong-bytes/ },
   "cases/echo-to-dev-stdout.sh": { sh: "wrong-bytes", cause: "file-emptied" },
@@ -135,7 +159,7 @@ const PROGRAMS = {
   "cases/dev-stdin.cjs": { node: "fails-in-pipe", all: true, input: "JSON", cause: "reopened" },
   "cases/deadline.cjs": { node: "wrong-bytes", input: "JSON", cause: "input-unread" },
   "cases/optional-input.cjs": { node: "waits-for-input" },
-  "cases/blocking-filter.mjs": { node: /held-output/, all: true, input: "errors" },
+  "cases/blocking-filter.mjs": { node: "fails-when-non-blocking", all: true, input: "errors" },
   "cases/three-questions.cjs": { node: "cut-output", input: "answers", cause: "input-at-once" },
   "cases/quits-at-end.cjs": { node: "cut-output", input: "answers", cause: "input-at-once" },
   "cases/late-iterator.mjs": {
@@ -221,5 +245,8 @@ export function assertKnown(t, program, { experiments, notTested }) {
   if (answer && evidence) t.match(findings[0]?.evidence, evidence);
   if (cause) t.equal(findings[0]?.cause, cause, `${name} has its cause`);
   if (answer && cured !== undefined)
-    t.strictSame([...new Set(findings.flatMap((finding) => finding.registerCures ?? []))], [cured]);
+    t.strictSame(
+      [...new Set(findings.flatMap(({ cure }) => (cure.state === "not tried" ? [] : cure.state)))],
+      [cured ? "cured" : "not cured"],
+    );
 }

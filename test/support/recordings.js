@@ -3,6 +3,8 @@ import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
+import { judge } from "../../bench/check/judge/check.js";
+import { render } from "../../bench/check/report/render.js";
 import { startCapture } from "../../bench/probe/capture.js";
 import { ROOT } from "./project.js";
 
@@ -20,23 +22,11 @@ export function outputOf(text) {
 
 const pathOf = ({ name }) => join(RECORDED, `${name.replace(/[^\w.]+/g, "-")}.json.br`);
 
-/** The code that decides which runs are made, and what the readers do in them. */
-const RECORDER = [
-  "check/plan.js",
-  "check/profile.js",
-  "probe/session.js",
-  ...["controls", "cures", "experiment", "input", "observe", "readers", "slow-motion"].map(
-    (name) => `check/observe/${name}.js`,
-  ),
-]
-  .map((file) => readFileSync(join(ROOT, "bench", file), "utf8"))
-  .join("")
-  // A change to a comment or to the layout needs no new recording.
-  .replace(/\/\*.*?\*\/|^\s*\/\/.*?$|\s/gms, "");
-
-/** A recording is of one version of its program, and of one version of the code that ran it. */
-export const versionOf = ({ source }) =>
-  createHash("sha1").update(source()).update(RECORDER).digest("hex");
+/**
+ * A recording is of one version of its program. It says what the program did, and that stays true
+ * when check's own code changes. check-cases.test.js runs that code live.
+ */
+export const versionOf = ({ source }) => createHash("sha1").update(source()).digest("hex");
 
 export function saveRecording(program, observed) {
   // Most outputs are the start of another, and are kept as a length.
@@ -57,6 +47,10 @@ export function saveRecording(program, observed) {
   const params = { [constants.BROTLI_PARAM_LGWIN]: 24 };
   writeFileSync(pathOf(program), brotliCompressSync(json, { params }));
 }
+
+/** The report that a check would save, had it observed this. */
+export const reportOf = (observed, typed = { argv: ["COMMAND"], input: "" }) =>
+  render(judge(observed), typed);
 
 export function openRecording(program) {
   const { version, packed, texts } = JSON.parse(

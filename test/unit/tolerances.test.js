@@ -14,8 +14,9 @@ const printing = (got, ...usual) =>
 const stalled = (run) => judgeStdout(run, { references: [costing(ROWS, 0.1)] });
 const moment = (time, more) => ({ time, delivered: 1, memory: 1e7, running: false, ...more });
 
-const [A, B] = ["a", "b"].map((job) => lines(300, (i) => `${job} step ${i}`));
-const TORN = A.slice(0, 1003) + B + A.slice(1003);
+const [A, B] = ["a", "b"].map((job) => Buffer.from(lines(300, (i) => `${job} step ${i} ✓`)));
+/** The second writer's lines come in the middle of one of the first writer's characters. */
+const TORN = Buffer.concat([A.subarray(0, 10), B, A.subarray(10)]);
 const swollen = (endTime) =>
   recording(ROWS, {
     history: [moment(0.1), moment(1, { memory: 2e8 })],
@@ -51,8 +52,8 @@ const CASES = {
     "wrong-bytes",
   ],
   interleaved: [
-    () => printing(TORN, A + B, B + A),
-    () => printing(TORN, A + B, A + B),
+    () => printing(TORN, `${A}${B}`, `${B}${A}`),
+    () => printing(TORN, `${A}${B}`, `${A}${B}`),
     "wrong-bytes",
   ],
   garbage: [() => stalled(swollen(2)), () => stalled(swollen(3.1)), "unbounded-memory"],
@@ -80,7 +81,7 @@ for (const [name, [excused, nearMiss, finding]] of Object.entries(CASES)) {
   t.test(name, async (t) => {
     t.equal(names(excused()), "", "excused");
     t.equal(names(nearMiss()), finding, "the near miss");
-    t.capture(TOLERANCES[name], "excuses", () => false);
+    t.capture(TOLERANCES, name, () => false);
     t.equal(names(excused()), finding, "switched off");
   });
 }
@@ -90,7 +91,7 @@ t.test("no tolerance applies to stdout under --expect", async (t) => {
     ["generated 7 rows, timeout=99s\n", "generated 100 rows, timeout=30s\n"],
     ["took 2 s\n", "took 1 s\n"],
     [gzipSync(ROWS, { level: 1 }), gzipSync(ROWS)],
-    [TORN, A + B],
+    [TORN, `${A}${B}`],
   ]) {
     const references = [expected, got].map((text) => recording(text));
     t.equal(

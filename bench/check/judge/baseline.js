@@ -2,22 +2,20 @@
 // control run shows that the command rightly prints something else on another kind of descriptor.
 import { itemAt } from "../../base/lists.js";
 import { endsAsUsual } from "../../probe/symptoms.js";
-import { onStderr, profileOf } from "../profile.js";
-import { findMark, PLAIN } from "./marks.js";
+import { onStderr } from "../profile.js";
+import { findMark } from "./marks.js";
 import { compareOutput, varies } from "./output.js";
 import { textOf } from "./text.js";
 
 /** @import { Output } from "../../probe/capture.js" */
 /** @import { Recording } from "../../probe/session.js" */
-/** @import { Observed, Run } from "../observe/observe.js" */
+/** @import { Descriptor, Observed, Run, Source } from "../observed.js" */
 /** @import { Experiment } from "../plan.js" */
-
-/** @typedef {"pipe" | "socket" | "stderr" | "both" | "input"} Descriptor What a prompt control changes from a file. */
 
 /**
  * @typedef {object} Baseline
  * @property {Recording[]} references Runs that nothing held up.
- * @property {Descriptor | "file" | "merged"} [source] Where those runs are kept in `Observed`.
+ * @property {Source} [source] Where those runs are kept in `Observed`.
  * @property {Recording[]} [slowMotion] Such runs that were paused, and came out undamaged.
  * @property {Recording[]} [prompt] Prompt runs on the experiment's own kind of descriptor.
  * @property {Output | undefined} [expected] What --expect says that stdout must be.
@@ -35,7 +33,7 @@ function isWhole(control, references) {
   if (control.spoilt || control.cap || control.tookInput === false) return false;
   if (!endsAsUsual(control, references)) return false;
   const outputs = references.map(({ output }) => output);
-  return !control.end || !findMark(PLAIN, outputs, control.output);
+  return !control.end || !findMark("control", outputs, control.output);
 }
 
 /** @param {Output} inFile @param {Output} piped @returns {boolean} True if the file holds only the end of what a pipe gets. */
@@ -48,7 +46,7 @@ export const wasEmptied = (inFile, piped) =>
  * @param {Run[]} prompt
  * @param {Recording[]} references
  */
-export function hasOwnOutput(prompt, references) {
+function hasOwnOutput(prompt, references) {
   const [first] = prompt;
   if (!first || compareOutput(first, { references }).damage?.name !== "wrong-bytes") return false;
   const { output } = itemAt(references, 0);
@@ -91,13 +89,3 @@ export function baselineOn(descriptor, observed) {
 
 /** @param {Pick<Experiment, "reader" | "route">} experiment @param {Observed} observed */
 export const baselineOf = (experiment, observed) => baselineOn(descriptorOf(experiment), observed);
-
-/** @param {Experiment["route"]} route @param {Baseline} baseline @returns The profile of the output that the reader gets. */
-export function watchedProfile({ watched }, { references }) {
-  if (watched === "both") return profileOf(references, 1);
-  const profile = profileOf(references);
-  // Stderr may be silent for the whole run.
-  return watched === "stderr"
-    ? { ...profileOf(references.map(onStderr)), silence: profile.seconds }
-    : profile;
-}

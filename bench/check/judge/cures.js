@@ -7,10 +7,9 @@ import { compareOutput } from "./output.js";
 import { verdictOf } from "./verdict.js";
 
 /** @import { Recording } from "../../probe/session.js" */
-/** @import { FindingName, Verdict } from "../findings.js" */
-/** @import { Observed } from "../observe/observe.js" */
+/** @import { Cost, Cure, FindingName, Verdict } from "../findings.js" */
+/** @import { Observed } from "../observed.js" */
 /** @import { Experiment } from "../plan.js" */
-/** @import { Cure } from "../schema.js" */
 
 /** @param {Verdict} verdict */
 const isRight = ({ findings, notTested }) =>
@@ -48,19 +47,17 @@ export const finishesUnread = ({ runs: { [LEAVES]: left }, references }) =>
 
 /**
  * @param {Observed} observed
- * @param {Experiment} experiment The one on which the cure was to be tried.
- * @param {string} input The redirection of the command's input, as it is shown.
+ * @param {Experiment} experiment
+ * @param {FindingName} name A finding of that experiment.
  * @returns {Cure}
  */
-export function cureOf(observed, experiment, input) {
-  const { trials, references, runs, plan } = observed;
-  const { register, finish } = trials?.tried ?? {};
-  if (!register?.runs[experiment.id]) {
-    const unreached = trials?.isDeno && trials.kinds.length === 0;
-    return {
-      state: "not tried",
-      ...(unreached && { why: "Deno takes a preload only as a flag of `deno run`" }),
-    };
+export function cureOf(observed, experiment, name) {
+  const { inside, references, runs, plan, trials: { register, finish } = {} } = observed;
+  const chosen = inside?.kinds.length ? experimentsToCure(observed).get(name) : undefined;
+  if (!chosen || !areAlike(chosen, experiment)) return { state: "not tried" };
+  if (!register?.runs[chosen.id]) {
+    const isDenied = inside?.mayNotRead && !observed.relapse;
+    return { state: "not tried", why: isDenied ? { kind: "may-not-read" } : undefined };
   }
   /** @param {Recording} file A run into a file, which shows whether the command still works. */
   const works = (file) =>
@@ -70,15 +67,9 @@ export function cureOf(observed, experiment, input) {
     .filter((tried) => areAlike(tried, experiment) && register.runs[tried.id])
     .map((tried) => verdictOf(tried, observed, register.runs[tried.id]))
     .find((verdict) => !isRight(verdict));
-  const line = register.words + input;
-  if (!works(register.file))
-    return { state: "not cured", line, why: "a file no longer got the same output and status" };
-  if (failed)
-    return {
-      state: "not cured",
-      line,
-      why: `it gave ${failed.findings.map(({ name }) => name).join(", ")}`,
-    };
+  const { preload } = register;
+  if (!works(register.file)) return { state: "not cured", preload };
+  if (failed) return { state: "not cured", preload, gave: failed.findings.map(({ name }) => name) };
 
   const finishes =
     finish &&
@@ -87,10 +78,10 @@ export function cureOf(observed, experiment, input) {
       const left = finish.runs[tried.id];
       return !left || (isRight(verdictOf(tried, observed, left)) && endsAsUsual(left, references));
     });
-  /** @type {NonNullable<Cure["costs"]>} */
+  /** @type {Cost[]} */
   const costs = [];
   if (experiment.reader === "leaves" || finishesUnread(observed)) costs.push("skips-clean-up");
-  if (trials?.handles.length) costs.push("blocks-signals");
+  if (inside?.handles.length) costs.push("blocks-signals");
   if (Object.values(runs).some(({ answered }) => answered)) costs.push("may-deadlock");
-  return { state: "cured", line, costs, ...(finishes && { finishLine: finish.words + input }) };
+  return { state: "cured", preload, costs, finish: finishes ? finish.preload : undefined };
 }

@@ -1,37 +1,41 @@
 // Judges a run whose writes failed. When a reader leaves, two outcomes are right: a prompt and quiet
 // end, or finishing the work in about the usual time.
 import { itemAt } from "../../base/lists.js";
-import { count, figure } from "../../base/numbers.js";
 import { isBusy } from "../../probe/samples.js";
-import { crashOf, describeEnd, newError, newMessages } from "../../probe/symptoms.js";
+import { crashOf, newError, newMessages } from "../../probe/symptoms.js";
 import { profileOf } from "../profile.js";
 import { compareOutput } from "./output.js";
 import { tally } from "./text.js";
 import { TOLERANCES } from "./tolerances.js";
 
 /** @import { Recording } from "../../probe/session.js" */
+/** @import { Evidence } from "../evidence.js" */
 /** @import { Finding, Verdict } from "../findings.js" */
-/** @import { Profile } from "../profile.js" */
 /** @import { Baseline } from "./baseline.js" */
 
-/** @param {Recording} recording @param {Profile} profile @param {string} event @returns {Finding} */
-function stillRunning({ history, leftAt = 0, cap }, { ends, seconds }, event) {
+/** @param {Recording} recording @param {Recording[]} references @returns {Finding} */
+function runsOn({ history, leftAt = 0, cap }, references) {
+  const profile = profileOf(references);
   const busy = Boolean(cap) || isBusy(history);
-  const state = `still ${!ends ? "running" : busy ? "busy" : "there, and idle,"} ${figure(itemAt(history, -1).time - leftAt)} s after ${event}`;
-  const usual = ends ? `; into a file it ends in ${figure(seconds)} s` : "";
+  const seconds = itemAt(history, -1).time - leftAt;
+  const usual = profile.ends ? profile.seconds : undefined;
   return {
-    name: ends && !busy ? "hangs" : "ignores-close",
-    evidence: `${state}${cap ? `, at the ${cap} cap` : ""}${usual}`,
+    name: profile.ends && !busy ? "hangs" : "ignores-close",
+    evidence: { kind: "runs-on", seconds, isBusy: busy, cap, usual },
   };
 }
 
-/** @param {Recording} recording @param {Recording[]} references @returns {Finding[]} */
-function keepsComplaining(recording, references) {
-  const counts = tally(newMessages(recording, references).map(({ gist }) => gist));
-  const times = [...counts.values()].reduce((a, b) => Math.max(a, b), 0);
-  if (times === 0 || TOLERANCES.fewComplaints.excuses(times)) return [];
-  const evidence = `the same message ${count(times)} times, and ${describeEnd(recording.end)}: ${newError(recording, references)}`;
-  return [{ name: "ignores-close", evidence, compared: "by marks", onStderr: true }];
+/** @param {Recording} recording @param {Recording[]} references @returns {Finding | undefined} */
+function crashOnClose(recording, references) {
+  const crash = crashOf(recording, references);
+  if (!crash) return undefined;
+  const said = newError(recording, references);
+  return {
+    name: "crash-on-close",
+    evidence: { kind: "crash", sign: crash.sign, end: recording.end, said },
+    cause: said.includes("ConnectionResetError") ? "connection-reset" : undefined,
+    language: crash.language,
+  };
 }
 
 /**
@@ -41,20 +45,21 @@ function keepsComplaining(recording, references) {
  * @returns {Verdict}
  */
 export function judgeLeavingReader(recording, { references }, { failsAnyway = false } = {}) {
-  const { end } = recording;
-  const profile = profileOf(references);
-  const crash = crashOf(recording, references);
-  const running = end ? [] : [stillRunning(recording, profile, "the reader left")];
-  if (crash) {
-    const evidence = `${crash.what}${end ? ` and ${describeEnd(end)}` : ""}: ${crash.message}`;
-    const name = failsAnyway ? "fails-in-pipe" : "crash-on-close";
-    return { findings: [{ name, evidence, language: crash.language }, ...running] };
+  const { end, cap } = recording;
+  const running = end ? [] : [runsOn(recording, references)];
+  const crash = crashOnClose(recording, references);
+  if (crash)
+    return { findings: [failsAnyway ? { ...crash, name: "fails-in-pipe" } : crash, ...running] };
+  if (!end) {
+    const isDormant = !cap && TOLERANCES.dormant(profileOf(references));
+    return isDormant ? { findings: [], notCompared: { kind: "dormant" } } : { findings: running };
   }
-  if (end) return { findings: keepsComplaining(recording, references) };
-  const { excuses, reason } = TOLERANCES.dormant;
-  return excuses(profile) && !recording.cap
-    ? { findings: [], notCompared: reason }
-    : { findings: running };
+  const counts = tally(newMessages(recording, references).map(({ gist }) => gist));
+  const times = [...counts.values()].reduce((a, b) => Math.max(a, b), 0);
+  if (times === 0 || TOLERANCES.fewComplaints(times)) return { findings: [] };
+  /** @type {Evidence} */
+  const evidence = { kind: "complaints", times, end, said: newError(recording, references) };
+  return { findings: [{ name: "ignores-close", evidence, compared: "by marks", onStderr: true }] };
 }
 
 /** @param {Recording} recording A run in which nobody is left to read its complaints. @param {Baseline} baseline @returns {Verdict} */
@@ -62,33 +67,24 @@ export function judgeLeavingStderr(recording, baseline) {
   const { references } = baseline;
   const { end } = recording;
   if (!end) {
-    if (TOLERANCES.withoutStderr.excuses(recording, itemAt(references, 0))) return { findings: [] };
-    return { findings: [stillRunning(recording, profileOf(references), "stderr's reader left")] };
+    const isExcused = TOLERANCES.withoutStderr(recording, itemAt(references, 0));
+    return { findings: isExcused ? [] : [runsOn(recording, references)] };
   }
-  const crash = crashOf(recording, references);
-  if (crash && !crash.language)
-    return {
-      findings: [{ name: "crash-on-close", evidence: `an abort, with ${describeEnd(end)}` }],
-    };
+  const crash = crashOnClose(recording, references);
+  if (crash && !crash.language) return { findings: [crash] };
   // The command may stop, but not as if all had gone well.
   const damage = end.status === 0 && compareOutput(recording, baseline).damage;
+  if (!damage) return { findings: [] };
   return {
-    findings: damage
-      ? [{ ...damage, evidence: `on stdout, ${damage.evidence}, and status 0` }]
-      : [],
+    findings: [{ ...damage, evidence: { kind: "ending", end, said: "", damage: damage.evidence } }],
   };
 }
 
 /** @param {Recording} recording A run on a full disk, where any failure status is right. @param {Baseline} baseline @returns {Verdict} */
 export function judgeFullDisk(recording, { references }) {
   const { end } = recording;
-  const profile = profileOf(references);
-  if (!end && profile.ends)
-    return {
-      findings: [
-        { ...stillRunning(recording, profile, "its writes began to fail"), name: "hangs" },
-      ],
-    };
-  const evidence = `${end ? describeEnd(end) : "it runs on"} though its output went to a full disk`;
-  return { findings: end && end.status !== 0 ? [] : [{ name: "ignores-write-error", evidence }] };
+  if (end && end.status !== 0) return { findings: [] };
+  if (!end && profileOf(references).ends)
+    return { findings: [{ ...runsOn(recording, references), name: "hangs" }] };
+  return { findings: [{ name: "ignores-write-error", evidence: { kind: "unreported", end } }] };
 }

@@ -1,18 +1,19 @@
 // Judges a run under `2>&1`, where a message on stderr can overtake output that is still queued.
 import { countLines } from "../../base/bytes.js";
 import { itemAt } from "../../base/lists.js";
-import { count } from "../../base/numbers.js";
 import { messagesOf } from "../../probe/symptoms.js";
-import { watchedProfile } from "./baseline.js";
+import { watchedProfile } from "../profile.js";
 import { judgeDelivery } from "./delivery.js";
-import { fewerLines, findMark } from "./marks.js";
-import { compareOutput } from "./output.js";
+import { findMark } from "./marks.js";
+import { compareOutput, differenceOf } from "./output.js";
 import { tally, textOf } from "./text.js";
 
 /** @import { Output } from "../../probe/capture.js" */
 /** @import { Recording } from "../../probe/session.js" */
+/** @import { Evidence } from "../evidence.js" */
 /** @import { Verdict } from "../findings.js" */
 /** @import { Baseline } from "./baseline.js" */
+/** @import { Comparison } from "./output.js" */
 
 /** Only the start of a message is looked for, and only this many messages, which bounds the search. */
 const SEARCH = { characters: 100, messages: 2000 };
@@ -63,7 +64,7 @@ function placesOf(messages, merged) {
  */
 export function judgeMerged(recording, baseline, stderrs) {
   const samples = baseline.references.map(({ output }) => output);
-  const profile = watchedProfile({ destination: "pipe", watched: "both" }, baseline);
+  const profile = watchedProfile("both", baseline.references);
   const first = textOf(itemAt(stderrs, 0));
   const isSame = stderrs.every((errors) => textOf(errors).text === first.text);
   const isAlike = stderrs.every((errors) => `${textOf(errors).forms}` === `${first.forms}`);
@@ -78,27 +79,27 @@ export function judgeMerged(recording, baseline, stderrs) {
   const hasPlace = others.every((places) => places[moved] === usual[moved]);
 
   // The rest can be compared only if every message is known and stands in its usual place.
+  const paused = (baseline.slowMotion ?? []).map(({ output }) => output);
+  /** @type {Comparison} */
   const comparison =
     moved < 0 && isAlike
       ? compareOutput(recording, baseline, { mayVary: !isSame })
       : {
-          damage: findMark(
-            [fewerLines],
-            [...samples, ...(baseline.slowMotion ?? []).map(({ output }) => output)],
-            recording.output,
-          ),
-          notCompared: "the messages on stderr, or their order, vary between runs",
+          damage: findMark("mixed", [...samples, ...paused], recording.output),
+          notCompared: { kind: "messages-vary" },
         };
   const isShuffled = comparison.damage?.cause === "reordered";
   const verdict = judgeDelivery(recording, baseline, profile, isShuffled ? {} : comparison);
+  /** @type {Evidence | undefined} */
+  let evidence;
   if (isShuffled) {
-    const { start } = recording.output;
-    const at = start.findIndex((byte, i) => byte !== samples[0]?.start[i]);
-    const evidence = `the same bytes come in another order from line ${count(countLines(start.subarray(0, at)) + 1)}`;
-    verdict.findings.push({ name: "out-of-order", evidence });
+    const { at } = differenceOf(itemAt(samples, 0), recording.output);
+    evidence = { kind: "shuffled", line: countLines(recording.output.start.subarray(0, at)) + 1 };
   } else if (moved >= 0 && hasPlace && recording.end && !comparison.damage) {
-    const evidence = `a message from stderr is on line ${count(itemAt(found, moved))}, but on line ${count(itemAt(usual, moved))} in a file`;
-    verdict.findings.push({ name: "out-of-order", evidence, moved: itemAt(messages, moved).words });
+    const { words } = itemAt(messages, moved);
+    const line = itemAt(found, moved);
+    evidence = { kind: "moved-message", words, line, usual: itemAt(usual, moved) };
   }
+  if (evidence) verdict.findings.push({ name: "out-of-order", evidence });
   return verdict;
 }

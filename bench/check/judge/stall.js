@@ -1,5 +1,4 @@
 // Judges what a command spent while its reader was away: memory, and CPU time.
-import { figure, size } from "../../base/numbers.js";
 import { isBusy, recent } from "../../probe/samples.js";
 import { spinningShare } from "../../probe/symptoms.js";
 import { hasHadEnoughCpu, memoryLimit } from "../profile.js";
@@ -18,32 +17,32 @@ const SPIN_CPU = 0.01;
 export function judgeStall(recording, profile) {
   const { history, stalls, cap, peakBytes } = recording;
   const [stall] = stalls;
-  /** @param {string} amount @returns {Verdict} */
-  const grew = (amount) => ({
+  /** @param {number} bytes @param {number} [seconds] @returns {Verdict} */
+  const grew = (bytes, seconds) => ({
     findings: [
       {
         name: "unbounded-memory",
-        evidence: `${amount}, against ${size(profile.peakBytes)} into a file`,
+        evidence: { kind: "grew", bytes, usual: profile.peakBytes, seconds },
       },
     ],
   });
   const moments =
-    stall && !TOLERANCES.garbage.excuses(recording)
+    stall && !TOLERANCES.garbage(recording)
       ? history.filter(({ time }) => time >= stall.from && time <= stall.to)
       : [];
   const [peak] = moments.toSorted((a, b) => b.memory - a.memory);
   if (stall && peak && peak.memory > memoryLimit(profile, history))
-    return grew(`${size(peak.memory)} after ${figure(peak.time - stall.from)} s of stall`);
-  if (cap === "memory") return grew(`stopped at ${size(peakBytes)}`);
+    return grew(peak.memory, peak.time - stall.from);
+  if (cap === "memory") return grew(peakBytes);
   if (!stall || !peak) return { findings: [] };
 
   if (hasHadEnoughCpu(profile, moments) === false) {
-    const notCompared = "the machine was too busy to tell a spin from work";
-    return { findings: [], ...(profile.fillsPipe && isBusy(moments) && { notCompared }) };
+    const isOpen = profile.fillsPipe && isBusy(moments);
+    return { findings: [], notCompared: isOpen ? { kind: "machine-busy" } : undefined };
   }
   const late = recent(moments, SPIN_WINDOW);
   const share = spinningShare(late, SPIN_CPU);
-  if (!share || TOLERANCES.queueing.excuses(late)) return { findings: [] };
-  const evidence = `busy for ${Math.round(100 * share)}% of the time, ${figure(stall.to - stall.from)} s into a stall`;
-  return { findings: [{ name: "busy-wait", evidence }] };
+  if (!share || TOLERANCES.queueing(late)) return { findings: [] };
+  const seconds = stall.to - stall.from;
+  return { findings: [{ name: "busy-wait", evidence: { kind: "spun", share, seconds } }] };
 }

@@ -1,19 +1,25 @@
-// Sets a run on a terminal beside the others. Its bytes may rightly differ, so they are not compared.
+// Sets a run on a terminal beside the runs into a file. Most programs buffer their output only off a
+// terminal, so a terminal shows what they mean to print, and when. Colours and layout may rightly differ.
 import { stripVTControlCharacters } from "node:util";
 import { min } from "simple-statistics";
 import { itemAt } from "../../base/lists.js";
 import { durationOf, timePast } from "../../probe/samples.js";
-import { crashOf, describeFailure } from "../../probe/symptoms.js";
+import { crashOf, endsAsUsual, lastWords } from "../../probe/symptoms.js";
+import { enoughOf, profileOf } from "../profile.js";
+import { varies } from "./output.js";
+import { formOf, isBinary, isKept, remembered, tally } from "./text.js";
 
+/** @import { Output } from "../../probe/capture.js" */
 /** @import { Recording } from "../../probe/session.js" */
+/** @import { Evidence, NotCompared } from "../evidence.js" */
 /** @import { Finding, Verdict } from "../findings.js" */
-/** @import { Run } from "../observe/observe.js" */
+/** @import { Run } from "../observed.js" */
 /** @import { Baseline } from "./baseline.js" */
 
 /** A person notices a delay of this many seconds, and start-up times do not differ by as much. */
 const NOTICEABLE = 0.5;
 
-/** @param {Run} terminal @param {Recording[]} references @param {Run | undefined} burst @returns {string | undefined} The evidence. */
+/** @param {Run} terminal @param {Recording[]} references @param {Run | undefined} burst @returns {Evidence | undefined} */
 function heldOutput(terminal, references, burst) {
   const first = terminal.history.find(({ delivered }) => delivered > 0);
   if (!first) return undefined;
@@ -24,37 +30,105 @@ function heldOutput(terminal, references, burst) {
   if (shown === "" || !usual.startsWith(shown)) return undefined;
   if (burst) {
     const isHeld = terminal.answered && burst.answered === 0 && burst.output.bytes > 0;
-    return isHeld
-      ? "it printed nothing until its input ended, though a terminal gets its lines at once"
-      : undefined;
+    return isHeld ? { kind: "held-all" } : undefined;
   }
-  const elsewhere = min(
-    references.map((reference) => timePast(reference, 0) ?? durationOf(reference)),
-  );
+  const seconds = min(references.map((run) => timePast(run, 0) ?? durationOf(run)));
   const isHeld =
-    elsewhere > 2 * first.time + NOTICEABLE && durationOf(terminal) > first.time + NOTICEABLE;
-  return isHeld
-    ? `its first line takes ${elsewhere.toFixed(1)} s, and ${first.time.toFixed(1)} s on a terminal`
-    : undefined;
+    seconds > 2 * first.time + NOTICEABLE && durationOf(terminal) > first.time + NOTICEABLE;
+  return isHeld ? { kind: "late-start", seconds, onTerminal: first.time } : undefined;
 }
 
-/** @param {Run} terminal @param {Baseline} baseline @param {Run | undefined} burst The same input, into a file. @returns {Verdict} */
-export function judgeTerminal(terminal, { references }, burst) {
+const linesOf = remembered(({ start }) => stripVTControlCharacters(`${start}`).split(/\r?\n/));
+
+/**
+ * Looks for the terminal's lines in a file, in another order or with some of them repeated.
+ * @param {Recording[]} terminals
+ * @param {Recording[]} files
+ * @returns {Verdict}
+ */
+function compareLines(terminals, files) {
+  const { output, errors } = itemAt(files, 0);
+  const isComparable = (/** @type {Recording} */ run) =>
+    run.end && isKept(run.output) && !isBinary(run.output) && endsAsUsual(run, files);
+  if (![...terminals, ...files].every(isComparable)) return { findings: [] };
+  // Where values vary between runs, lines are known by their forms.
+  const isSteady = !varies(files);
+  const keyOf = isSteady ? (/** @type {string} */ line) => line : formOf;
+  /** @param {Output} from @returns {string[]} Blank lines are layout, and are left out. */
+  const keysOf = (from) => linesOf(from).flatMap((line) => (line.trim() ? keyOf(line) : []));
+  const inFile = keysOf(output);
+  const counts = tally(inFile);
+  // The terminal gets stderr as well.
+  const messages = new Set(linesOf(errors).map(formOf));
+  const stdoutOf = (/** @type {Recording} */ run) =>
+    keysOf(run.output).filter((key) => counts.has(key) || !messages.has(formOf(key)));
+  const meant = stdoutOf(itemAt(terminals, 0));
+  const meantCounts = tally(meant);
+  const hasAll = [...meantCounts].every(([key, times]) => times <= (counts.get(key) ?? 0));
+  const at = inFile.findIndex((key, i) => key !== meant[i]);
+  if (at < 0 || !hasAll || meantCounts.size < counts.size) return { findings: [] };
+
+  const isSame = (/** @type {string[]} */ a, /** @type {string[]} */ b) =>
+    a.length === b.length && a.every((key, i) => key === b[i]);
+  const isAlways =
+    terminals.every((run) => isSame(stdoutOf(run), meant)) &&
+    files.every((run) => isSame(keysOf(run.output), inFile));
+  if (!isAlways) return { findings: [], notCompared: { kind: "order-varies" } };
+
+  const lines = linesOf(output).filter((line) => line.trim());
+  if (inFile.length === meant.length) {
+    const place = inFile.indexOf(itemAt(meant, at), at);
+    const text = itemAt(lines, place);
+    /** @type {Evidence} */
+    const evidence = { kind: "moved-line", text, isSteady, line: place + 1, onTerminal: at + 1 };
+    return { findings: [{ name: "out-of-order", evidence, cause: "overtaken" }] };
+  }
+  // More lines of one form are no repeats, unless they are copies.
+  const copies = tally(lines);
+  if (lines.length - copies.size < inFile.length - meant.length) return { findings: [] };
+  const place = inFile.findIndex((key) => counts.get(key) !== meantCounts.get(key));
+  const [text, key] = [itemAt(lines, place), itemAt(inFile, place)];
+  const [times = 0, onTerminal = 0] = [counts.get(key), meantCounts.get(key)];
+  /** @type {Evidence} */
+  const evidence = { kind: "doubled-line", text, isSteady, times, onTerminal };
+  return { findings: [{ name: "wrong-bytes", evidence, cause: "buffer-copied" }] };
+}
+
+/** @param {Run} terminal A run that did not end. @param {Recording[]} references @returns {NotCompared} */
+function whyStopped({ output: { bytes }, history }, references) {
+  if (bytes > enoughOf(profileOf(references)))
+    return { kind: "flooded-terminal", bytes, usual: itemAt(references, 0).output.bytes };
+  const { time, delivered } = itemAt(history, -1);
+  const before = history.findLast((moment) => moment.time <= time - NOTICEABLE);
+  return before && before.delivered < delivered
+    ? { kind: "slow-on-terminal", seconds: time }
+    : { kind: "stays-on-terminal" };
+}
+
+/**
+ * @param {Run} terminal
+ * @param {Baseline} baseline
+ * @param {{ burst: Run | undefined, again: Run[] }} others The same input into a file, and more runs on a terminal.
+ * @returns {Verdict}
+ */
+export function judgeTerminal(terminal, { references, expected }, { burst, again }) {
   const first = itemAt(references, 0);
   const held = heldOutput(terminal, references, burst);
   /** @type {Finding[]} */
   const findings = held ? [{ name: "held-output", evidence: held }] : [];
-  if (terminal.end?.status === 0 && references.every(({ end }) => end && end.status !== 0)) {
-    const evidence = `status 0 there, but into a file ${describeFailure(first)}`;
+  if (!first.end) return { findings };
+  if (!terminal.end) return { findings, notCompared: whyStopped(terminal, references) };
+  if (terminal.end.status === 0 && references.every(({ end }) => end && end.status !== 0))
     findings.push({
       name: "fails-in-pipe",
-      evidence,
+      evidence: { kind: "needs-terminal", end: first.end, said: lastWords(first) },
       cause: "needs-terminal",
       language: crashOf(first, [])?.language,
     });
-  }
-  if (terminal.end || !first.end) return { findings };
-  return { findings, notCompared: "it did not end there, as with a pager or a prompt" };
+  // --expect already says what a file must get.
+  if (expected) return { findings };
+  const lines = compareLines([terminal, ...again], [...references, ...(burst ? [burst] : [])]);
+  return { ...lines, findings: [...lines.findings, ...findings] };
 }
 
 /** @param {Recording} recording A run into an ordinary pipe. @returns {Finding[]} */
@@ -64,14 +138,8 @@ export function notesOnPipe({ output, leftNonBlocking }) {
   const text = output.start.toString("latin1", 0, 2 ** 20);
   // biome-ignore lint/suspicious/noControlCharactersInRegex: escape codes are what it looks for
   if (!text.includes("\0") && /\x1b\[[\d;?]{0,16}[A-HJKSTfhlm]/.test(text))
-    notes.push({
-      name: "terminal-codes",
-      evidence: "it sends colours or cursor moves into a pipe",
-    });
+    notes.push({ name: "terminal-codes", evidence: { kind: "escape-codes" } });
   if (leftNonBlocking)
-    notes.push({
-      name: "leaves-non-blocking",
-      evidence: "the pipe's next writer may fail with EAGAIN",
-    });
+    notes.push({ name: "leaves-non-blocking", evidence: { kind: "left-non-blocking" } });
   return notes;
 }

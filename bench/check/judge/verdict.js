@@ -1,5 +1,5 @@
 // Hands each experiment's recording to its judge. Nothing in this folder starts a process.
-import { describeFailure, endsAsUsual, newError } from "../../probe/symptoms.js";
+import { endsAsUsual, lastWords, newError } from "../../probe/symptoms.js";
 import { BURST, LATE_INPUT, LATE_PIPE } from "../plan.js";
 import { baselineOf } from "./baseline.js";
 import { judgeStderr, judgeStdout } from "./delivery.js";
@@ -9,8 +9,9 @@ import { heldAfterBurst, judgeInput, judgeSilentInput } from "./input.js";
 import { judgeMerged } from "./order.js";
 import { judgeTerminal, notesOnPipe } from "./terminal.js";
 
+/** @import { NotTested } from "../evidence.js" */
 /** @import { Finding, Verdict } from "../findings.js" */
-/** @import { Observed, Run } from "../observe/observe.js" */
+/** @import { Observed, Run } from "../observed.js" */
 /** @import { Experiment } from "../plan.js" */
 /** @import { Baseline } from "./baseline.js" */
 
@@ -27,22 +28,21 @@ const withNotes = (verdict, notes) => ({ ...verdict, findings: [...verdict.findi
 
 /** @type {Record<Experiment["reader"], Judge>} */
 const JUDGES = {
-  late(run, baseline, { route: { destination, watched } }, { runs, references, prompt }) {
+  late(run, baseline, { route: { destination, watched } }, observed) {
+    const { runs, references, prompt, isUnbufferedPython } = observed;
     if (watched === "stderr") return judgeStderr(run, baseline);
     if (watched === "both") {
       const apart = [prompt.stderr ?? references, runs[LATE_PIPE] ?? []].flat();
-      return judgeMerged(
-        run,
-        baseline,
-        apart.map(({ errors }) => errors),
-      );
+      const stderrs = apart.map(({ errors }) => errors);
+      return judgeMerged(run, baseline, stderrs);
     }
-    const nonBlocking =
-      destination === "non-blocking pipe" && !failsAlike(run, runs[LATE_PIPE], baseline);
-    return withNotes(
-      judgeStdout(run, baseline, { nonBlocking }),
-      destination === "pipe" ? notesOnPipe(run) : [],
-    );
+    if (destination !== "non-blocking pipe")
+      return withNotes(judgeStdout(run, baseline), destination === "pipe" ? notesOnPipe(run) : []);
+    const nonBlocking = !failsAlike(run, runs[LATE_PIPE], baseline);
+    const verdict = judgeStdout(run, baseline, { nonBlocking });
+    for (const finding of isUnbufferedPython ? verdict.findings : [])
+      if (finding.compared && finding.cause !== "would-block") finding.cause = "unbuffered-python";
+    return verdict;
   },
   leaves(run, baseline, { route: { destination, watched } }, { runs }) {
     if (watched === "stderr") return judgeLeavingStderr(run, baseline);
@@ -53,7 +53,7 @@ const JUDGES = {
   },
   input(run, baseline, { id, feed }, observed) {
     if (lostWithInputAtOnce(observed))
-      return { findings: [], notCompared: "the reference runs lost output themselves" };
+      return { findings: [], notCompared: { kind: "references-lost" } };
     const failsAnyway =
       !endsAsUsual(run, baseline.references) &&
       failsAlike(run, observed.runs[LATE_INPUT], baseline);
@@ -64,7 +64,8 @@ const JUDGES = {
     );
   },
   "no input": judgeSilentInput,
-  terminal: (run, baseline, _, { runs }) => judgeTerminal(run, baseline, runs[BURST]),
+  terminal: (run, baseline, _, { runs, terminalAgain = [] }) =>
+    judgeTerminal(run, baseline, { burst: runs[BURST], again: terminalAgain }),
   full: judgeFullDisk,
 };
 
@@ -75,37 +76,32 @@ const JUDGES = {
  * @returns {Verdict}
  */
 export function verdictOf(experiment, observed, run = observed.runs[experiment.id]) {
-  if (!run || run.spoilt)
-    return { findings: [], notTested: run?.spoilt ?? experiment.notTested ?? "not run" };
+  /** @param {NotTested} notTested */
+  const untested = (notTested) => ({ findings: [], notTested });
+  if (!run) return untested(experiment.notTested ?? { kind: "not-run" });
+  if (run.spoilt) return untested({ kind: "spoilt", message: run.spoilt });
   const { relapse } = observed;
   if (relapse && failsAlike(run, relapse, observed))
-    return {
-      findings: [],
-      notTested: `by then it failed into a file too, with ${describeFailure(relapse)}`,
-    };
-  const { findings, notCompared } = JUDGES[experiment.reader](
-    run,
-    baselineOf(experiment, observed),
-    experiment,
-    observed,
-  );
+    return untested({ kind: "relapsed", end: relapse.end, said: lastWords(relapse) });
+  const baseline = baselineOf(experiment, observed);
+  const { findings, notCompared } = JUDGES[experiment.reader](run, baseline, experiment, observed);
   const odd = run.wasAlone ? findings.find(({ compared }) => compared) : undefined;
   if (odd)
     return {
       findings: findings.filter((finding) => finding !== odd),
-      notCompared: `one run differed, but its repeats did not: ${odd.evidence}`,
+      notCompared: { kind: "not-repeated", evidence: odd.evidence },
     };
   return findings.length === 0 && notCompared ? { findings, notCompared } : { findings };
 }
 
-/** @param {Observed} observed @returns {string | undefined} The reason why no experiment can be done. */
-export function whyUntestable({ refusal, references }) {
+/** @param {Observed} observed @returns {NotTested | undefined} The reason why no experiment can be done. */
+export function whyUntestable({ lacks, references }) {
   const [first, second] = references;
-  if (!first) return refusal;
-  const spoilt = references.find((reference) => reference.spoilt)?.spoilt;
-  if (spoilt) return spoilt;
-  if (first.cap) return `into a file, it passed the ${first.cap} cap`;
+  if (!first) return lacks.bounds;
+  const message = references.find(({ spoilt }) => spoilt)?.spoilt;
+  if (message) return { kind: "spoilt", message };
+  if (first.cap) return { kind: "capped", cap: first.cap };
   if (second && first.output.bytes > 0 && (second.cap || second.output.bytes === 0))
-    return "it does not print its output again when it is run again";
+    return { kind: "prints-once" };
   return undefined;
 }

@@ -1,22 +1,50 @@
-// Turns an experiment of the plan into a run of the command.
-import { baselineOf, watchedProfile } from "../judge/baseline.js";
+// Turns an experiment of the plan, or a kind of undisturbed run, into a run of the command.
+import { recordReference } from "../../probe/reference.js";
+import { profileOf, watchedProfile } from "../profile.js";
 import { recordFed, recordSilentInput } from "./input.js";
 import { recordFullDisk, recordLateReader, recordLeavingReader } from "./readers.js";
 
-/** @import { Experiment } from "../plan.js" */
-/** @import { Observed, Run } from "./observe.js" */
-/** @import { Command } from "../../probe/reference.js" */
+/** @import { Command, Limits } from "../../probe/reference.js" */
+/** @import { Recording } from "../../probe/session.js" */
+/** @import { Run, Source } from "../observed.js" */
+/** @import { Experiment, Route } from "../plan.js" */
 
-/** @param {Command} command @param {Experiment} experiment @param {Observed} observed @returns {Promise<Run>} */
-export function recordExperiment(command, experiment, observed) {
+/** @type {Record<Source, Route & { roomy?: boolean }>} Where the output of each kind of undisturbed run goes. */
+export const ROUTES = {
+  file: { destination: "file" },
+  merged: { destination: "file", watched: "both" },
+  input: { destination: "file" },
+  pipe: { destination: "pipe", roomy: true },
+  socket: { destination: "socket" },
+  stderr: { destination: "pipe", watched: "stderr", roomy: true },
+  both: { destination: "pipe", watched: "both", roomy: true },
+};
+
+/**
+ * Makes a run that nothing holds up.
+ * @param {Command} command
+ * @param {Source} source
+ * @param {{ references: Recording[], limits: Limits }} scale
+ * @returns {Promise<Run>}
+ */
+export const recordUndisturbed = (command, source, { references, limits }) =>
+  source === "input"
+    ? recordFed(command, profileOf(references), ROUTES.input, { through: "pipe", pace: "at once" })
+    : recordReference(command, { ...limits, ...ROUTES[source] });
+
+/**
+ * @param {Command} command
+ * @param {Experiment} experiment
+ * @param {{ references: Recording[], stall?: number | undefined }} scale The runs that its waits are scaled from, and its shortest stall.
+ * @returns {Promise<Run>}
+ */
+export function recordExperiment(command, experiment, { references, stall = 0 }) {
   const { reader, route, feed, leastStall = 0 } = experiment;
-  const baseline = baselineOf(experiment, observed);
-  if (feed)
-    return recordFed(command, watchedProfile({ destination: "file" }, baseline), route, feed);
-  const profile = watchedProfile(route, baseline);
+  if (feed) return recordFed(command, profileOf(references), route, feed);
+  const profile = watchedProfile(route.watched, references);
   if (reader === "no input") return recordSilentInput(command, profile);
   if (reader === "full") return recordFullDisk(command, profile);
   if (reader === "leaves") return recordLeavingReader(command, profile, route);
-  const least = route.watched ? 0 : Math.max(leastStall, observed.stall ?? 0);
+  const least = route.watched ? 0 : Math.max(leastStall, stall);
   return recordLateReader(command, profile, { ...route, least });
 }

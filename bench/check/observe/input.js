@@ -6,12 +6,13 @@ import { itemAt } from "../../base/lists.js";
 import { Session } from "../../probe/session.js";
 import { withChannel } from "../../process/channels.js";
 import { libc } from "../../process/system/libc.js";
-import { enoughOf, isOverdue, patientReader } from "./readers.js";
+import { enoughOf } from "../profile.js";
+import { isOverdue, patientReader } from "./readers.js";
 
 /** @import { Channel } from "../../process/system/index.js" */
 /** @import { Feed, Route } from "../plan.js" */
 /** @import { Profile } from "../profile.js" */
-/** @import { Run } from "./observe.js" */
+/** @import { Run } from "../observed.js" */
 /** @import { Command } from "../../probe/reference.js" */
 
 /** This many small pieces are each read by themselves. More would only cost time. */

@@ -1,7 +1,7 @@
 // This file is preloaded into a JavaScript command, in a run of its own, to tell what cannot be seen
 // from outside. It reports on stderr, in lines of JSON. It is CommonJS so that Deno takes it from NODE_OPTIONS.
 
-/** @import { InsideReport } from "./cures.js" */
+/** @import { InsideReport } from "./inside.js" */
 
 const { Deno, Bun } = globalThis;
 const fs = process.getBuiltinModule("node:fs");
@@ -25,7 +25,10 @@ process.on("newListener", noteHandler);
 
 /** Deno's writes can come up short in a file too, so from outside an ignored count looks like less output. */
 function watchDeno() {
-  const { stdout, addSignalListener } = Deno;
+  const { stdout, addSignalListener, permissions } = Deno;
+  report({
+    mayNotRead: permissions.querySync({ name: "read", path: __filename }).state !== "granted",
+  });
   Deno.addSignalListener = (signal, listener) => {
     noteHandler(signal);
     addSignalListener(signal, listener);

@@ -1,89 +1,70 @@
 // Gets a module loaded before a JavaScript command, for the runs that try a cure or look inside.
-import { closeSync, openSync, readSync } from "node:fs";
 import { basename, join } from "node:path";
-import { itemAt } from "../../base/lists.js";
-import { shellLine } from "../../base/shell.js";
 import { ROOT } from "../../process/commands.js";
-import { onPath } from "../../process/programs.js";
+import { optionFor } from "../preloading.js";
+import { interpreterOf, pathOf } from "./program.js";
 
-/** @import { Kind } from "../../process/commands.js" */
 /** @import { Command } from "../../probe/reference.js" */
+/** @import { Kind } from "../../process/commands.js" */
+/** @import { Preload } from "../observed.js" */
 
-/** @param {string} path @returns {string} The file's #! line, if it has one. */
-function interpreterOf(path) {
-  try {
-    const fd = openSync(path, "r");
-    const start = Buffer.alloc(256);
-    readSync(fd, start);
-    closeSync(fd);
-    return /^#!.*/.exec(`${start}`)?.[0] ?? "";
-  } catch {
-    return "";
-  }
+/** Deno takes `--preload` after one of these, or before a script that is named without one. */
+const RUNS_A_SCRIPT = ["run", "eval"];
+
+/** @param {string[]} argv @returns {{ interpreter: string[], at: number } | undefined} The place for `--preload`, if the command is Deno running a script. */
+function placeOfFlag(argv) {
+  const shebang = interpreterOf(argv);
+  const from = shebang.findIndex((word) => basename(word) === "deno");
+  const interpreter = from < 0 ? [] : shebang.slice(from);
+  const [program = "", ...args] = [...interpreter, ...argv];
+  if (basename(program) !== "deno") return undefined;
+  const first = args.findIndex((word) => !word.startsWith("-"));
+  if (RUNS_A_SCRIPT.includes(`${args[first]}`)) return { interpreter, at: first + 2 };
+  // Any other plain word is a subcommand, such as `task`.
+  return /^[a-z]+$/.test(`${args[first]}`) ? undefined : { interpreter, at: 1 };
 }
 
-/** @param {string[]} argv */
-const fileOf = ([file = ""]) => (file.includes("/") ? file : (onPath(file)[0] ?? file));
-
-/** @param {string[]} argv @returns {string[] | undefined} The command written as a call of Deno, if it runs on Deno. */
-function asDenoCommand(argv) {
-  if (basename(itemAt(argv, 0)) === "deno") return argv;
-  const words = interpreterOf(fileOf(argv)).slice(2).trim().split(/\s+/);
-  const at = words.findIndex((word) => basename(word) === "deno");
-  return at < 0 ? undefined : [...words.slice(at), fileOf(argv), ...argv.slice(1)];
+/**
+ * A preload in the environment reaches through any launcher. Deno takes only CommonJS from there.
+ * @param {Pick<Command, "env">} command
+ * @param {Kind[]} kinds
+ * @param {{ esm: string, cjs: string }} module Its two entry files, from the project's root.
+ * @returns {Preload}
+ */
+export function throughEnvironment({ env = {} }, kinds, { esm, cjs }) {
+  const node = {
+    name: "NODE_OPTIONS",
+    flag: "--require",
+    file: kinds.includes("deno") ? cjs : esm,
+  };
+  const bun = { name: "BUN_OPTIONS", flag: "--preload", file: esm };
+  const wanted = new Set(kinds.map((kind) => (kind === "bun" ? bun : node)));
+  return { variables: [...wanted].map((one) => ({ ...one, isSet: Boolean(env[one.name]) })) };
 }
 
-/** @param {Pick<Command, "argv" | "env">} command @returns {boolean} True if it is Python, and its environment turns buffering off. */
-export const isUnbufferedPython = ({ argv, env }) =>
-  Boolean(env?.PYTHONUNBUFFERED) &&
-  /python/.test(basename(itemAt(argv, 0)) + interpreterOf(fileOf(argv)));
-
-/** @param {Pick<Command, "argv">} command */
-export const isDeno = ({ argv }) => asDenoCommand(argv) !== undefined;
+/**
+ * A flag is better where Deno takes one, because it needs no permission to read.
+ * @param {Pick<Command, "argv" | "env">} command
+ * @param {Kind[]} kinds
+ * @param {{ esm: string, cjs: string }} module
+ * @returns {Preload}
+ */
+export function preloadFor(command, kinds, module) {
+  const place = kinds.includes("deno") && placeOfFlag(command.argv);
+  if (!place) return throughEnvironment(command, kinds, module);
+  return { variables: [], deno: { ...place, file: module.esm } };
+}
 
 /** @param {string} word */
 const quoted = (word) => (/[\s"\\]/.test(word) ? JSON.stringify(word) : word);
 
-/**
- * A preload in the environment reaches through any launcher. Deno obeys NODE_OPTIONS only for
- * CommonJS, so a command that is Deno itself gets a flag instead.
- * @param {Command} command
- * @param {Kind[]} kinds
- * @param {{ esm: string, cjs: string }} module Its two entry files, from the project's root.
- * @returns {{ command: Command, words: string }} `words` is the same command, for a shell.
- */
-export function withPreload(command, kinds, module) {
-  const path = join(ROOT, module.esm);
-  const deno = kinds.includes("deno") && asDenoCommand(command.argv);
-  if (deno) {
-    const argv = deno.toSpliced(
-      ["run", "eval"].includes(`${deno[1]}`) ? 2 : 1,
-      0,
-      `--preload=${path}`,
-    );
-    return { command: { ...command, argv }, words: shellLine(argv) };
-  }
-  const { env = {} } = command;
-  const required = kinds.includes("deno") ? join(ROOT, module.cjs) : path;
-  const added = [
-    {
-      name: "NODE_OPTIONS",
-      flag: `--require ${quoted(required)}`,
-      suits: kinds.some((kind) => kind !== "bun"),
-    },
-    // Bun understands quotes only around the whole word.
-    { name: "BUN_OPTIONS", flag: quoted(`--preload=${path}`), suits: kinds.includes("bun") },
-  ].flatMap(({ name, flag, suits }) =>
-    suits ? { name, value: `${env[name] ?? ""} ${flag}`.trim() } : [],
-  );
-  return {
-    command: {
-      ...command,
-      env: { ...env, ...Object.fromEntries(added.map(({ name, value }) => [name, value])) },
-    },
-    words: [
-      ...added.map(({ name, value }) => `${name}=${shellLine([value])}`),
-      shellLine(command.argv),
-    ].join(" "),
-  };
+/** @param {Command} command @param {Preload} preload @returns {Command} */
+export function withPreload(command, { variables, deno }) {
+  const env = { ...command.env };
+  for (const { name, flag, file } of variables)
+    env[name] = `${env[name] ?? ""} ${optionFor(flag, join(ROOT, file), quoted)}`.trim();
+  if (!deno) return { ...command, env };
+  const { interpreter, at, file } = deno;
+  const words = [...interpreter, ...command.argv.with(0, pathOf(command.argv))];
+  return { ...command, argv: words.toSpliced(at, 0, `--preload=${join(ROOT, file)}`) };
 }

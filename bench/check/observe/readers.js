@@ -1,11 +1,10 @@
 // The readers that a command meets in a check: prompt, late and leaving. judge/ says what their recordings mean.
 
 import { itemAt } from "../../base/lists.js";
-import { KEPT_BYTES } from "../../probe/capture.js";
-import { allowanceFor, OUTPUT_CAP } from "../../probe/reference.js";
+import { allowanceFor } from "../../probe/reference.js";
 import { isBusy, recent } from "../../probe/samples.js";
 import { Session } from "../../probe/session.js";
-import { hasHadEnoughCpu, memoryLimit, PIPE_BYTES } from "../profile.js";
+import { enoughOf, hasHadEnoughCpu, memoryLimit, PIPE_BYTES } from "../profile.js";
 
 /** @import { Command } from "../../probe/reference.js" */
 /** @import { Route } from "../plan.js" */
@@ -97,10 +96,6 @@ export function patientReader(session, profile) {
       (await session.read(Infinity, () => session.delivered >= goal || gaveUp(), perStep))) &&
     !gaveUp();
 }
-
-/** @param {Profile} profile @returns {number} The number of bytes after which no more need to be read. */
-export const enoughOf = ({ ends, bytes }) =>
-  ends ? 2 * bytes + 2 ** 20 : Math.min(bytes, KEPT_BYTES);
 
 /**
  * This reader is late and then slow. It is slow again at the end, where a last write may be left queued.

@@ -4,7 +4,8 @@ import { closeSync, openSync } from "node:fs";
 import { allowanceFor } from "../../probe/reference.js";
 import { Session } from "../../probe/session.js";
 import { system } from "../../process/system/index.js";
-import { enoughOf, patientReader } from "./readers.js";
+import { enoughOf } from "../profile.js";
+import { patientReader } from "./readers.js";
 
 /** @import { Recording } from "../../probe/session.js" */
 /** @import { Route } from "../plan.js" */
@@ -17,8 +18,11 @@ const STOPPED = ["/bin/sh", "-c", 'kill -STOP $$; exec "$@"', "sh"];
 const SHORT_PAUSES = { count: 8, seconds: 0.1 };
 /** The command is watched without a break for at most this many milliseconds, so that Ctrl-C is still noticed. */
 const SLICE_MS = 25;
-/** A run that had printed everything before it could be stopped is tried again, for this many milliseconds. */
-const RETRY_MS = 700;
+/**
+ * A run that had printed everything before it could be stopped is tried again, within these limits.
+ * On a busy machine, most tries miss a command that prints for only a few milliseconds.
+ */
+const RETRIES = { most: 30, ms: 2500 };
 
 /** @param {Session} session @param {"SIGSTOP" | "SIGCONT"} name */
 function signal({ child }, name) {
@@ -59,8 +63,8 @@ async function runUntil(session, isDue, seconds) {
  * @returns {Promise<Recording>}
  */
 export async function recordSlowMotion(command, profile, { route, seconds, atInput }) {
-  const giveUpAt = performance.now() + RETRY_MS;
-  for (;;) {
+  const giveUpAt = performance.now() + RETRIES.ms;
+  for (let tries = 1; ; tries++) {
     const stdin = command.stdin === undefined ? undefined : openSync(command.stdin, "r");
     const hasRead = () => atInput && stdin !== undefined && Boolean(system.offsetOf(stdin));
     let missed = false;
@@ -72,7 +76,8 @@ export async function recordSlowMotion(command, profile, { route, seconds, atInp
         () => session.poll() > 0 || hasRead(),
         2 * allowanceFor(profile.startUp),
       );
-      missed = session.poll() >= profile.bytes && performance.now() < giveUpAt;
+      const mayRetry = tries < RETRIES.most && performance.now() < giveUpAt;
+      missed = session.poll() >= profile.bytes && mayRetry;
       if (!missed) await session.read(seconds);
       for (let i = 1; i <= SHORT_PAUSES.count && !missed && session.poll() < profile.bytes; i++) {
         const due = session.poll() + profile.bytes / SHORT_PAUSES.count;

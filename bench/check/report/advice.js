@@ -1,10 +1,11 @@
 // What to do about each finding. A cause is named only if the judge found evidence for it.
 import { code, paragraph } from "../../report/document.js";
 import { levelOf } from "../findings.js";
+import { FOLDER, SET_FOLDER } from "./preload-line.js";
 
 /** @import { Block } from "../../report/document.js" */
 /** @import { Cause, FindingName } from "../findings.js" */
-/** @import { CheckReport, Cure } from "../schema.js" */
+/** @import { CheckReport, SavedCure } from "../schema.js" */
 
 /** @typedef {CheckReport["experiments"][number]["findings"][number]} Described */
 
@@ -42,6 +43,12 @@ const BY_CAUSE = {
     "It prints this into a file too, so no reader is the cause. Either the program or the file given to --expect is wrong.",
   "line-separator":
     "It prints this into a file too, so no reader is the cause. The input holds U+2028 or U+2029, which readline can take for the end of a line.",
+  "connection-reset":
+    "A socket gives ConnectionResetError in place of SIGPIPE. Catch it, and exit quietly.",
+  overtaken:
+    "A terminal gets each line at once, but for a file or a pipe lines wait in a buffer, where other output can overtake them. Flush stdout before starting a child process, or before writing in another way.",
+  "buffer-copied":
+    "A terminal gets each line at once, but for a file or a pipe lines wait in a buffer. If the program forks, both processes then write those lines. Flush stdout before fork, or end the child with _exit.",
 };
 
 /** @type {Partial<Record<Cause, string>>} These causes call for other advice when it was the input that was unusual. */
@@ -85,10 +92,8 @@ const BY_NAME = {
 const NO_INPUT_YET = "A read found no input yet, and failed with EAGAIN.";
 const IN_INPUT =
   "Its output depends on how its input arrives. A read may end anywhere, even inside a line or a character, so keep all state across reads, and read until the end.";
-const IN_PYTHON = {
-  pipe: "Call signal.signal(signal.SIGPIPE, signal.SIG_DFL) at the start, and catch ConnectionResetError.",
-  socket: "A socket gives ConnectionResetError in place of SIGPIPE. Catch it, and exit quietly.",
-};
+const IN_PYTHON =
+  "Call signal.signal(signal.SIGPIPE, signal.SIG_DFL) at the start, and catch ConnectionResetError.";
 const MADE_NON_BLOCKING =
   'The pipe was a blocking one, so the program made it non-blocking. Touching process.stdin does that, and so does importing "node:process".';
 const USE_STDIN =
@@ -117,15 +122,13 @@ const COSTS = {
 };
 
 /** @param {Described} finding @param {CheckReport["kind"]} kind @returns {string} */
-function byHand({ name, cause: saved, language, reader, evidence }, kind) {
+export function byHand({ name, cause: saved, language, reader }, kind) {
   const cause = /** @type {Cause} */ (saved);
   const isInput = reader === "input" || cause === "input-at-once" || cause === "line-separator";
   if (!isInput)
     return (
       BY_CAUSE[cause] ??
-      (name === "crash-on-close" && language === "python"
-        ? IN_PYTHON[evidence.includes("ConnectionResetError") ? "socket" : "pipe"]
-        : BY_NAME[name])
+      (name === "crash-on-close" && language === "python" ? IN_PYTHON : BY_NAME[name])
     );
   const general = name === "cut-output" || name === "wrong-bytes" ? IN_INPUT : BY_NAME[name];
   return [
@@ -141,30 +144,34 @@ function byHand({ name, cause: saved, language, reader, evidence }, kind) {
     .join(" ");
 }
 
-/** @param {Cure} cure @returns {Block[]} */
-const describeCure = ({ line, costs = [], finishLine }) => [
-  paragraph(`Cured by yes-ports/register${line ? ", in this run:" : "."}`),
-  ...(line ? [code(line)] : []),
-  ...(costs.length > 0 ? [paragraph(costs.map((cost) => COSTS[cost]).join(" "))] : []),
-  ...(finishLine
-    ? [
-        paragraph("To have it finish its work instead, use register/finish, which was tried too:"),
-        code(finishLine),
-      ]
-    : []),
-];
+/** @param {SavedCure} cure @param {boolean} isLocal @returns {Block[]} */
+function describeCure({ line, costs = [], finishLine }, isLocal) {
+  /** @param {string} text */
+  const runnable = (text) => code(isLocal ? `${SET_FOLDER}; ${text}` : text);
+  const folder = isLocal ? "" : `, where $${FOLDER} is the folder of yes-ports`;
+  return [
+    paragraph(`Cured by yes-ports/register${line ? `, in this run${folder}:` : "."}`),
+    ...(line ? [runnable(line)] : []),
+    ...(costs.length > 0 ? [paragraph(costs.map((cost) => COSTS[cost]).join(" "))] : []),
+    ...(finishLine
+      ? [
+          paragraph(
+            "To have it finish its work instead, use register/finish, which was tried too:",
+          ),
+          runnable(finishLine),
+        ]
+      : []),
+  ];
+}
 
 /**
  * @param {Described} finding
  * @param {CheckReport["kind"]} kind
+ * @param {boolean} isLocal True if the advice is only for this user's terminal, and so may name a folder.
  * @returns {Block[]}
  */
-export function adviceFor(finding, kind) {
-  const { name, registerCures } = finding;
-  // The first release saved only whether the cure worked.
-  const cure = finding.cure ?? {
-    state: registerCures === undefined ? "not tried" : registerCures ? "cured" : "not cured",
-  };
+export function adviceFor(finding, kind, isLocal) {
+  const { name, cure } = finding;
   const { state, why } = cure;
   const advice = byHand(finding, kind);
   if (state === "not cured")
@@ -183,7 +190,7 @@ export function adviceFor(finding, kind) {
   const inStreams =
     name === "cut-output" && finding.cause !== "ended-unread" ? undefined : IN_STREAMS[name];
   return [
-    ...describeCure(cure),
+    ...describeCure(cure, isLocal),
     paragraph(
       inStreams
         ? `Or by hand, if it writes through process.stdout: ${inStreams}.`

@@ -6,12 +6,12 @@ import { fit } from "../../base/text.js";
 import { code, heading, list, paragraph, table, warning } from "../../report/document.js";
 import { frame, identity, whyNoFigure } from "../../report/frame.js";
 import { FINDINGS, levelOf } from "../findings.js";
-import { adviceFor } from "./advice.js";
+import { adviceFor, byHand } from "./advice.js";
 
 /** @import { Case } from "../../measure/case.js" */
 /** @import { Block } from "../../report/document.js" */
 /** @import { Results } from "../../results/schema.js" */
-/** @import { Check, CheckReport } from "../schema.js" */
+/** @import { Check } from "../schema.js" */
 
 export const PIPED_IN = "Its input was piped in. Pipe the same into the commands below.";
 
@@ -85,19 +85,21 @@ function answerOf(result) {
 const ONLY_NON_BLOCKING =
   "Only a non-blocking pipe showed this. When such a pipe is full, a write takes part of its bytes or fails with EAGAIN, and must be tried again.";
 
-/** @param {Check} result @returns {Block[]} Its findings in words, the gravest first. */
-function describeFindings(result) {
+/** @param {Check} result @param {boolean} [isLocal] As for `adviceFor`. @returns {Block[]} Its findings in words, the gravest first. */
+function describeFindings(result, isLocal = false) {
   const kind = result.samples[0]?.kind;
   return findingsOf(result).flatMap(({ name, level, counts, seen, first }) => {
     if (!counts && level === "note") return paragraph(`Note ${name}: ${first.evidence}.`);
-    // Most C programs have the first warning, so a warning that does not count is kept short.
+    // Most C programs have the first warning, so a warning that does not count is kept short. Only
+    // one that every file and pipe would show comes with its advice.
     if (!counts)
       return [
         paragraph(fit(`Warning ${name}: ${first.evidence}`, 150)),
         ...(first.reproduce ? [code(`To see it: ${first.reproduce}`)] : []),
+        ...(isLocal && first.reader === "terminal" ? [paragraph(byHand(first, kind))] : []),
       ];
     const untried = seen
-      .flatMap(({ cure, title }) => (cure?.state === "not tried" ? title : []))
+      .flatMap(({ cure, title }) => (cure.state === "not tried" ? title : []))
       .join(", or with ");
     return [
       heading(level === "fault" ? name : `${name} (${level})`),
@@ -111,8 +113,8 @@ function describeFindings(result) {
         ? [paragraph(ONLY_NON_BLOCKING)]
         : []),
       ...(first.reproduce ? [paragraph("To see it:"), code(first.reproduce)] : []),
-      ...adviceFor(first, kind),
-      ...(first.registerCures && untried
+      ...adviceFor(first, kind, isLocal),
+      ...(first.cure.state === "cured" && untried
         ? [paragraph(`register was not tried with ${untried}.`)]
         : []),
     ];
@@ -147,7 +149,7 @@ const outcomeIn = ({ findings, notTested, notCompared }, between) =>
   (notTested ? "not tested" : notCompared ? "not compared" : "passed");
 
 /** @param {Check} result @returns {Block[]} */
-export function describeCheck(result) {
+function describeCheck(result) {
   const { reference, kind } = result.samples[0] ?? {};
   if (!reference) return [];
   const { bytes, seconds, peakBytes, varies, end } = reference;
@@ -161,7 +163,7 @@ export function describeCheck(result) {
     ...describeFindings(result),
     ...findingsOf(result)
       .filter(({ counts }) => !counts)
-      .flatMap(({ name, first }) => [heading(`To mend ${name}`), ...adviceFor(first, kind)]),
+      .flatMap(({ name, first }) => [heading(`To mend ${name}`), ...adviceFor(first, kind, false)]),
     heading("Experiments"),
     paragraph(
       `Into a file it printed ${plural(bytes, "byte")} on stdout in ${figure(seconds)} s, used ${size(peakBytes)}, and ${end ? `ended with ${end}` : "was stopped"}. Its output ${varies ? "varies between runs" : "is the same each time"}.`,
@@ -172,7 +174,7 @@ export function describeCheck(result) {
 }
 
 /** @param {Check} result @returns One row of the exports for each experiment. */
-export function recordsOf(result) {
+function recordsOf(result) {
   const experiments = experimentsOf(result);
   if (experiments.length === 0)
     return [{ ...identity(result), verdict: "not tested", detail: result.samples[0]?.notTested }];
@@ -194,14 +196,6 @@ export const presentCheck = (result) => ({
   lastLine: conclude(result).line,
 });
 
-/** @param {CheckReport} report @returns Its findings in words, or the reason why nothing was tested. */
-export const explain = ({ notTested, experiments }) => ({
-  notTested,
-  findings: experiments.flatMap(({ id, title, findings }) =>
-    findings.map(({ name, evidence, reproduce }) => ({ id, title, name, evidence, reproduce })),
-  ),
-});
-
 /** @param {Results<Check>} run */
 export function present(run) {
   const { cases } = run;
@@ -211,7 +205,7 @@ export function present(run) {
     records: cases.flatMap(recordsOf),
     blocks: cases.flatMap(describeCheck),
   });
-  const findings = cases.flatMap(describeFindings);
+  const findings = cases.flatMap((result) => describeFindings(result, true));
   const hasFaults = cases.some((result) => conclude(result).status === 1);
   const showsLines = findings.some(({ kind }) => kind === "code");
   const notes = run.notes.flatMap((note) =>

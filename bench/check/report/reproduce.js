@@ -6,14 +6,13 @@ import { timePast } from "../../probe/samples.js";
 import { PAGE } from "../../probe/session.js";
 
 /** @import { Finding } from "../findings.js" */
-/** @import { Run } from "../observe/observe.js" */
+/** @import { Run } from "../observed.js" */
 /** @import { Experiment } from "../plan.js" */
 
 /**
  * @typedef {object} Shown
  * @property {string} words The command as it was typed.
  * @property {string} input The redirection of its input. It is empty if the input is piped in.
- * @property {boolean} [isUnbufferedPython] True if the command is Python, with PYTHONUNBUFFERED set.
  * @property {string | undefined} [expected] The file that --expect names, quoted for a shell.
  */
 /** @typedef {{ shown: Shown, experiment: Experiment, run: Run, finding: Finding }} Scene */
@@ -119,7 +118,7 @@ function feed(scene) {
 function measured(scene, pipeline) {
   const { shown, experiment, run, finding } = scene;
   const { watched } = experiment.route;
-  if (finding.onStderr && watched !== "stderr") {
+  if (finding.onStderr && finding.compared && watched !== "stderr") {
     const words = `sh -c 'exec "$@" 2>"$0"' "$f" ${shown.words}`;
     const usual = `${words}${shown.input} >/dev/null; wc -l <"$f"`;
     return `${SCRATCH} ${usual}; ${pipeline({ ...scene, shown: { ...shown, words } })} >/dev/null; wc -l <"$f"; rm "$f"`;
@@ -159,8 +158,9 @@ function withLateReader(scene) {
       return `${command} | cat -v | grep '\\^\\[' | head -3`;
     case "out-of-order": {
       const intoFile = `${SCRATCH} ${command} >"$f" 2>&1;`;
-      if (!finding.moved) return `${intoFile} ${readLate(scene)} | cmp - "$f"; rm "$f"`;
-      const lineNumbers = `grep -anF -e ${shellLine([finding.moved])} | cut -d: -f1 | paste -s -`;
+      if (finding.evidence.kind !== "moved-message")
+        return `${intoFile} ${readLate(scene)} | cmp - "$f"; rm "$f"`;
+      const lineNumbers = `grep -anF -e ${shellLine([finding.evidence.words])} | cut -d: -f1 | paste -s -`;
       return `${intoFile} <"$f" ${lineNumbers}; ${readLate(scene)} | ${lineNumbers}; rm "$f"`;
     }
     case "busy-wait":
@@ -202,6 +202,19 @@ function withHeldOutput({ shown: { words, input }, run }) {
   return `${SCRATCH} { cat; sleep ${limit}; ${count("while the input is open")}; }${input} | ${words} >"$f"; ${count("in the end")}; rm "$f"`;
 }
 
+/** @param {Scene} scene A shell cannot open a terminal, so this shows what a pipe gets in its place. */
+function withoutTerminal(scene) {
+  const {
+    shown,
+    finding: { evidence },
+  } = scene;
+  const piped = told(scene, bounded(scene) + shown.input);
+  if (evidence.kind !== "moved-line" && evidence.kind !== "doubled-line") return `${piped} | cat`;
+  return evidence.isSteady
+    ? `${piped} | grep -anxF -e ${shellLine([evidence.text])} | head`
+    : undefined;
+}
+
 /** @type {Record<Experiment["reader"], (scene: Scene) => string | undefined>} */
 const LINES = {
   late: withLateReader,
@@ -209,7 +222,7 @@ const LINES = {
   input: (scene) => measured(scene, feed),
   "no input": ({ shown, run }) =>
     `{ sleep ${limitOf(run)}; echo "stdin closes now" >&2; } | ${withStatus(`${shown.words} >/dev/null`)}`,
-  terminal: (scene) => `${told(scene, bounded(scene) + scene.shown.input)} | cat`,
+  terminal: withoutTerminal,
   full: (scene) =>
     withStatus(
       `${bounded(scene)}${scene.shown.input} >/dev/full`,

@@ -3,8 +3,7 @@ import { availableParallelism } from "node:os";
 import { basename, resolve } from "node:path";
 import { BadInput } from "../../base/errors.js";
 import { size } from "../../base/numbers.js";
-import { shellLine } from "../../base/shell.js";
-import { announce, judge, observe, TIMEOUT } from "../../check/index.js";
+import { announce, checkCommand } from "../../check/index.js";
 import { trial } from "../../measure/rounds.js";
 import { Session, WRITE_COUNTER } from "../../probe/session.js";
 import { USER_ENV } from "../../process/child.js";
@@ -155,10 +154,7 @@ function checkOnEach(runtimes, file, stall) {
   announce("The script, which gets all permissions,");
   return runtimes.map((runtime) => {
     const argv = authorCommand(runtime, resolve(file));
-    const shown = {
-      words: shellLine([basename(runtime.path), ...argv.slice(1)]),
-      input: " </dev/null",
-    };
+    const typed = authorCommand(runtime, file).with(0, basename(runtime.path));
     const { name, missing } = runtime;
     const group = basename(file);
     return trial(
@@ -171,10 +167,7 @@ function checkOnEach(runtimes, file, stall) {
         facts: { strict: false, ignored: [] },
         missing,
       },
-      {
-        sample: async () =>
-          judge(await observe({ argv, env: USER_ENV }, { timeout: TIMEOUT, stall }), shown),
-      },
+      { sample: () => checkCommand({ argv, env: USER_ENV }, { typed, stall }) },
     );
   });
 }

@@ -1,5 +1,5 @@
 import { groupBy } from "../../base/lists.js";
-import { conclude, describeCheck, isCheck, recordsOf } from "../../check/index.js";
+import { isCheck, presentCheck } from "../../check/index.js";
 import { code, heading, list, paragraph, table, warning } from "../../report/document.js";
 import { frame, identity, warningsOf, whyNoFigure } from "../../report/frame.js";
 import { drawPage } from "./page/page.js";
@@ -109,7 +109,9 @@ export const isProbed = (result) => !isCheck(result);
 
 /** @param {Results<Probed | Check>} run */
 export function present(run) {
-  const checks = run.cases.filter((result) => isCheck(result));
+  const checks = run.cases
+    .filter((result) => isCheck(result))
+    .map((result) => ({ runtime: result.runtime, ...presentCheck(result) }));
   const cases = run.cases.filter((result) => isProbed(result));
   const seen = new Set(cases.flatMap(({ samples }) => samples.map(({ verdict }) => verdict)));
   const meanings = [...seen].flatMap((verdict) =>
@@ -122,7 +124,7 @@ export function present(run) {
       page: async (title) => drawPage(title, { ...run, cases }, scenesOf(cases)),
     }),
     records: [
-      ...checks.flatMap(recordsOf),
+      ...checks.flatMap(({ records }) => records),
       ...cases.map((result) => ({
         ...identity(result),
         verdict: result.samples[0]?.verdict,
@@ -134,10 +136,10 @@ export function present(run) {
         matrix(destination, members),
       ),
       ...(meanings.length > 0 ? [list(meanings)] : []),
-      ...checks.flatMap((result) => [
-        heading(`On ${result.runtime}`),
-        ...describeCheck(result),
-        code(conclude(result).line),
+      ...checks.flatMap(({ runtime, blocks, lastLine }) => [
+        heading(`On ${runtime}`),
+        ...blocks,
+        code(lastLine),
       ]),
     ],
   });

@@ -1,10 +1,12 @@
 // These functions turn the recordings of a student's program into a list of its problems. They start
 // no process, and their messages never give away the cure.
 import { basename } from "node:path";
+import { describeDifference } from "../../base/bytes.js";
 import { errorLine } from "../../base/errors.js";
 import { groupBy, itemAt } from "../../base/lists.js";
 import { count, size } from "../../base/numbers.js";
-import { compareExactly, durationOf } from "../../check/index.js";
+import { agree } from "../../probe/capture.js";
+import { durationOf } from "../../probe/samples.js";
 import { describeEnd, endsAsUsual } from "../../probe/symptoms.js";
 import { hasBacklog, howItPauses } from "../backpressure/verdicts.js";
 import { FAILINGS } from "./exercises.js";
@@ -60,13 +62,13 @@ function lineOfError(file, { errors }) {
 }
 
 /** @param {Output} right @param {Output} got @returns {string} A sentence about how they differ. */
-function describeDifference(right, got) {
-  const damage = compareExactly(right, got, { whole: true, gotAll: true });
-  const how =
-    damage?.name === "wrong-bytes"
-      ? damage.evidence
-      : `it printed ${count(got.bytes)} bytes, and should print ${count(right.bytes)}`;
-  return `The program did not print what the exercise prints: ${how}.`;
+function describeWrongOutput(right, got) {
+  const lengths = `it printed ${count(got.bytes)} bytes, and should print ${count(right.bytes)}`;
+  const place = `they differ at ${describeDifference(right.start, got.start, 0)}`;
+  const how = [got.bytes !== right.bytes ? lengths : [], agree(right, got) ? [] : place].flat();
+  // Only the start of a long output is kept, so a later difference has no known place.
+  const known = how.join("; ") || `they differ after byte ${count(right.start.length)}`;
+  return `The program did not print what the exercise prints: ${known}.`;
 }
 
 /**
@@ -98,7 +100,7 @@ function gradeResult({ exercise, file, model }, run, setting) {
   const wrongBytes =
     output.hash === model.output.hash
       ? []
-      : problem("bytes", describeDifference(model.output, output));
+      : problem("bytes", describeWrongOutput(model.output, output));
   if (endsAsUsual(run, [model])) return wrongBytes;
 
   const said = messageOf(run);

@@ -2,7 +2,8 @@
 import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { shellLine } from "../../base/shell.js";
-import { judge, observe, recordReference, TIMEOUT } from "../../check/index.js";
+import { checkCommand } from "../../check/index.js";
+import { recordReference, TIMEOUT } from "../../probe/reference.js";
 import { Session, WRITE_COUNTER } from "../../probe/session.js";
 import { NEUTRAL_ENV } from "../../process/child.js";
 import { authorCommand, ROOT, scriptCommand } from "../../process/commands.js";
@@ -50,7 +51,7 @@ const commandFor = (runtime, file, how) => ({
  */
 function typedCommand(runtime, file) {
   const program = onPath(runtime.kind).length > 0 ? runtime.kind : relative(".", runtime.path);
-  return shellLine(authorCommand(runtime, file).with(0, program));
+  return authorCommand(runtime, file).with(0, program);
 }
 
 /** @param {Runtime} runtime @param {string} file */
@@ -59,9 +60,9 @@ const recordIntoFile = (runtime, file) =>
 
 /** @param {Attempt} attempt @param {Runtime} runtime @returns {Promise<Problem[]>} */
 async function tryCheck(attempt, runtime) {
-  const settings = { timeout: TIMEOUT, expected: attempt.model.output, cures: false };
-  const observed = await observe(commandFor(runtime, attempt.file), settings);
-  return gradeCheck(attempt, judge(observed, { words: attempt.command, input: " </dev/null" }));
+  const { file, model } = attempt;
+  const settings = { typed: typedCommand(runtime, file), expected: model.output, cures: false };
+  return gradeCheck(attempt, await checkCommand(commandFor(runtime, file), settings));
 }
 
 /** @param {Attempt} attempt @param {Runtime} runtime @returns {Promise<Problem[]>} */
@@ -117,7 +118,7 @@ export async function tryAttempt(exercise, file, runtime) {
   if (!model.end || model.output.bytes === 0)
     refuseFor(`the solution does not run on ${runtime.kind} ${runtime.version}`);
 
-  const command = typedCommand(runtime, file);
+  const command = shellLine(typedCommand(runtime, file));
   const attempt = { exercise, file, kind: runtime.kind, command, model };
   for (const stage of [tryFile, tryCheck, tryFailedWrites, tryVeryLateReader]) {
     const problems = await stage(attempt, runtime);

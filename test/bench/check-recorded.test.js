@@ -1,15 +1,15 @@
 // Verdicts on recordings of real runs.
 import t from "tap";
 import { levelOf } from "../../bench/check/findings.js";
-import { judge } from "../../bench/check/index.js";
+import { MARKS } from "../../bench/check/judge/marks.js";
 import { verdictOf } from "../../bench/check/judge/verdict.js";
+import { planFor } from "../../bench/check/plan.js";
 import { present } from "../../bench/check/report/present.js";
 import { toTerminal } from "../../bench/report/terminal.js";
 import { assertKnown, KNOWN } from "../support/known-programs.js";
 import { seeded } from "../support/lines.js";
-import { openRecording, outputOf, versionOf } from "../support/recordings.js";
-
-const SHOWN = { words: "COMMAND", input: "" };
+import { ROOT } from "../support/project.js";
+import { openRecording, outputOf, reportOf, versionOf } from "../support/recordings.js";
 
 t.test("each known program gets its true findings", async (t) => {
   for (const program of KNOWN) {
@@ -17,9 +17,15 @@ t.test("each known program gets its true findings", async (t) => {
     t.equal(
       version,
       versionOf(program),
-      `${program.name} and the code that ran it are as recorded; if not, npm run test:record`,
+      `${program.name} is as recorded; if not, npm run test:record -- '${program.name}'`,
     );
-    assertKnown(t, program, judge(observed, SHOWN));
+    const planned = observed.plan.length > 0 ? planFor(observed) : [];
+    t.strictSame(
+      planned.filter(({ reader }) => !observed.plan.some((old) => old.reader === reader)),
+      [],
+      "its recording has every kind of experiment that is planned today",
+    );
+    assertKnown(t, program, reportOf(observed));
   }
 });
 
@@ -91,8 +97,8 @@ t.test(
   },
 );
 
-function reportOn(name, facts) {
-  const samples = [{ round: 0, ...judge(open(name), SHOWN) }];
+function reportOn(name, facts, full = false) {
+  const samples = [{ round: 0, ...reportOf(open(name)) }];
   const result = {
     name,
     command: name,
@@ -110,7 +116,7 @@ function reportOn(name, facts) {
     started: 0,
     cases: [result],
   };
-  return toTerminal(present(run), { colour: false }).trimEnd();
+  return toTerminal(present(run), { colour: false, full }).trimEnd();
 }
 
 t.test("the report", async (t) => {
@@ -130,13 +136,13 @@ t.test("the report", async (t) => {
   );
   t.match(
     reportOn("cases/deno-script.ts on itself"),
-    /Cured by.*\ndeno run --preload=\S+register.js .*141.*register\/finish/s,
+    /Cured by.*\nYES_PORTS=.+; deno run --preload="\$YES_PORTS\S+register.js" .*141.*register\/finish/s,
   );
   t.match(reportOn("cases/fsync.mjs on node"), "Not cured by yes-ports/register");
   t.match(reportOn("cases/slow-stdin.mjs on node"), "Cure (not tried)");
   t.match(reportOn("cases/daemon-holds-pipe.mjs on node"), "Cure (not tried): Give a helper");
-  const { experiments } = judge(open("cases/short-write-ignored.mjs on node"), {
-    ...SHOWN,
+  const { experiments } = reportOf({
+    ...open("cases/short-write-ignored.mjs on node"),
     isUnbufferedPython: true,
   });
   t.strictSame(
@@ -166,7 +172,10 @@ t.test("advice follows the evidence", async (t) => {
     ["optional-input.cjs on node", /only when a flag/, /Flush/],
     ["spins-on-eagain.pl on perl", /Only a non-blocking pipe showed this/, /reader of a socket/],
     ["json-then-exit.mjs on node", /reader of a non-blocking pipe/, /Only a non-blocking/],
-    ["drops-when-slow.pl on perl", /do not show the cause/, /cmp/],
+    ["child-first.py on python", /Flush stdout before starting a child/, /stderr/],
+    ["fork-twice.py on python", /Flush stdout before fork/, /do not show/],
+    ["drops-alike-lines.pl on perl", /A run of bytes is missing/, /last write|last one/],
+    ["drops-when-slow.pl on perl", /A run of bytes is missing/, /cmp/],
     [
       "file-or-pipe.py on python",
       /With a pipe as its stdout, it prints something else/,
@@ -183,14 +192,13 @@ t.test("advice follows the evidence", async (t) => {
 
 t.test("a cure is no cure unless the command still works, and its costs are told", async (t) => {
   const observed = open("cases/json-then-exit.mjs on node");
-  const cureWith = (change) =>
-    judge({ ...observed, trials: { ...observed.trials, ...change } }, SHOWN).experiments[0]
-      .findings[0].cure;
-  const { register } = observed.trials.tried;
+  const cureWith = (change) => reportOf({ ...observed, ...change }).experiments[0].findings[0].cure;
+  const { inside, trials } = observed;
+  const { register } = trials;
   t.match(cureWith({}), { state: "cured", line: /^NODE_OPTIONS=.*register.js/ });
   const hung = open("cases/drain-never-comes.mjs on node");
   const runs = { ...hung.runs, "full-disk": { ...hung.runs["full-disk"], end: undefined } };
-  const rows = judge({ ...hung, runs }, SHOWN).experiments.filter(
+  const rows = reportOf({ ...hung, runs }).experiments.filter(
     ({ findings }) => findings[0]?.name === "hangs",
   );
   t.strictSame(
@@ -198,15 +206,50 @@ t.test("a cure is no cure unless the command still works, and its costs are told
     ["cured", "not tried"],
     "a cure for a late reader says nothing of a full disk",
   );
-  t.match(cureWith({ handles: ["SIGTERM"] }).costs.join(), "blocks-signals");
+  t.match(cureWith({ inside: { ...inside, handles: ["SIGTERM"] } }).costs.join(), "blocks-signals");
   t.match(
     cureWith({
-      tried: { register: { ...register, file: { ...register.file, output: outputOf("") } } },
+      trials: { register: { ...register, file: { ...register.file, output: outputOf("") } } },
     }),
     { state: "not cured" },
   );
-  t.match(cureWith({ kinds: [], isDeno: true, tried: {} }), {
+  t.match(cureWith({ inside: { ...inside, kinds: ["deno"], mayNotRead: true }, trials: {} }), {
     state: "not tried",
-    why: /deno run/,
+    why: /--allow-read/,
   });
+});
+
+t.test("only the user's own terminal is told this project's folder", async (t) => {
+  const name = "cases/json-then-exit.mjs on node";
+  const folder = ROOT.slice(0, -1);
+  t.notMatch(JSON.stringify(reportOf(open(name))), folder);
+  t.notMatch(reportOn(name, {}, true), folder);
+  t.match(reportOn(name), folder);
+});
+
+/** For each mark of damage, a program whose fault is missed without it. */
+const NEEDED_BY = {
+  endsInMidLine: "matches-then-exit.mjs on node",
+  brokenCharacter: "splits-with-clock.mjs on node",
+  wrongLength: "tokens-then-exit.mjs on node",
+  repeatedLine: "resends-when-slow.pl on perl",
+  missingEnd: "total-then-exit.mjs on node",
+  fewerLines: "drops-alike-lines.pl on perl",
+  onlyLoses: "drops-when-slow.pl on perl",
+  changedValue: "counts-per-read.pl on perl",
+};
+
+t.test("every mark of damage is needed by a recorded program", async (t) => {
+  t.strictSame(Object.keys(NEEDED_BY), Object.keys(MARKS));
+  const showsDamage = (observed) =>
+    reportOf(observed).experiments.some(({ findings }) =>
+      findings.some(({ name }) => name === "cut-output" || name === "wrong-bytes"),
+    );
+  for (const [mark, name] of Object.entries(NEEDED_BY)) {
+    const observed = open(`cases/${name}`);
+    t.ok(showsDamage(observed), `${name} shows damage`);
+    const { restore } = t.capture(MARKS, mark, () => undefined);
+    t.notOk(showsDamage(observed), `it is missed without ${mark}`);
+    restore();
+  }
 });

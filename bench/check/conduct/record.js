@@ -6,49 +6,18 @@ import { system } from "../../process/system/index.js";
 import { libc, whyNoLibc } from "../../process/system/libc.js";
 import { baselineOn } from "../judge/baseline.js";
 import { whyUntestable } from "../judge/verdict.js";
+import { lookInside } from "../observe/inside.js";
+import { runsOn } from "../observe/program.js";
 import { planFor } from "../plan.js";
-import { recordUndisturbed, runControls } from "./controls.js";
+import { runExperiment, runUndisturbed } from "./check.js";
+import { runControls } from "./controls.js";
 import { tryCures } from "./cures.js";
-import { recordExperiment } from "./experiment.js";
 
 /** @import { Output } from "../../probe/capture.js" */
-/** @import { Recording } from "../../probe/session.js" */
-/** @import { Descriptor } from "../judge/baseline.js" */
-/** @import { Experiment } from "../plan.js" */
-/** @import { Check, Source } from "./controls.js" */
-/** @import { Trials } from "./cures.js" */
 /** @import { Command } from "../../probe/reference.js" */
-
-/**
- * What some kinds of run add to their recording.
- * @typedef {object} Extras
- * @property {number} [answered] The bytes that the command had printed while its stdin was still open.
- * @property {boolean} [tookInput] False if it read none of its input.
- * @property {number} [closedAt] When its silent stdin was closed, if it had not ended by then.
- * @property {boolean} [wasAlone] True if this run seemed damaged, but no repeat of its experiment did.
- * @property {string} [pausedFor] The stream whose experiment this run in slow motion is a control for.
- */
-/** @typedef {Recording & Extras} Run */
-
-/**
- * Everything that a report may depend on.
- * @typedef {object} Observed
- * @property {number} timeout
- * @property {Output | undefined} [expected] What --expect says that stdout must be.
- * @property {number | undefined} [stall] The shortest stall, in seconds.
- * @property {boolean} hasInput
- * @property {boolean} [hasLineSeparators] True if the input holds U+2028 or U+2029. It is looked for only under --expect.
- * @property {Record<"terminal" | "fullDisk", string | undefined>} lacks The reasons why this system cannot give these.
- * @property {string} [refusal] The reason why nothing was run.
- * @property {Recording[]} references The runs into a file.
- * @property {Recording[]} merged The runs into a file under `2>&1`.
- * @property {Experiment[]} plan
- * @property {Record<string, Run>} runs The run of each experiment, by its id.
- * @property {Partial<Record<Descriptor, Run[]>>} prompt The controls with a prompt reader or writer.
- * @property {Partial<Record<Source, Run[]>>} slowMotion The controls that were paused.
- * @property {Recording} [relapse] A later run into a file, which failed although the first did not.
- * @property {Trials} [trials]
- */
+/** @import { Observed } from "../observed.js" */
+/** @import { Experiment } from "../plan.js" */
+/** @import { Check } from "./check.js" */
 
 /** A reference run may use this much memory, which is more than a command should need and less than a laptop has. */
 const REFERENCE_MEMORY = 4 * 2 ** 30;
@@ -62,14 +31,24 @@ async function hasLineSeparators(path) {
   return false;
 }
 
+/** @returns {Observed["lacks"]} */
+function whatIsLacking() {
+  const unbounded = system.whyNoProcesses();
+  return {
+    ...(unbounded && { bounds: { kind: "unbounded", message: unbounded } }),
+    ...(!libc && { terminal: { kind: "no-terminal", message: whyNoLibc } }),
+    ...(!existsSync("/dev/full") && { fullDisk: { kind: "no-full-disk" } }),
+  };
+}
+
 /** @param {Check} check @param {(experiment: Experiment) => boolean} isChosen */
 async function runExperiments(check, isChosen) {
-  const { command, observed } = check;
+  const { observed } = check;
   const experiments = observed.plan.filter(
     (experiment) => !experiment.notTested && isChosen(experiment),
   );
   for (const experiment of experiments)
-    observed.runs[experiment.id] ??= await recordExperiment(command, experiment, observed);
+    observed.runs[experiment.id] ??= await runExperiment(check, experiment);
   await runControls(check, experiments);
 }
 
@@ -99,22 +78,18 @@ async function runPlan(check) {
  * @param {number} settings.timeout The seconds that a reference run may take.
  * @param {Output | undefined} [settings.expected]
  * @param {number | undefined} [settings.stall] The shortest stall, in seconds.
- * @param {boolean} [settings.cures] False if no cure is to be tried.
+ * @param {boolean} [settings.cures] False if no module is to be loaded into the command.
  * @returns {Promise<Observed>}
  */
-export async function observe(given, { timeout, expected, stall, cures = true }) {
-  const lacks = {
-    terminal: libc ? undefined : `no terminal can be opened: ${whyNoLibc}`,
-    fullDisk: existsSync("/dev/full") ? undefined : "this system has no /dev/full",
-  };
-  const hasInput = given.stdin !== undefined;
+export async function record(given, { timeout, expected, stall, cures = true }) {
   /** @type {Observed} */
   const observed = {
     timeout,
     expected,
     stall,
-    lacks,
-    hasInput,
+    lacks: whatIsLacking(),
+    hasInput: given.stdin !== undefined,
+    isUnbufferedPython: Boolean(given.env?.PYTHONUNBUFFERED) && runsOn(given.argv, /^python/),
     references: [],
     merged: [],
     plan: [],
@@ -122,8 +97,7 @@ export async function observe(given, { timeout, expected, stall, cures = true })
     prompt: {},
     slowMotion: {},
   };
-  const unbounded = system.whyNoProcesses();
-  if (unbounded) return { ...observed, refusal: `its memory cannot be bounded: ${unbounded}` };
+  if (observed.lacks.bounds) return observed;
   if (expected && given.stdin) observed.hasLineSeparators = await hasLineSeparators(given.stdin);
 
   const first = await recordReference(
@@ -141,12 +115,14 @@ export async function observe(given, { timeout, expected, stall, cures = true })
     ? { seconds: 3 * timeout }
     : { seconds: timeout / 5, toStart: 3 * timeout, bytes: OUTPUT_CAP / 8 };
   const check = { command, limits, observed };
-  observed.references.push(await recordUndisturbed(check, "file"));
+  observed.references.push(await runUndisturbed(check, "file"));
   if (whyUntestable(observed)) return observed;
   if (first.errors.bytes > 0 && first.output.bytes > 0 && first.end)
-    observed.merged.push(await recordUndisturbed(check, "merged"));
+    observed.merged.push(await runUndisturbed(check, "merged"));
+  // This comes before the experiments that may stop the command half-way, and spoil its later runs.
+  if (cures) observed.inside = await lookInside(command, limits);
 
   await runPlan(check);
-  if (cures && !observed.relapse) await tryCures(check);
+  if (observed.inside && !observed.relapse) await tryCures(check, observed.inside);
   return observed;
 }

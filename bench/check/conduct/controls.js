@@ -1,37 +1,21 @@
 // Makes the control runs. When an experiment has a finding, they ask the command whether the
 // reader was really the cause. A command with no finding pays for none of them.
 import { itemAt } from "../../base/lists.js";
-import { recordReference } from "../../probe/reference.js";
 import { durationOf } from "../../probe/samples.js";
 import { endsAsUsual } from "../../probe/symptoms.js";
 import { levelOf } from "../findings.js";
-import { baselineOf, baselineOn, descriptorOf, watchedProfile } from "../judge/baseline.js";
+import { baselineOf, baselineOn, descriptorOf } from "../judge/baseline.js";
 import { varies } from "../judge/output.js";
 import { verdictOf } from "../judge/verdict.js";
-import { profileOf } from "../profile.js";
-import { recordExperiment } from "./experiment.js";
-import { recordFed } from "./input.js";
-import { recordSlowMotion } from "./slow-motion.js";
+import { ROUTES } from "../observe/experiment.js";
+import { recordSlowMotion } from "../observe/slow-motion.js";
+import { watchedProfile } from "../profile.js";
+import { runExperiment, runUndisturbed } from "./check.js";
 
 /** @import { Finding, FindingName } from "../findings.js" */
-/** @import { Descriptor } from "../judge/baseline.js" */
-/** @import { Experiment, Route } from "../plan.js" */
-/** @import { Observed, Run } from "./observe.js" */
-/** @import { Command, Limits } from "../../probe/reference.js" */
-
-/** @typedef {{ command: Command, limits: Limits, observed: Observed }} Check */
-/** @typedef {Descriptor | "file" | "merged"} Source */
-
-/** @type {Record<Source, Route & { roomy?: boolean }>} Where the output of each kind of undisturbed run goes. */
-const ROUTES = {
-  file: { destination: "file" },
-  merged: { destination: "file", watched: "both" },
-  input: { destination: "file" },
-  pipe: { destination: "pipe", roomy: true },
-  socket: { destination: "socket" },
-  stderr: { destination: "pipe", watched: "stderr", roomy: true },
-  both: { destination: "pipe", watched: "both", roomy: true },
-};
+/** @import { Descriptor, Observed } from "../observed.js" */
+/** @import { Experiment } from "../plan.js" */
+/** @import { Check } from "./check.js" */
 
 /** Output that varies in one run of six is rarely missed in this many more runs. A slow command gets fewer. */
 const RERUNS = { most: 30, seconds: 3 };
@@ -48,15 +32,6 @@ const NEED_NO_LATER_RUN = [
   "fails-when-non-blocking",
   "ignores-close",
 ];
-
-/** @param {Check} check @param {Source} source @returns {Promise<Run>} A run that nothing holds up. */
-export const recordUndisturbed = ({ command, limits, observed }, source) =>
-  source === "input"
-    ? recordFed(command, profileOf(observed.references), ROUTES.input, {
-        through: "pipe",
-        pace: "at once",
-      })
-    : recordReference(command, { ...limits, ...ROUTES[source] });
 
 /** @param {Observed} observed @param {Experiment} experiment @returns {Finding | undefined} A finding that a control could overturn. */
 const doubtIn = (observed, experiment) =>
@@ -79,9 +54,9 @@ async function runLater(check, experiments) {
     ),
   );
   if (found.some(({ experiment }) => descriptorOf(experiment) === "both"))
-    observed.merged.push(await recordUndisturbed(check, "merged"));
+    observed.merged.push(await runUndisturbed(check, "merged"));
   if (found.every(({ name }) => NEED_NO_LATER_RUN.includes(name))) return;
-  const later = await recordUndisturbed(check, "file");
+  const later = await runUndisturbed(check, "file");
   const { references } = observed;
   if (itemAt(references, 0).end?.status === 0 && !endsAsUsual(later, references))
     observed.relapse = later;
@@ -103,10 +78,10 @@ async function runPrompt(check, experiment) {
   );
   for (const descriptor of descriptors) {
     if (!observed.prompt[descriptor] && doubtIn(observed, experiment)) {
-      const runs = [await recordUndisturbed(check, descriptor)];
+      const runs = [await runUndisturbed(check, descriptor)];
       observed.prompt[descriptor] = runs;
       if (baselineOn(descriptor, observed).source === descriptor)
-        runs.push(await recordUndisturbed(check, descriptor));
+        runs.push(await runUndisturbed(check, descriptor));
     }
     if (baselineOn(descriptor, observed).source !== descriptor) return;
   }
@@ -127,7 +102,7 @@ async function runSlowMotion({ command, observed }, experiment) {
   const earlier = observed.slowMotion[source] ?? [];
   const run = observed.runs[experiment.id];
   if (!run || earlier.some(({ pausedFor }) => pausedFor === purpose)) return;
-  const profile = watchedProfile(experiment.route, baseline);
+  const profile = watchedProfile(watched, baseline.references);
   const seconds = Math.max(durationOf(run) - profile.seconds, 1);
   const route = { ...ROUTES[source], ...(watched && { watched }) };
   const recording = await recordSlowMotion(command, profile, { route, seconds, atInput });
@@ -152,7 +127,7 @@ async function runAgain(check, experiments) {
   let experiment = experiments.find(mayBeChance);
   for (let i = 0; experiment && i < RERUNS.most && performance.now() < deadline; i++) {
     const { references, source = "file" } = baselineOf(experiment, observed);
-    const run = await recordUndisturbed(check, source);
+    const run = await runUndisturbed(check, source);
     const isKnown = references.some(
       ({ output, errors }) => output.hash === run.output.hash && errors.lines === run.errors.lines,
     );
@@ -168,7 +143,8 @@ async function runAgain(check, experiments) {
  * @param {Check} check
  * @param {Experiment[]} experiments
  */
-async function runRepeats({ command, observed }, experiments) {
+async function runRepeats(check, experiments) {
+  const { observed } = check;
   for (const experiment of experiments.toReversed()) {
     const doubt = doubtIn(observed, experiment);
     if (
@@ -179,11 +155,32 @@ async function runRepeats({ command, observed }, experiments) {
       continue;
     if (doubt.cause === "ended-unread") return;
     for (let i = 0; i < REPEATS; i++) {
-      const run = await recordExperiment(command, experiment, observed);
+      const run = await runExperiment(check, experiment);
       if (verdictOf(experiment, observed, run).findings.some(({ compared }) => compared)) return;
     }
     const first = observed.runs[experiment.id];
     if (first) first.wasAlone = true;
+  }
+}
+
+/**
+ * Asks whether a terminal and a file differ steadily, or only by a race between several writers.
+ * @param {Check} check
+ * @param {Experiment} experiment The run on a terminal.
+ */
+async function runTerminalAgain(check, experiment) {
+  const { observed } = check;
+  const deadline = performance.now() + 1000 * RERUNS.seconds;
+  const differs = () =>
+    verdictOf(experiment, observed).findings.some(
+      ({ cause }) => cause === "overtaken" || cause === "buffer-copied",
+    );
+  const hasTime = (/** @type {number} */ i) => i < ENOUGH_SAMPLES && performance.now() < deadline;
+  for (let i = 0; (i < REPEATS || hasTime(i)) && differs(); i++) {
+    observed.terminalAgain ??= [];
+    observed.terminalAgain.push(await runExperiment(check, experiment));
+    const run = await runUndisturbed(check, "file");
+    if (endsAsUsual(run, observed.references)) observed.references.push(run);
   }
 }
 
@@ -208,4 +205,6 @@ export async function runControls(check, experiments) {
   }
   if (itemAt(observed.references, 0).end) await runAgain(check, experiments);
   await runRepeats(check, experiments);
+  const terminal = experiments.find(({ reader }) => reader === "terminal");
+  if (terminal) await runTerminalAgain(check, terminal);
 }
