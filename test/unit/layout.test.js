@@ -61,13 +61,37 @@ t.test("imports point one way", async (t) => {
   t.strictSame(upward, []);
 });
 
+/** What each part of `check` may import from the others. The files beside them hold what all share. */
+const PARTS_OF_CHECK = { observe: [], judge: [], report: [], conduct: ["observe", "judge"] };
+
+t.test("in check, data passes one way: record, then judge, then render", async (t) => {
+  const shared = /^(evidence|findings|observed|plan|preloading|profile|schema)\.js$/;
+  for (const [part, others] of Object.entries(PARTS_OF_CHECK)) {
+    const forbidden = sourcesOf(`bench/check/${part}`).flatMap(([file, source]) =>
+      [...source.matchAll(/(?:from |import\(?\s*)"\.\.\/([\w.-]+\w)/g)]
+        .filter(([, target]) => !shared.test(target) && !others.includes(target))
+        .map(([, target]) => `${file} -> ${target}`),
+    );
+    t.strictSame(forbidden, [], part);
+  }
+  t.strictSame(
+    ["bench", "scripts"]
+      .flatMap(importsOf)
+      .filter((line) =>
+        /^(?!bench\/check\/).* -> bench\/check\/(?!(index|command)\.js)/.test(line),
+      ),
+    [],
+    "other folders import only its index and its command",
+  );
+});
+
 t.test("the library, the ports and the lessons need no package, and no other port", async (t) => {
   for (const [folder, allowed] of Object.entries({
     shared: /-> shared\/|^shared\/stdout\/.* -> (node|bun):/,
     node: /-> (shared\/|node[/:]|koffi$)/,
     deno: /-> (shared|deno)\//,
     bun: /-> (shared\/|bun[/:]|node:)/,
-    lessons: /-> (node:|bun:|@std\/|shared\/stdout\/index.js)/,
+    lessons: /-> (node:|bun:|@std\/|shared\/stdout\/index.js|lessons\/guard.js)/,
   })) {
     t.strictSame(
       importsOf(folder).filter((line) => !allowed.test(line)),
