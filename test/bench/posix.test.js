@@ -60,5 +60,5 @@ t.test("check", async (t) => {
   const run = await check([NODE26, join(ROOT, "test/fixtures/cases/json-then-exit.mjs")], [], {
     env,
   });
-  t.match(run, { status: 1, last: "faults: cut-output" });
+  t.match(run, { status: 1, last: /^faults: cut-output$/ });
 });
