@@ -1,21 +1,33 @@
 // Formats numbers for the reports.
 
+/** @type {Map<string, Intl.NumberFormat>} Making a format takes far longer than using one. */
+const formats = new Map();
+
+/** @param {number} value @param {number} least @param {number} most Both count significant digits. */
+function withDigits(value, least, most) {
+  const key = `${least} to ${most}`;
+  const format =
+    formats.get(key) ??
+    new Intl.NumberFormat("en-US", {
+      minimumSignificantDigits: least,
+      maximumSignificantDigits: most,
+    });
+  formats.set(key, format);
+  return format.format(value);
+}
+
 /** @param {number} value */
 export const count = (value) => value.toLocaleString("en-US");
 
 /** @param {number} value @param {number} digits How many significant digits it gets. */
-export const significant = (value, digits) =>
-  value.toLocaleString("en-US", {
-    minimumSignificantDigits: digits,
-    maximumSignificantDigits: digits,
-  });
+export const significant = (value, digits) => withDigits(value, digits, digits);
 
 /** @param {number | undefined} value It gets three significant digits, as no run repeats more. */
 export const figure = (value) =>
   value === undefined || !Number.isFinite(value) ? "-" : significant(value, 3);
 
 /** @param {number} value It gets at most two significant digits, which suits a sentence. */
-export const roughly = (value) => value.toLocaleString("en-US", { maximumSignificantDigits: 2 });
+export const roughly = (value) => withDigits(value, 1, 2);
 
 /** @typedef {(value: number) => string} Digits Either `figure` or `roughly`. */
 
