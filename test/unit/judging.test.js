@@ -1,4 +1,4 @@
-// Verdicts on recordings that are made up. varying-output.test.js and tolerances.test.js have more.
+// Verdicts on recordings that are made up. terminal.test.js and tolerances.test.js have more.
 import t from "tap";
 import { judgeStdout } from "../../bench/check/judge/delivery.js";
 import { judgeLeavingReader } from "../../bench/check/judge/failure.js";
@@ -9,9 +9,7 @@ import { cutsIn } from "../../bench/check/observe/input.js";
 import { isOverdue } from "../../bench/check/observe/readers.js";
 import { planFor } from "../../bench/check/plan.js";
 import { endsInCrash } from "../../bench/probe/symptoms.js";
-import { seeded } from "../support/lines.js";
 import { costing, lines, names, recording, spinning } from "../support/made-up-recordings.js";
-import { FULL } from "../support/sampling.js";
 
 const ROWS = lines(5000, (i) => `row ${i} of the report`);
 const runsOf = (...texts) =>
@@ -397,47 +395,6 @@ t.test("input is cut inside characters, lines and line ends", async (t) => {
     [],
   );
   t.equal(input[pause - 1], 0x0a);
-});
-
-// A quadratic pattern would need hours for these, so the test would never end.
-t.test("the comparers take long lines of anything, and miss no cut", async (t) => {
-  const random = seeded(5);
-  const PIECES = [
-    "1",
-    "1,",
-    "1.",
-    "1:",
-    " ",
-    "1 ",
-    "-",
-    "1e",
-    "s",
-    "\r",
-    "Error.",
-    "at (",
-    "\x1b[1",
-    "€",
-    "\n",
-  ];
-  for (const piece of [
-    ...PIECES,
-    ...Array.from({ length: FULL ? 6 : 1 }, () => random.pick(PIECES) + random.pick(PIECES)),
-  ]) {
-    const text = `${piece.repeat(200_000 / piece.length)}x`;
-    const cut = Buffer.from(text).subarray(0, random.int(1, 150_000));
-    for (const other of [text, `${text.slice(0, -1)}7x`]) {
-      const references = [recording(text), recording(other)];
-      t.equal(
-        compareOutput(recording(cut), { references }).damage?.name,
-        "cut-output",
-        JSON.stringify(piece),
-      );
-      t.ok(
-        judgeStdout(recording(`${cut}?`, { stderr: text.slice(0, 9000) }), { references }).findings
-          .length > 0,
-      );
-    }
-  }
 });
 
 t.test("a crash is a trace or an abort that the reference did not have", async (t) => {

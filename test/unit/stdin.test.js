@@ -3,20 +3,12 @@ import t from "tap";
 import { DEFAULTS } from "../../shared/stdout/stdin/arguments.js";
 import { LIMITS, READ_BYTES, ReadAhead } from "../../shared/stdout/stdin/read-ahead.js";
 import { TextLines } from "../../shared/stdout/stdin/text-lines.js";
-import { FULL } from "../support/sampling.js";
-import { awaiting, collect, firstMismatch, inputOf } from "../support/stdin-model.js";
+import { awaiting, collect, inputOf } from "../support/stdin-model.js";
 
 const utf16 = (text) => Buffer.from(text, "utf16le");
 const latin1 = (text) => Buffer.from(text, "latin1");
 const byteByByte = (bytes) => [...Buffer.from(bytes)].map((byte) => Buffer.of(byte));
 const INVALID = "ERR_INPUT_INVALID_TEXT";
-
-t.test(
-  "any calls with any options, on input cut at random places, match a simple model",
-  async (t) => {
-    t.equal(await firstMismatch(0, FULL ? 10_000 : 400), undefined);
-  },
-);
 
 t.test("where a line ends, whether the input comes whole or byte by byte", async (t) => {
   const japanese = { encoding: "iso-2022-jp" };

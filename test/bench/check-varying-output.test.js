@@ -1,5 +1,6 @@
 // Output that varies: no kind is accused when it is sound, and planted damage is found if it leaves a mark.
 import t from "tap";
+import { judgeStdout } from "../../bench/check/judge/delivery.js";
 import { compareOutput } from "../../bench/check/judge/output.js";
 import { seeded } from "../support/lines.js";
 import { lines, recording } from "../support/made-up-recordings.js";
@@ -125,7 +126,7 @@ const DAMAGE = {
   "a zero byte": (bytes, at) => splice(bytes, at, 1, bytes[at] === 0 ? "!" : "\0"),
 };
 
-const ROUNDS = Number(process.env.ROUNDS ?? (FULL ? 10 : 1));
+const ROUNDS = Number(process.env.ROUNDS ?? (FULL ? 10 : 2));
 for (const [kind, { make, blindTo = [] }] of Object.entries(KINDS)) {
   t.test(kind, async (t) => {
     const [accused, missed] = [[], []];
@@ -187,4 +188,45 @@ t.test("a large loss is reported as one, even if it leaves lines that look repea
     name: "cut-output",
     evidence: { kind: "amount", lines: 104, usualLines: 600 },
   });
+});
+
+// A quadratic pattern would need hours for these, so the test would never end.
+t.test("the comparers take long lines of anything, and miss no cut", async (t) => {
+  const random = seeded(5);
+  const PIECES = [
+    "1",
+    "1,",
+    "1.",
+    "1:",
+    " ",
+    "1 ",
+    "-",
+    "1e",
+    "s",
+    "\r",
+    "Error.",
+    "at (",
+    "\x1b[1",
+    "€",
+    "\n",
+  ];
+  for (const piece of [
+    ...PIECES,
+    ...Array.from({ length: FULL ? 6 : 1 }, () => random.pick(PIECES) + random.pick(PIECES)),
+  ]) {
+    const text = `${piece.repeat(200_000 / piece.length)}x`;
+    const cut = Buffer.from(text).subarray(0, random.int(1, 150_000));
+    for (const other of [text, `${text.slice(0, -1)}7x`]) {
+      const references = [recording(text), recording(other)];
+      t.equal(
+        compareOutput(recording(cut), { references }).damage?.name,
+        "cut-output",
+        JSON.stringify(piece),
+      );
+      t.ok(
+        judgeStdout(recording(`${cut}?`, { stderr: text.slice(0, 9000) }), { references }).findings
+          .length > 0,
+      );
+    }
+  }
 });
