@@ -17,6 +17,11 @@ t.test("the same lines in another steady order are out of order", async (t) => {
   t.match(judge(`title\n${ROWS}`, `${ROWS}title\n`).findings, [
     { name: "out-of-order", evidence: { text: "title", line: 31, onTerminal: 1 } },
   ]);
+  t.match(
+    judge(`\ntitle\n\n${ROWS}`, `${ROWS}\ntitle\n\n`).findings,
+    [{ evidence: { line: 32, onTerminal: 2 } }],
+    "blank lines are counted in a line's number",
+  );
   t.equal(names(judge(`\x1b[1mtitle\x1b[0m\n${ROWS}`, `${ROWS}title\n`)), "out-of-order", "bold");
   t.equal(
     names(judge(`title\nworking\n${ROWS}`, `${ROWS}title\n`, { stderr: "working\n" })),

@@ -54,15 +54,21 @@ function compareLines(terminals, files) {
   // Where values vary between runs, lines are known by their forms.
   const isSteady = !varies(files);
   const keyOf = isSteady ? (/** @type {string} */ line) => line : formOf;
-  /** @param {Output} from @returns {string[]} Blank lines are layout, and are left out. */
-  const keysOf = (from) => linesOf(from).flatMap((line) => (line.trim() ? keyOf(line) : []));
-  const inFile = keysOf(output);
+  /** @param {Output} from Blank lines are layout, and are left out. */
+  const rowsOf = (from) =>
+    linesOf(from).flatMap((text, i) =>
+      text.trim() ? { text, key: keyOf(text), number: i + 1 } : [],
+    );
+  const keysOf = (/** @type {{ key: string }[]} */ rows) => rows.map(({ key }) => key);
+  const rows = rowsOf(output);
+  const inFile = keysOf(rows);
   const counts = tally(inFile);
   // The terminal gets stderr as well.
   const messages = new Set(linesOf(errors).map(formOf));
   const stdoutOf = (/** @type {Recording} */ run) =>
-    keysOf(run.output).filter((key) => counts.has(key) || !messages.has(formOf(key)));
-  const meant = stdoutOf(itemAt(terminals, 0));
+    rowsOf(run.output).filter(({ key }) => counts.has(key) || !messages.has(formOf(key)));
+  const shown = stdoutOf(itemAt(terminals, 0));
+  const meant = keysOf(shown);
   const meantCounts = tally(meant);
   const hasAll = [...meantCounts].every(([key, times]) => times <= (counts.get(key) ?? 0));
   const at = inFile.findIndex((key, i) => key !== meant[i]);
@@ -71,23 +77,22 @@ function compareLines(terminals, files) {
   const isSame = (/** @type {string[]} */ a, /** @type {string[]} */ b) =>
     a.length === b.length && a.every((key, i) => key === b[i]);
   const isAlways =
-    terminals.every((run) => isSame(stdoutOf(run), meant)) &&
-    files.every((run) => isSame(keysOf(run.output), inFile));
+    terminals.every((run) => isSame(keysOf(stdoutOf(run)), meant)) &&
+    files.every((run) => isSame(keysOf(rowsOf(run.output)), inFile));
   if (!isAlways) return { findings: [], notCompared: { kind: "order-varies" } };
 
-  const lines = linesOf(output).filter((line) => line.trim());
   if (inFile.length === meant.length) {
-    const place = inFile.indexOf(itemAt(meant, at), at);
-    const text = itemAt(lines, place);
+    const { key, number: onTerminal } = itemAt(shown, at);
+    const { text, number: line } = itemAt(rows, inFile.indexOf(key, at));
     /** @type {Evidence} */
-    const evidence = { kind: "moved-line", text, isSteady, line: place + 1, onTerminal: at + 1 };
+    const evidence = { kind: "moved-line", text, isSteady, line, onTerminal };
     return { findings: [{ name: "out-of-order", evidence, cause: "overtaken" }] };
   }
   // More lines of one form are no repeats, unless they are copies.
-  const copies = tally(lines);
-  if (lines.length - copies.size < inFile.length - meant.length) return { findings: [] };
+  const copies = tally(rows.map(({ text }) => text));
+  if (rows.length - copies.size < inFile.length - meant.length) return { findings: [] };
   const place = inFile.findIndex((key) => counts.get(key) !== meantCounts.get(key));
-  const [text, key] = [itemAt(lines, place), itemAt(inFile, place)];
+  const { text, key } = itemAt(rows, place);
   const [times = 0, onTerminal = 0] = [counts.get(key), meantCounts.get(key)];
   /** @type {Evidence} */
   const evidence = { kind: "doubled-line", text, isSteady, times, onTerminal };
