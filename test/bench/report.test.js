@@ -139,11 +139,7 @@ for (const [turn, file] of readdirSync(SAVED).entries()) {
         )
         .map((text) => text.textContent);
     t.strictSame(await page.evaluate(overflowing), []);
-    t.equal(
-      (await page.locator("svg svg").count()) > 0,
-      !["check", "backpressure"].includes(saved.benchmark),
-      "charts",
-    );
+    t.equal((await page.locator("svg svg").count()) > 0, saved.benchmark !== "check", "charts");
 
     if (["shootout", "race", "lines", "ladder"].includes(saved.benchmark)) {
       const png = readFileSync(join(run.cwd, "out.png")).toString("base64");
