@@ -39,7 +39,8 @@ export function isPipeOrSocket(fd) {
     const status = process.getBuiltinModule("node:fs").fstatSync(fd);
     return !status.isFile() && !status.isCharacterDevice();
   } catch {
-    return false;
+    // Deno on Windows can describe a file, but throws for a pipe.
+    return true;
   }
 }
 
