@@ -28,7 +28,10 @@ export function bunPlatform(bun) {
   /** @type {WriteSync | undefined} This waits for its first use. bun-stream.js says why. */
   let writeSync;
   return {
-    ...nodeApi(() => (writeSync ??= loadWriteSync())),
+    ...nodeApi(
+      () => (writeSync ??= loadWriteSync()),
+      (fd) => process.getBuiltinModule("node:tty").isatty(fd),
+    ),
     longestShortText: 12,
     // A worker is left alone, because its parent may be capturing its output.
     register: (stdout, stderr) =>

@@ -33,13 +33,14 @@ export function openFlusherWrite() {
 
 /**
  * @param {() => WriteSync} getWriteSync Returns `fs.writeSync`, and never a test's mock of it.
+ * @param {(fd: number) => boolean} [isConsole] On Windows, it is asked as the library loads.
  * @returns {Omit<Platform, "longestShortText" | "register" | "watchHandOvers" | "startFlusher">}
  */
-export function nodeApi(getWriteSync) {
+export function nodeApi(getWriteSync, isConsole = isTerminal) {
   /** @type {(Write | undefined)[]} The writer for each descriptor that is a Windows console. */
   const consoles = [];
   for (const fd of process.platform === "win32" ? [1, 2] : []) {
-    if (!isTerminal(fd)) continue;
+    if (!isConsole(fd)) continue;
     const { WriteStream } = process.getBuiltinModule("node:tty");
     consoles[fd] = terminalWrite(new WriteStream(fd), new TextDecoder());
   }
