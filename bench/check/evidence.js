@@ -18,7 +18,7 @@
  *   | { kind: "moved-message", words: string, line: number, usual: number }
  *   | { kind: "moved-line", text: string, isSteady: boolean, line: number, onTerminal: number }
  *   | { kind: "doubled-line", text: string, isSteady: boolean, times: number, onTerminal: number }
- *   | { kind: "lost-at-once" | "file-emptied" | "unsent", bytes: number, whole: number }} OfOutput
+ *   | { kind: "lost-at-once" | "lost-at-times" | "file-emptied" | "unsent", bytes: number, whole: number }} OfOutput
  */
 
 /**

@@ -33,7 +33,7 @@ export const FINDINGS = [...FAULTS, ...WARNINGS, ...NOTES];
  * What the runs show about the cause of a finding. report/advice.js has the words for each.
  * @typedef {"ended-unread" | "gone" | "repeated" | "overwritten" | "reordered" | "split-character"
  *   | "would-block" | "reopened" | "not-a-file" | "needs-terminal" | "held-open" | "input-unread"
- *   | "input-at-once" | "unbuffered-python" | "file-emptied" | "count-ignored" | "unexpected"
+ *   | "input-at-once" | "unbuffered-python" | "file-emptied" | "exit-race" | "count-ignored" | "unexpected"
  *   | "line-separator" | "connection-reset" | "overtaken" | "buffer-copied"} Cause
  */
 

@@ -50,6 +50,18 @@ t.test("the last line counts what was not tested", async (t) => {
   });
 });
 
+t.test("a reference run that was cut short does not pass for output that varies", async (t) => {
+  const secondRunIs = (cut) =>
+    check(["sh", "-c", `echo >>runs; if [ $(wc -l <runs) = 2 ]; then ${cut}; else seq 99999; fi`]);
+  t.match(await secondRunIs("seq 99999 | head -c 70000"), {
+    last: /^faults: cut-output$/,
+    stdout: /stopped in mid-line after 70,000 bytes/,
+  });
+  t.equal((await secondRunIs("seq 99990")).status, 0, "fewer whole lines may be right");
+  const onlyAtFirst = "echo >>runs; if [ $(wc -l <runs) -le 2 ]; then seq 99999; fi";
+  t.match(await check(["sh", "-c", onlyAtFirst]), { status: 3, last: /does not print its output/ });
+});
+
 t.test("input is replayed, in the user's folder and environment", async (t) => {
   const cwd = scratch();
   writeFileSync(join(cwd, "expected"), "a\nb\nde_DE\n");

@@ -4,6 +4,7 @@ import { itemAt } from "../../base/lists.js";
 import { agree } from "../../probe/capture.js";
 import { LATE_INPUT } from "../plan.js";
 import { baselineOn, wasEmptied } from "./baseline.js";
+import { MARKS } from "./marks.js";
 import { compareOutput } from "./output.js";
 import { textOf } from "./text.js";
 
@@ -31,6 +32,29 @@ export function lostWithInputAtOnce({ references, runs, expected }) {
   };
 }
 
+/**
+ * A write that races with the exit can lose its end in a file too. Taken as a reference, such a run
+ * would excuse the same loss in every experiment.
+ * @param {Observed} observed
+ * @returns {Finding | undefined}
+ */
+function lostInSomeRuns({ references }) {
+  if (!references.every(({ end }) => end?.status === 0)) return undefined;
+  const outputs = references.map(({ output }) => output).sort((a, b) => a.bytes - b.bytes);
+  const [shortest, longest] = [itemAt(outputs, 0), itemAt(outputs, outputs.length - 1)];
+  const isCut =
+    shortest.bytes > 0 &&
+    agree(shortest, longest) &&
+    MARKS.endsInMidLine([textOf(longest)], textOf(shortest));
+  if (!isCut) return undefined;
+  const evidence = { bytes: shortest.bytes, whole: longest.bytes };
+  return {
+    name: "cut-output",
+    evidence: { kind: "lost-at-times", ...evidence },
+    cause: "exit-race",
+  };
+}
+
 /** @param {Observed} observed @returns {Finding | undefined} */
 export function judgeFile(observed) {
   const { references, expected, inside, hasLineSeparators } = observed;
@@ -49,7 +73,7 @@ export function judgeFile(observed) {
       evidence: { kind: "file-emptied", bytes, whole: piped.bytes },
       cause: "file-emptied",
     };
-  if (!inside?.unsent) return lostWithInputAtOnce(observed);
+  if (!inside?.unsent) return lostWithInputAtOnce(observed) ?? lostInSomeRuns(observed);
   return {
     name: "cut-output",
     evidence: { kind: "unsent", bytes, whole: bytes + inside.unsent },

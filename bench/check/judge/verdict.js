@@ -96,12 +96,13 @@ export function verdictOf(experiment, observed, run = observed.runs[experiment.i
 
 /** @param {Observed} observed @returns {NotTested | undefined} The reason why no experiment can be done. */
 export function whyUntestable({ lacks, references }) {
-  const [first, second] = references;
+  const [first, ...later] = references;
   if (!first) return lacks.bounds;
   const message = references.find(({ spoilt }) => spoilt)?.spoilt;
   if (message) return { kind: "spoilt", message };
   if (first.cap) return { kind: "capped", cap: first.cap };
-  if (second && first.output.bytes > 0 && (second.cap || second.output.bytes === 0))
+  // An empty reference would excuse any loss.
+  if (first.output.bytes > 0 && (later[0]?.cap || later.some(({ output }) => output.bytes === 0)))
     return { kind: "prints-once" };
   return undefined;
 }

@@ -35,6 +35,8 @@ const BY_CAUSE = {
     "Input that arrives before the program asks for it is lost, or the end of the input ends the program too soon. Keep every line until it is used, and finish the work in hand before exiting.",
   "unbuffered-python":
     "PYTHONUNBUFFERED is set, and Python's unbuffered stdout drops what a non-blocking pipe does not take. Unset that variable, and Python reports the failure instead.",
+  "exit-race":
+    "It loses the end of its output in some runs, with no reader to blame. Wait for the last write before exiting.",
   "file-emptied":
     "It reopens its stdout, as `>/dev/stdout` does, and that empties a file. Write to the descriptor itself.",
   "count-ignored":
@@ -48,7 +50,7 @@ const BY_CAUSE = {
   overtaken:
     "A terminal gets each line at once, but for a file or a pipe lines wait in a buffer, where other output can overtake them. Flush stdout before starting a child process, or before writing in another way.",
   "buffer-copied":
-    "A terminal gets each line at once, but for a file or a pipe lines wait in a buffer. If the program forks, both processes then write those lines. Flush stdout before fork, or end the child with _exit.",
+    "A terminal gets each line at once, but for a file or a pipe lines wait in a buffer. If the program forks, both processes then write those lines. Flush stdout before fork.",
 };
 
 /** @type {Partial<Record<Cause, string>>} These causes call for other advice when it was the input that was unusual. */

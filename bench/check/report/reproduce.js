@@ -258,6 +258,8 @@ export const reproduceInFile = (shown, { cause }) =>
     const intoFile = `${SCRATCH} ${words}${input} >>"$f";`;
     if (cause === "input-at-once")
       return `${intoFile} wc -c <"$f"; ${SLOWLY}${input} | ${words} | wc -c; rm "$f"`;
+    if (cause === "exit-race")
+      return `${SCRATCH} for i in $(seq 50); do ${words}${input} >"$f"; wc -c <"$f"; done | sort -n | uniq -c; rm "$f"`;
     if (cause === "file-emptied")
       return `${intoFile} wc -c <"$f"; ${words}${input} | wc -c; rm "$f"`;
     return `${intoFile} ${expected ? `cmp "$f" ${expected}` : 'wc -c <"$f"'}; rm "$f"`;

@@ -65,6 +65,8 @@ const EVIDENCE = {
     `${quote(text)} comes ${onTerminal === 1 ? "once" : plural(onTerminal, "time")} on a terminal, but ${count(times)} times in a file`,
   "lost-at-once": ({ bytes, whole }) =>
     `the run with all its input at once lost output: it printed ${count(bytes)} bytes, against ${count(whole)} when the input came slowly`,
+  "lost-at-times": ({ bytes, whole }) =>
+    `one run stopped in mid-line after ${count(bytes)} bytes, where another went on to ${count(whole)}`,
   "file-emptied": ({ bytes, whole }) =>
     `the file is the damaged one: ${count(bytes)} bytes, where a pipe gets ${count(whole)}`,
   unsent: ({ bytes, whole }) =>
@@ -172,10 +174,11 @@ const NOT_TESTED = {
   "one-line": () => "it writes one line, so no reader can leave part-way",
   "no-full-disk": () => "this system has no /dev/full",
   "not-run": () => "not run",
-  "prints-once": () => "it does not print its output again when it is run again",
-  varies: () => "its output varies between runs (see --expect)",
+  "prints-once": () =>
+    "it does not print its output again when it is run again, or loses all of it at random",
+  varies: () => "its output varies between runs (fix its clock and seed, or see --expect)",
   "not-counted": () => "the module that counts Deno's partial writes was not loaded",
-  "may-not-read": () => "Deno loads it through a launcher only under --allow-read",
+  "may-not-read": () => "`deno task` and scripts can pass it on to Deno only under --allow-read",
 };
 
 /** @param {NotTested} reason */
