@@ -15,6 +15,7 @@ const JAPANESE_ROMAN = "(J";
 /** Decodes runs of whole characters. No run depends on the one before, so any can be tried again. */
 export class Decoding {
   #decoder;
+  #lenientUtf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
   /** @param {string} label @param {boolean} fatal */
   constructor(label, fatal) {
@@ -37,7 +38,7 @@ export class Decoding {
     try {
       text =
         this.encoding === "utf-8"
-          ? this.#decoder.decode(bytes)
+          ? this.#decodeUtf8(bytes)
           : this.#decodeAsStream(bytes, ahead.escape);
     } catch (error) {
       if (Object(error).name !== "TypeError") throw error;
@@ -48,6 +49,16 @@ export class Decoding {
     }
     const dropsMark = ahead.position === 0 && !keepMark && text.startsWith(BYTE_ORDER_MARK);
     return dropsMark ? text.slice(1) : text;
+  }
+
+  /**
+   * A fatal decoder is five times slower on Deno. Every invalid byte leaves a U+FFFD, so only text
+   * with that character needs one.
+   * @param {Uint8Array} bytes
+   */
+  #decodeUtf8(bytes) {
+    const text = this.#lenientUtf8.decode(bytes);
+    return this.#decoder.fatal && text.includes("\ufffd") ? this.#decoder.decode(bytes) : text;
   }
 
   /**
