@@ -4,6 +4,7 @@
 // then writes it. During a burst, it writes only when a batch is full, and the flusher writes the rest.
 import * as encoding from "./encoding.js";
 import { freeLock, takeLock } from "./flusher.js";
+import * as lastLine from "./last-line.js";
 import { isStackOverflow, writeBatch } from "./write-all.js";
 
 /** @import { Cells } from "./flusher.js" */
@@ -12,6 +13,7 @@ import { isStackOverflow, writeBatch } from "./write-all.js";
 
 // V8 checks an imported binding at every use, and treats these copies as constants.
 const { prepareDigits, putShortText, putSmallInteger } = encoding;
+const { isLastLine, putLastLine } = lastLine;
 const { buffer } = encoding.memory;
 
 /** A call may fill the buffer to this offset. The rest is for the bytes that a `put` overwrites. */
@@ -22,7 +24,7 @@ const NEWLINE = 0x0a;
 
 /**
  * @param {Cells} cells
- * @param {Pick<Platform, "encoderInto" | "longestShortText">} platform
+ * @param {Pick<Platform, "encoderInto" | "longestShortText" | "mostLongValues">} platform
  * @param {object} host
  * @param {Write} host.write
  * @param {() => number} host.batchBytes
@@ -31,7 +33,7 @@ const NEWLINE = 0x0a;
  */
 export function createBatch(cells, platform, { write, batchBytes, attempt, writeAtOnce }) {
   const { end, sent, aged, limit, calls, lock } = cells;
-  const { longestShortText } = platform;
+  const { longestShortText, mostLongValues } = platform;
   const putLongText = platform.encoderInto(buffer);
 
   /**
@@ -75,8 +77,10 @@ export function createBatch(cells, platform, { write, batchBytes, attempt, write
   };
 
   /** @type {(at: number, text: string) => number} */
-  const putText = (at, text) =>
-    text.length <= longestShortText ? putShortText(at, text) : putLongText(at, text);
+  const putText = (at, text) => {
+    if (text.length <= longestShortText) return putShortText(at, text);
+    return isLastLine(text) ? putLastLine(at) : putLongText(at, text);
+  };
 
   /** @param {Uint8Array} bytes They do not fit the buffer, so they are written from where they are. */
   function addLarge(bytes) {
@@ -121,7 +125,18 @@ export function createBatch(cells, platform, { write, batchBytes, attempt, write
     finishCall(at);
   };
 
-  return { end, ROOM, putText, finishCall, addText, addLine, addNumberLine, addBytes, flush };
+  return {
+    end,
+    ROOM,
+    mostLongValues,
+    putText,
+    finishCall,
+    addText,
+    addLine,
+    addNumberLine,
+    addBytes,
+    flush,
+  };
 }
 
 /** @typedef {ReturnType<typeof createBatch>} Batch */

@@ -97,6 +97,20 @@ export function putInteger(at, n) {
 }
 
 /**
+ * Puts UTF-8 that is already encoded. For a line, this loop is quicker than a call of `set`. It moves
+ * eight bytes as one float, which is exact because the bytes of NaN are not valid UTF-8.
+ * @param {number} at
+ * @param {DataView} source It must reach seven bytes beyond the text.
+ * @param {number} from
+ * @param {number} length
+ */
+export function copyText(at, source, from, length) {
+  for (let i = 0; i < length; i += 8)
+    view.setFloat64(at + i, source.getFloat64(from + i, true), true);
+  return at + length;
+}
+
+/**
  * Puts text one character at a time, which for a short text is quicker than a call of the runtime's
  * encoder. Half a surrogate pair becomes U+FFFD, as it does in that encoder.
  * @param {number} at

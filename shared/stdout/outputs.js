@@ -24,6 +24,8 @@ import { BROKEN_PIPE_STATUS, isStackOverflow, readerHasLeft, writeAll } from "./
  * @property {(buffer: Uint8Array) => (at: number, text: string) => number} encoderInto Returns a
  *   function that puts text at an offset with the runtime's encoder, and returns the offset after it.
  * @property {number} longestShortText Up to this length, a loop is quicker than that function.
+ * @property {number} mostLongValues A template with more long values than this is joined, because
+ *   that takes only one call of the function.
  * @property {() => number} now Returns the time in milliseconds.
  * @property {(stdout: Outlet, stderr: Outlet) => boolean} register Sends the runtime's console and
  *   streams through the outlets. It returns false if some of them could still overtake held output.

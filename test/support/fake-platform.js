@@ -2,12 +2,14 @@
 import { createOutputs } from "../../shared/stdout/outputs.js";
 
 /**
- * `writes` collects what reaches stdout. Each write moves the clock on by `clock.writeMs`. `tasks`
+ * `writes` collects what reaches stdout, and `encoded` the texts that the runtime's encoder gets.
+ * Each write moves the clock on by `clock.writeMs`. `tasks`
  * collects what a flusher would be given, but none runs. `changes` replaces parts of the platform.
  */
 export function fakeOutputs({ batchBytes = 4096, ...changes } = {}) {
   const writes = [];
   const errorWrites = [];
+  const encoded = [];
   const tasks = [];
   const clock = { time: 0, writeMs: 0 };
   const events = {};
@@ -22,9 +24,13 @@ export function fakeOutputs({ batchBytes = 4096, ...changes } = {}) {
     batchBytes: () => batchBytes,
     encoderInto({ buffer }) {
       const bytes = Buffer.from(buffer);
-      return (at, text) => at + bytes.write(text, at);
+      return (at, text) => {
+        encoded.push(text);
+        return at + bytes.write(text, at);
+      };
     },
     longestShortText: 12,
+    mostLongValues: 2,
     now: () => clock.time,
     isTerminal: () => false,
     register: () => true,
@@ -44,6 +50,7 @@ export function fakeOutputs({ batchBytes = 4096, ...changes } = {}) {
     ...outputs,
     writes,
     errorWrites,
+    encoded,
     tasks,
     clock,
     crash: () => events.crash(),

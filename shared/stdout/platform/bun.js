@@ -32,7 +32,6 @@ export function bunPlatform(bun) {
       () => (writeSync ??= loadWriteSync()),
       (fd) => process.getBuiltinModule("node:tty").isatty(fd),
     ),
-    longestShortText: 12,
     // A worker is left alone, because its parent may be capturing its output.
     register: (stdout, stderr) =>
       bun.isMainThread &&

@@ -1,5 +1,6 @@
 // Fits the outputs to Deno. It needs no permission. It touches `process` as late as it can, because
 // that loads Deno's Node layer.
+import { copyText } from "../encoding.js";
 import { startFlusher } from "../flusher.js";
 import { wrapDenoConsole, wrapDenoWrite } from "../register/deno.js";
 import { terminalWrite, writeAll, writeThroughLineWriter } from "../write-all.js";
@@ -19,6 +20,8 @@ import { changeProcessStatus } from "./process-exit.js";
 
 /** A text of up to this many characters is encoded into a buffer that is used again and again. */
 const SHORT_TEXT = 1024;
+/** Above this many characters, copying costs more than a view of the buffer does. */
+const COPIED_TEXT = 256;
 /** Linux splits a write that is over half a Unix socket's send buffer, which is at least 4,608 bytes. */
 const ATOMIC_IN_UNIX_SOCKET = 2048;
 
@@ -66,6 +69,21 @@ function openTerminal() {
 function openFlusherWrite(writing, atomicBytes) {
   const { stdout } = Object(globalThis).Deno;
   return writing.writeThroughLineWriter.bind(undefined, stdout.writeSync.bind(stdout), atomicBytes);
+}
+
+/**
+ * The encoder takes no offset, and making a view at one costs more than copying a line does. So a
+ * short text is encoded elsewhere, and then copied.
+ * @type {Platform["encoderInto"]}
+ */
+function encoderInto(buffer) {
+  const encoder = new TextEncoder();
+  const scratch = new Uint8Array(3 * COPIED_TEXT + 8);
+  const view = new DataView(scratch.buffer);
+  return (at, text) =>
+    text.length <= COPIED_TEXT
+      ? copyText(at, view, 0, encoder.encodeInto(text, scratch).written)
+      : at + encoder.encodeInto(text, buffer.subarray(at)).written;
 }
 
 /**
@@ -125,9 +143,9 @@ export function denoPlatform(deno) {
     },
     isTerminal: (fd) => (fd === 1 ? deno.stdout : deno.stderr).isTerminal(),
     batchBytes,
-    encoderInto: (buffer) => (at, text) =>
-      at + encoder.encodeInto(text, buffer.subarray(at)).written,
+    encoderInto,
     longestShortText: 32,
+    mostLongValues: 1,
     now,
 
     // A worker is left alone, because its parent may be capturing its output.

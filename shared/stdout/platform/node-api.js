@@ -34,7 +34,7 @@ export function openFlusherWrite() {
 /**
  * @param {() => WriteSync} getWriteSync Returns `fs.writeSync`, and never a test's mock of it.
  * @param {(fd: number) => boolean} [isConsole] On Windows, it is asked as the library loads.
- * @returns {Omit<Platform, "longestShortText" | "register" | "watchHandOvers" | "startFlusher">}
+ * @returns {Omit<Platform, "register" | "watchHandOvers" | "startFlusher">}
  */
 export function nodeApi(getWriteSync, isConsole = isTerminal) {
   /** @type {(Write | undefined)[]} The writer for each descriptor that is a Windows console. */
@@ -72,6 +72,8 @@ export function nodeApi(getWriteSync, isConsole = isTerminal) {
       const method = "utf8Write" in bytes ? "utf8Write" : "write";
       return (at, text) => at + bytes[method](text, at);
     },
+    longestShortText: 12,
+    mostLongValues: 4,
     now,
     ...processWatchers(),
     // This is taken early, so that a test's mock cannot swallow the exit.

@@ -11,7 +11,6 @@ export function nodePlatform() {
   const threads = () => process.getBuiltinModule("node:worker_threads");
   return {
     ...nodeApi(() => writeSync),
-    longestShortText: 12,
     register: (stdout, stderr) =>
       tryEach(
         () => wrapNodeStream(stdout),
