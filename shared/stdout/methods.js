@@ -71,8 +71,8 @@ const flushMethod =
  */
 export function batchedMethods(batch) {
   const { addLine, addText, addNumberLine, addBytes } = batch;
-  const findLineSite = createCallSites(batch, "\n");
-  const findWriteSite = createCallSites(batch, "");
+  const { find: findLineSite, join: joinLine } = createCallSites(batch, "\n");
+  const { find: findWriteSite, join: joinText } = createCallSites(batch, "");
   return {
     /** @param {unknown[]} args */
     line(...args) {
@@ -81,9 +81,11 @@ export function batchedMethods(batch) {
         if (typeof first === "string") return addLine(first);
         if (typeof first === "number") return addNumberLine(first);
       }
-      const print = findLineSite(first, args.length);
-      if (print) print(...args);
-      else addLine(textOfLine(...args));
+      const site = findLineSite(first, args.length);
+      if (!site) addLine(textOfLine(...args));
+      else if (site.isBare && typeof args[1] === "string") addLine(args[1]);
+      else if (site.print) site.print(...args);
+      else joinLine(site, ...args);
     },
 
     /** @param {unknown[]} args */
@@ -93,9 +95,10 @@ export function batchedMethods(batch) {
         if (typeof first === "string") return addText(first);
         if (isBytes(first)) return addBytes(first);
       }
-      const print = findWriteSite(first, args.length);
-      if (print) print(...args);
-      else addText(/** @type {string} */ (dataOfWrite(...args)));
+      const site = findWriteSite(first, args.length);
+      if (!site) addText(/** @type {string} */ (dataOfWrite(...args)));
+      else if (site.print) site.print(...args);
+      else joinText(site, ...args);
     },
 
     flush: flushMethod(batch.flush),

@@ -1,7 +1,8 @@
 // Prints tagged templates, such as stdout.line`${id},${name}`.
 //
 // A call site that is used often gets a function of its own, which puts each piece straight into the
-// buffer. Any other call is joined into a string, as parentheses would join it.
+// buffer. Any other call is joined into a string, as parentheses would join it, and so is a call with
+// many long values.
 /// <reference lib="es2024.string" />
 import * as encoding from "./encoding.js";
 
@@ -11,6 +12,10 @@ import * as encoding from "./encoding.js";
 const CALLS_BEFORE_COMPILING = 5000;
 /** Each compiled site takes up to 50 KiB, so each tag compiles only this many. */
 const MOST_COMPILED_SITES = 100;
+/** One site can keep another in memory, so a program that makes code for ever needs a limit. */
+const MOST_KNOWN_SITES = 20_000;
+/** A value of more characters than this costs more to put than to join to its neighbours. */
+const LONG_VALUE = 16;
 /** A sign and 15 digits are the most that an integer puts. */
 const MOST_BYTES_PER_INTEGER = 16;
 
@@ -30,11 +35,18 @@ export function joinTemplate(parts, args) {
     throw new TypeError(
       `expected ${parts.length - 1} values for a template, not ${args.length - 1}`,
     );
-  let text = "";
-  for (let i = 0; i < parts.length; i++) {
-    if (parts[i] === undefined) throw new SyntaxError(`invalid escape in \`${parts.raw[i]}\``);
-    text += i > 0 ? `${args[i]}${parts[i]}` : parts[i];
-  }
+  const invalid = Object(parts).indexOf(undefined);
+  if (invalid >= 0) throw new SyntaxError(`invalid escape in \`${parts.raw[invalid]}\``);
+  return joinParts(parts, args);
+}
+
+/**
+ * @param {readonly string[]} parts
+ * @param {unknown[]} args
+ */
+function joinParts(parts, args) {
+  let text = `${parts[0]}`;
+  for (let i = 1; i < parts.length; i++) text = `${text}${args[i]}${parts[i]}`;
   return text;
 }
 
@@ -60,8 +72,10 @@ function codeToPutPart(part) {
  * @param {string} value The name of the variable.
  */
 const codeToPrepare = (value) => `
-  if (typeof ${value} === "string") characters += ${value}.length;
-  else if (typeof ${value} !== "number" || !((${value} | 0) === ${value} || isPuttableInteger(${value})))
+  if (typeof ${value} === "string") {
+    characters += ${value}.length;
+    if (${value}.length > ${LONG_VALUE}) longValues++;
+  } else if (typeof ${value} !== "number" || !((${value} | 0) === ${value} || isPuttableInteger(${value})))
     characters += (${value} = \`\${${value}}\`).length;`;
 
 /** @param {string} value The name of a variable that has been prepared. */
@@ -99,6 +113,7 @@ function compile(parts, batch) {
   const touching = values.slice(0, -1).filter((_, i) => parts[i + 1] === "");
   const reasonsToJoin = [
     `end[0] + 3 * characters > ${room}`,
+    `longValues > ${batch.mostLongValues}`,
     ...touching.map((value) => `endsInHighSurrogate(${value})`),
   ];
   const code = `"use strict"; // site ${++lastSiteNumber}
@@ -106,7 +121,7 @@ function compile(parts, batch) {
     const { memory: { view }, isPuttableInteger, putInteger, putSmallInteger } = encoding;
     const { end, putText, finishCall, addText } = batch;
     return (_, ${values}) => {
-      let characters = 0;
+      let characters = 0, longValues = 0;
       ${values.map(codeToPrepare).join("")}
       if (${reasonsToJoin.join(" || ")}) return addText(\`${pieces.map((piece) => `\${${piece}}`).join("")}\`);
       let at = end[0];
@@ -119,71 +134,94 @@ function compile(parts, batch) {
 }
 
 /**
- * A compiled call site.
+ * A call site whose parts have been checked.
  * @typedef {object} Site
- * @property {unknown} parts The array that the runtime passes for this site, the same at every call.
+ * @property {unknown} key The array that the runtime passes for this site, the same at every call.
+ * @property {string[]} parts A copy, which is quicker to read than that frozen array. It has the ending.
  * @property {number} argumentCount
- * @property {Print} print
+ * @property {boolean} isBare True for a line that is only a value. A string there is printed as it is.
+ * @property {number} calls
+ * @property {Print | undefined} print The compiled function, once there is one.
  * @property {Site} next The site that came after this one last time.
  */
+
+/**
+ * @param {unknown} key
+ * @param {string[]} parts
+ */
+function newSite(key, parts) {
+  const site = /** @type {Site} */ ({
+    key,
+    parts,
+    argumentCount: parts.length,
+    isBare: parts.length === 2 && parts[0] === "" && parts[1] === "\n",
+    calls: 0,
+    print: undefined,
+    next: {},
+  });
+  site.next = site;
+  return site;
+}
 
 /**
  * Keeps track of the call sites of one tag.
  * @param {Batch} batch
  * @param {string} ending What the tag adds to each template: a newline, or nothing.
- * @returns {(parts: unknown, argumentCount: number) => Print | undefined} Finds the function for a
- *   call. It returns nothing if the call has none, and must be checked and joined by the caller.
  */
 export function createCallSites(batch, ending) {
-  /** @type {WeakMap<object, Site | number>} Each site, or its number of calls until it is compiled. */
+  /** @type {WeakMap<object, Site>} */
   const sites = new WeakMap();
-  const start = newSite([], () => {});
-  const recent = { site: start };
-  let compiledSites = 0;
+  const recent = { site: newSite([], []) };
+  let [knownSites, compiledSites] = [0, 0];
 
-  /**
-   * @param {readonly unknown[]} parts
-   * @param {Print} print
-   */
-  function newSite(parts, print) {
-    const site = /** @type {Site} */ ({ parts, argumentCount: parts.length, print, next: {} });
-    site.next = site;
+  /** @param {unknown} key */
+  function learn(key) {
+    // An array that is not frozen could change later. A part with an invalid escape is undefined, and
+    // half a surrogate pair in a part could pair up with a value.
+    const isSimple =
+      isTemplate(key) && Object.isFrozen(key) && key.every((part) => part?.isWellFormed());
+    if (!isSimple || knownSites++ >= MOST_KNOWN_SITES) return undefined;
+    const site = newSite(key, [...key.slice(0, -1), key.at(-1) + ending]);
+    sites.set(key, site);
     return site;
   }
 
-  /** @param {TemplateStringsArray} parts */
-  function tryToCompile(parts) {
-    // An array that is not frozen could change after it was compiled. A part with an invalid escape
-    // is undefined, and half a surrogate pair in a part could pair up with a value.
-    const isSimple = Object.isFrozen(parts) && parts.every((part) => part?.isWellFormed());
-    if (!isSimple || compiledSites++ >= MOST_COMPILED_SITES) return undefined;
+  /** @param {Site} site */
+  function tryToCompile(site) {
     try {
-      return newSite(parts, compile([...parts.slice(0, -1), parts.at(-1) + ending], batch));
+      if (compiledSites++ < MOST_COMPILED_SITES) site.print = compile(site.parts, batch);
     } catch {
       // The runtime forbids new code.
-      return undefined;
     }
   }
 
-  /** @param {unknown} parts */
-  function lookUp(parts) {
-    const known = sites.get(/** @type {object} */ (parts)) ?? 0;
-    if (typeof known !== "number") return known;
-    if (!isTemplate(parts)) return undefined;
-    sites.set(parts, (known === CALLS_BEFORE_COMPILING && tryToCompile(parts)) || known + 1);
-    return undefined;
-  }
+  return {
+    /**
+     * Returns nothing if the call must be checked and joined by the caller.
+     * @param {unknown} key
+     * @param {number} argumentCount
+     */
+    find(key, argumentCount) {
+      // Loops visit their sites in the same order each time, so the map is seldom needed.
+      const previous = recent.site;
+      let site = previous.next;
+      if (site.key !== key) {
+        const found = sites.get(/** @type {object} */ (key)) ?? learn(key);
+        if (!found) return undefined;
+        site = previous.next = found;
+      }
+      if (site !== previous) recent.site = site;
+      return site.argumentCount === argumentCount ? site : undefined;
+    },
 
-  return (parts, argumentCount) => {
-    // Loops visit their sites in the same order each time, so the map is seldom needed.
-    const previous = recent.site;
-    let site = previous.next;
-    if (site.parts !== parts) {
-      const found = lookUp(parts);
-      if (!found) return undefined;
-      site = previous.next = found;
-    }
-    if (site !== previous) recent.site = site;
-    return site.argumentCount === argumentCount ? site.print : undefined;
+    /**
+     * Prints a call of a site that has no function yet.
+     * @param {Site} site
+     * @param {unknown[]} args The arguments of the tag.
+     */
+    join(site, ...args) {
+      if (++site.calls === CALLS_BEFORE_COMPILING) tryToCompile(site);
+      batch.addText(joinParts(site.parts, args));
+    },
   };
 }

@@ -98,12 +98,27 @@ t.test("only sites that are used often are compiled, and only so many of them", 
   globalThis.Function = new Proxy(native, {
     construct: (_, args) => ++compiled && native(...args),
   });
+  for (let i = 0; i < HOT; i++) stdout.line`${"a string by itself gains nothing"}`;
   const counts = [100, HOT].map((calls) => {
     for (const site of sites) for (let i = 0; i < calls; i++) site(stdout.write);
     return compiled;
   });
   globalThis.Function = native;
   t.strictSame(counts, [0, 100]);
+});
+
+t.test("a template with many long values takes one call of the encoder", async (t) => {
+  const { stdout, writes, encoded } = fakeOutputs();
+  const long = "a value of over sixteen characters";
+  const print = (last) => stdout.line`${long},${long},${last}`;
+  for (let i = 0; i < HOT; i++) print(1);
+  stdout.flush();
+  encoded.length = writes.length = 0;
+  print(1);
+  print(long);
+  stdout.flush();
+  t.strictSame(encoded, [long, long, `${long},${long},${long}\n`]);
+  t.equal(`${Buffer.concat(writes)}`, `${long},${long},1\n${long},${long},${long}\n`);
 });
 
 t.test("a value of the wrong type is a TypeError, and writes nothing", async (t) => {
