@@ -4,5 +4,5 @@ import { guard } from "./guard.js";
 
 for (;;) {
   console.log("y");
-  guard(); // It limits memory.
+  guard(); // It is a safety stop.
 }

@@ -4,5 +4,5 @@ import { guard } from "./guard.js";
 
 for (;;) {
   process.stdout.write("y\n");
-  guard(); // It limits memory.
+  guard(); // It is a safety stop.
 }

@@ -6,5 +6,5 @@ const block = Buffer.alloc(4096, "y\n");
 
 for (;;) {
   process.stdout.write(block);
-  guard(); // It limits memory.
+  guard(); // It is a safety stop.
 }
