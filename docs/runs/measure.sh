@@ -1,6 +1,6 @@
 #!/bin/sh
 # measure.sh PEERS [RUN]...: takes the manual's saved runs again, or those named. It needs a quiet
-# machine for about 15 minutes. docs/speed.md says what to put in the folder PEERS.
+# machine for about 20 minutes. docs/speed.md says what to put in the folder PEERS.
 set -eu
 runs=$(cd "$(dirname "$0")" && pwd)
 root=${runs%/docs/runs}
