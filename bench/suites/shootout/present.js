@@ -159,9 +159,9 @@ export function present(run) {
   );
 
   const document = frame(run, {
-    title: "yes prints one line over and over. How fast is it in Node, Deno and Bun?",
+    title: "The yes command repeats one line. How fast is it in Node, Deno and Bun?",
     ...findings,
-    ...(first && { lead: chartsOf(board) }),
+    ...(first && { lead: chartsOf(board, first) }),
     picture: { sentences: inPicture, footer },
     readers: streams.map(({ facts }) => facts.reader),
     noisy: [...panels.flatMap(({ entries }) => entries), ...starts].filter(({ noisy }) => noisy)

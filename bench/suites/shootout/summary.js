@@ -154,9 +154,10 @@ const CHART_TITLES = new Map([
  * Returns the charts of the picture. The last sets the ports against the other programs. The rest
  * rank the runtimes, so they give the baseline's figure in words, and not as a bar.
  * @param {Scoreboard} board
+ * @param {Panel} first
  * @returns {Bars[]}
  */
-export function chartsOf(board) {
+export function chartsOf(board, first) {
   const { contests, columns, main } = board;
   return [
     ...contests.filter((row) => row !== main && isInPicture(row, board)),
@@ -175,8 +176,13 @@ export function chartsOf(board) {
       return { ...row.scale.sizeOf(entry), label, series, text: textOf(entry), isWinner };
     });
     const baseline = row !== main && row.others.find(({ isBaseline, rate }) => isBaseline && rate);
-    const caption =
-      row.measure.better + (baseline ? ` (${baseline.case.name}: ${textOf(baseline)})` : "");
+    const caption = [
+      row.measure.better + (baseline ? ` (${baseline.case.name}: ${textOf(baseline)})` : ""),
+      row === main && first.condition === "pv" && "the reader discards the bytes unread",
+      row.standing?.kind === "reader-limited" && "the runtimes outran the reader",
+    ]
+      .filter(Boolean)
+      .join("; ");
     const title = CHART_TITLES.get(row.name) ?? row.name;
     return bars.length > 0 ? { kind: /** @type {const} */ ("bars"), title, caption, bars } : [];
   });
