@@ -182,7 +182,7 @@ for (const [source, line] of Object.entries({ folder: fromFolder, git: fromGit }
       status: 0,
       stdout: /node auto +[~*]*\d.*deno auto +skipped: deno is not installed.*bun auto +skipped/s,
     });
-    t.match(bare.stdout, /pv is not installed.*apt.install.pv.*Through built-in/s);
+    t.match(bare.stdout, /pv is not installed, so a stand-in.*Through a stand-in for pv/s);
     t.match(await compare("$PATH", "ladder --quick --rounds 1 --duration 0.1 --only '07 deno'"), {
       status: 0,
       stdout: /deno +[~*]*\d/,
