@@ -23,6 +23,14 @@ for (const [seed, { name, argv }] of RUNTIMES.entries()) {
       const { status, bytes } = await run([...argv, playing], how);
       t.strictSame([status, bytes.equals(expected)], [3, true], what);
     }
+    const startsDeep = program(`let printed = 0;
+      (function descend() { try { descend(); } catch {} if (printed < 3) { stdout.line("deep"); printed++; } })();
+      stdout.line(typeof process.getBuiltinModule("node:fs").readFileSync);`);
+    t.match(
+      await run([...argv, startsDeep]),
+      { status: 0, stdout: /^(deep\n)+function\n$/ },
+      "its first line comes from the edge of the stack",
+    );
     const endless = program(
       `onBrokenPipe(({ code }) => { stderr.line(code); process.exit(5); }); for (;;) stdout.line("y".repeat(99));`,
     );

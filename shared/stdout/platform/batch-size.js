@@ -1,4 +1,5 @@
 // Says how much of stdout's output goes into one system call.
+import { needStack } from "./hooks.js";
 
 /** A file takes a write of any size whole. Above this size, a larger batch is no faster. */
 export const FILE_BATCH = 32 * 1024;
@@ -12,6 +13,7 @@ export const pipeBatch = () =>
 
 /** Returns the size of a batch for what stdout is. */
 export function batchBytes() {
+  needStack();
   try {
     const status = process.getBuiltinModule("node:fs").fstatSync(1);
     if (status.isFile() || status.isCharacterDevice()) return FILE_BATCH;

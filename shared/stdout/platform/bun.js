@@ -2,7 +2,7 @@
 import { startFlusher } from "../flusher.js";
 import { wrapBunConsole } from "../register/bun-console.js";
 import { wrapBunStreams } from "../register/bun-stream.js";
-import { mustCallFirst, tryEach, watchSignalsSent } from "./hooks.js";
+import { mustCallFirst, needStack, tryEach, watchSignalsSent } from "./hooks.js";
 import { nodeApi, openFlusherWrite } from "./node-api.js";
 
 /** @import { WriteSync } from "./node-api.js" */
@@ -12,6 +12,7 @@ import { nodeApi, openFlusherWrite } from "./node-api.js";
  * @returns {WriteSync}
  */
 function loadWriteSync() {
+  needStack();
   const { writeSync, writevSync } = process.getBuiltinModule("node:fs");
   const isMocked = writeSync.name !== "writeSync" || "mock" in writeSync;
   return isMocked ? (fd, data) => writevSync(fd, [Buffer.from(data)]) : writeSync;

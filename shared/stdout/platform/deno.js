@@ -6,7 +6,14 @@ import { wrapDenoConsole, wrapDenoWrite } from "../register/deno.js";
 import { terminalWrite, writeAll, writeThroughLineWriter } from "../write-all.js";
 import { batchBytes, pipeBatch } from "./batch-size.js";
 import { now } from "./clock.js";
-import { binding, callFirst, mustCallFirst, tryEach, watchSignalsSent } from "./hooks.js";
+import {
+  binding,
+  callFirst,
+  mustCallFirst,
+  needStack,
+  tryEach,
+  watchSignalsSent,
+} from "./hooks.js";
 import { changeProcessStatus } from "./process-exit.js";
 
 /** @import { ChangeStatus, Platform } from "../outputs.js" */
@@ -33,6 +40,7 @@ const ATOMIC_IN_UNIX_SOCKET = 2048;
 function largestAtomicWrite(os) {
   // A write on Windows always blocks, so there is no EAGAIN to hide how much it took.
   if (os === "windows") return Infinity;
+  needStack();
   try {
     const status = process.getBuiltinModule("node:fs").fstatSync(1);
     if (status.isFile()) return Infinity;

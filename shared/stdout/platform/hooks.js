@@ -69,3 +69,13 @@ export function tryEach(...steps) {
   }
   return isComplete;
 }
+
+/**
+ * Throws a harmless RangeError if the stack is nearly full. Call this before loading one of the
+ * runtime's modules. An overflow during that makes Deno abort, and breaks the module for good on Bun.
+ */
+export function needStack() {
+  /** These arguments take 128 KiB of the stack. */
+  const ARGUMENTS = 16_384;
+  Math.max.apply(undefined, new Array(ARGUMENTS));
+}

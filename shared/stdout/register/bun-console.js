@@ -4,6 +4,8 @@
 // A check after the call would be wrong, because the reader may have left with every byte.
 
 /// <reference lib="es2024.string" />
+import { needStack } from "../platform/hooks.js";
+
 /** @import { Outlet } from "./outlet.js" */
 
 const TO_STDOUT = {
@@ -59,6 +61,7 @@ function loadPoll() {
  * @returns {() => unknown}
  */
 function failureProbe(fd) {
+  needStack();
   const fs = process.getBuiltinModule("node:fs");
   const poll = fs.fstatSync(fd).isFIFO() ? loadPoll() : undefined;
   const request = Int32Array.of(fd, 0);
