@@ -1,7 +1,9 @@
 // Names as a sentence or a chart gives them.
 
+const LIST = new Intl.ListFormat("en-GB");
+
 /** @param {string[]} items @returns {string} Such as "Node, Deno and Bun", without repeats. */
-export const listed = (items) => new Intl.ListFormat("en-GB").format(new Set(items));
+export const listed = (items) => LIST.format(new Set(items));
 
 /** @param {string} runtime A name that the user chose with --runtime is left as it is. */
 export const properName = (runtime) =>
