@@ -6,6 +6,7 @@ import { bytesOf, play, warmSites } from "../fixtures/library/script.mjs";
 import { HOT } from "../fixtures/library/warm-up.mjs";
 import { fakeOutputs } from "../support/fake-platform.js";
 import { seeded } from "../support/lines.js";
+import { FULL } from "../support/sampling.js";
 
 t.test("any mix of calls gives the bytes of each call, in order", async (t) => {
   for (let seed = 0; seed < 3; seed++) {
@@ -169,7 +170,7 @@ function denoWrite(random, atomic, output) {
 }
 
 t.test("the write through Deno's buffer is exact, and a plain one is not", async (t) => {
-  const expected = bytesOf(1, 600);
+  const expected = bytesOf(1, FULL ? 600 : 250);
   for (const atomic of [1, 512, 2048, 4096]) {
     const through = (wrap) => {
       const output = [];

@@ -6,7 +6,7 @@ import { SUITES } from "../../bench/suites/index.js";
 import { caseOf, runOf, throughput } from "../support/made-up-runs.js";
 import { FULL } from "../support/sampling.js";
 
-const SEEDS = FULL ? 1000 : 50;
+const SEEDS = FULL ? 1000 : 25;
 /** The two-sided 95% points of t, for 1 to 7 degrees of freedom. */
 const T = [12.7062, 4.30265, 3.18245, 2.77645, 2.57058, 2.44691, 2.36462];
 /** That table has six digits, so its intervals may differ from exact ones by this factor. */

@@ -113,7 +113,7 @@ function playEvents(seed) {
 }
 
 t.test("over random calls, pauses and flushes, output is held only briefly", async (t) => {
-  const seeds = Array.from({ length: FULL ? 600 : 40 }, (_, seed) => seed);
+  const seeds = Array.from({ length: FULL ? 600 : 16 }, (_, seed) => seed);
   const holdingRuns = seeds.filter((seed) => playEvents(seed) > 1000);
   t.ok(holdingRuns.length > seeds.length / 2, "and most runs do hold output");
 });

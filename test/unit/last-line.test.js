@@ -2,6 +2,7 @@
 import t from "tap";
 import { fakeOutputs } from "../support/fake-platform.js";
 import { seeded } from "../support/lines.js";
+import { FULL } from "../support/sampling.js";
 import { inputOf } from "../support/stdin-model.js";
 
 const PIECES = [
@@ -31,7 +32,7 @@ function randomLines({ int, pick }) {
 }
 
 t.test("lines of several inputs are skipped, repeated and printed late", async (t) => {
-  for (let seed = 0; seed < 30; seed++) {
+  for (let seed = 0; seed < (FULL ? 300 : 12); seed++) {
     const random = seeded(seed);
     const { stdout, writes, startBurst } = fakeOutputs();
     startBurst();

@@ -2,6 +2,7 @@
 import t from "tap";
 import { FIRST_PACE, FLOOR_RATE, nextPace } from "../../shared/repeat/engines/zero-copy/pacing.js";
 import { seeded } from "../support/lines.js";
+import { FULL } from "../support/sampling.js";
 
 const MiB = 2 ** 20;
 
@@ -23,7 +24,7 @@ function simulate({ queued, slot, rate, lateness, waking = 0, pace = FIRST_PACE,
 t.test("no pipe size, reader speed or timer starves the reader", async (t) => {
   const random = seeded(3);
   const starved = [];
-  for (let i = 0; i < 300; i++) {
+  for (let i = 0; i < (FULL ? 300 : 60); i++) {
     const slot = random.pick([4096, 32_768]);
     const queued = slot * random.pick([1, 2, 16, 256]);
     const rate = 10 ** (random.next() * 5.5);
