@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { escapeMarkup } from "../../../base/text.js";
 import { dateOf } from "../../../report/frame.js";
-import { properName } from "../../../report/names.js";
+import { listed, properName } from "../../../report/names.js";
 import { DERIVED, QUEUE_SCALE } from "../lane.js";
 
 /** @import { Results } from "../../../results/schema.js" */
@@ -82,7 +82,7 @@ blocked and waiting come from whether the program wrote, used a CPU or turned it
 function provenance(run) {
   const versions = run.software.map(({ name, version }) => `${properName(name)} ${version}`);
   const cut = run.complete ? "" : " The recording was interrupted.";
-  return `These are recordings of ${new Intl.ListFormat("en-GB").format(versions)}, made on ${run.machine.system} on ${dateOf(run).slice(0, 10)}.${cut}`;
+  return `These are recordings of ${listed(versions)}, made on ${run.machine.system} on ${dateOf(run).slice(0, 10)}.${cut}`;
 }
 
 /**
