@@ -26,12 +26,12 @@ function whyUseless(reference) {
   return end.status === 0 ? { kind: "prints-nothing", said } : { kind: "only-fails", end, said };
 }
 
-/** @param {Observed} observed @returns {Judgement["blindSpots"]} */
-function blindSpotsOf({ references, expected, timeout, inside }) {
+/** @param {Observed} observed @param {boolean} isVarying @returns {Judgement["blindSpots"]} */
+function blindSpotsOf({ references, timeout, inside }, isVarying) {
   const { output, end } = itemAt(references, 0);
   /** @type {Judgement["blindSpots"]} */
   const spots = [];
-  if (!expected && varies(references)) spots.push({ id: "exact-bytes", why: { kind: "varies" } });
+  if (isVarying) spots.push({ id: "exact-bytes", why: { kind: "varies" } });
   if (!end && output.bytes > OUTPUT_CAP) spots.push({ id: "end", why: { kind: "too-much" } });
   else if (!end) spots.push({ id: "end", why: { kind: "too-long", seconds: timeout } });
   if (inside?.isDeno && !inside.kinds.includes("deno"))
@@ -72,6 +72,6 @@ export function judge(observed) {
     reference: { bytes: output.bytes, seconds, peakBytes, isVarying, end, said, otherOutput },
     inFile: inFile ? [inFile] : expected && [],
     experiments,
-    blindSpots: blindSpotsOf(observed),
+    blindSpots: blindSpotsOf(observed, isVarying),
   };
 }
