@@ -150,11 +150,15 @@ t.test("--watch takes a student's file, and a key takes over from the script", a
 });
 
 t.test("--watch shows a program that reaches the memory cap", async (t) => {
-  const cwd = scratch();
+  const hog = join(scratch(), "hog.mjs");
   // The program bounds itself too, in case the cap fails.
   const source = "for (let i = 0; i < 600; i++) process.stdout.write(Buffer.alloc(2 ** 20, 1));";
-  writeFileSync(join(cwd, "hog.mjs"), `${source}\nsetTimeout(() => {}, 30_000);`);
-  const run = await compare(["backpressure", "--watch=hog.mjs", "--only=node", "--quick"], { cwd });
+  writeFileSync(hog, `${source}\nsetTimeout(() => {}, 30_000);`);
+  // A busy host needs many seconds to reach the cap, so the stall lasts until the program has ended.
+  const run = await withKeys(
+    [`--watch=${hog}`, "--only=node", "--duration=60"],
+    [["node ended", "q"]],
+  );
   t.match(run.stdout, /memory cap +\d+ MiB lost.*stopped at the\s+memory\s+cap.*node queues/s);
 });
 
