@@ -4,7 +4,7 @@ import { memory } from "./encoding.js";
 import { createCells } from "./flusher.js";
 import { createHolding, SLOW_CALL_MS } from "./holding.js";
 import { batchedMethods, directMethods, wrongType } from "./methods.js";
-import { needStack } from "./platform/hooks.js";
+import { needStack } from "./platform/built-ins.js";
 import { createOutlet } from "./register/outlet.js";
 import { BROKEN_PIPE_STATUS, isStackOverflow, readerHasLeft, writeAll } from "./write-all.js";
 
@@ -116,6 +116,7 @@ export function createOutputs(platform) {
     // A person at a terminal should see each line at once.
     if (!keepsOrder || out.isTerminal()) return;
     try {
+      // Starting a thread loads more of the runtime's modules.
       needStack();
       platform.watchHandOvers(flushQuietly);
       watchExit();

@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { program, RUNTIMES } from "../support/library.js";
+import { command, program, RUNTIMES } from "../support/library.js";
 import { run } from "../support/portable.js";
 import { ENV, scratch, WINDOWS } from "../support/project.js";
 import { FULL } from "../support/sampling.js";
@@ -48,6 +48,8 @@ const ROWS = Array.from({ length: 30_000 }, (_, i) => `row ${i} é${"🐢".repea
 const NUMBERED = ROWS.map((row, i) => `${i + 1} ${row}\n`).join("");
 const WINDOWS_FILE = join(folder, "rows.txt");
 writeFileSync(WINDOWS_FILE, `\ufeff${ROWS.join("\r\n")}`);
+const SHORT_FILE = join(folder, "short.txt");
+writeFileSync(SHORT_FILE, "deep\n");
 
 /** It changes between the two kinds of loop, and between two copies of the module, as it goes. */
 const mixedLoops = reader(`
@@ -222,6 +224,17 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
       ok("object\n", 4),
       "while a loop waits, a timer runs, and can touch process.stdin and exit",
     );
+
+    for (const input of ["stdin", `openInput(${JSON.stringify(SHORT_FILE)})`]) {
+      const startsDeep = reader(`let text;
+        (function descend() { try { descend(); } catch {} text ??= ${input}.text(); })();
+        stdout.write(text);`);
+      t.strictSame(
+        await given(command({ name, argv }, startsDeep), "deep\n"),
+        ok("deep\n"),
+        "the first read comes from the edge of the stack",
+      );
+    }
 
     // Windows cannot pass a folder as stdin.
     if (WINDOWS) return;

@@ -1,5 +1,5 @@
 // Says how much of stdout's output goes into one system call.
-import { needStack } from "./hooks.js";
+import { fs } from "./built-ins.js";
 
 /** A file takes a write of any size whole. Above this size, a larger batch is no faster. */
 export const FILE_BATCH = 32 * 1024;
@@ -13,9 +13,9 @@ export const pipeBatch = () =>
 
 /** Returns the size of a batch for what stdout is. */
 export function batchBytes() {
-  needStack();
+  const { fstatSync } = fs();
   try {
-    const status = process.getBuiltinModule("node:fs").fstatSync(1);
+    const status = fstatSync(1);
     if (status.isFile() || status.isCharacterDevice()) return FILE_BATCH;
   } catch {
     // The first write will report what is wrong with the descriptor.

@@ -1,8 +1,10 @@
 // Fits the outputs to Bun.
+
 import { startFlusher } from "../flusher.js";
 import { wrapBunConsole } from "../register/bun-console.js";
 import { wrapBunStreams } from "../register/bun-stream.js";
-import { mustCallFirst, needStack, tryEach, watchSignalsSent } from "./hooks.js";
+import { fs, threads, tty } from "./built-ins.js";
+import { mustCallFirst, tryEach, watchSignalsSent } from "./hooks.js";
 import { nodeApi, openFlusherWrite } from "./node-api.js";
 
 /** @import { WriteSync } from "./node-api.js" */
@@ -12,8 +14,7 @@ import { nodeApi, openFlusherWrite } from "./node-api.js";
  * @returns {WriteSync}
  */
 function loadWriteSync() {
-  needStack();
-  const { writeSync, writevSync } = process.getBuiltinModule("node:fs");
+  const { writeSync, writevSync } = fs();
   const isMocked = writeSync.name !== "writeSync" || "mock" in writeSync;
   return isMocked ? (fd, data) => writevSync(fd, [Buffer.from(data)]) : writeSync;
 }
@@ -31,7 +32,7 @@ export function bunPlatform(bun) {
   return {
     ...nodeApi(
       () => (writeSync ??= loadWriteSync()),
-      (fd) => process.getBuiltinModule("node:tty").isatty(fd),
+      (fd) => tty().isatty(fd),
     ),
     // A worker is left alone, because its parent may be capturing its output.
     register: (stdout, stderr) =>
@@ -53,7 +54,7 @@ export function bunPlatform(bun) {
 
     startFlusher: (task, onEnd) =>
       startFlusher(task, onEnd, {
-        Worker: process.getBuiltinModule("node:worker_threads").Worker,
+        Worker: threads().Worker,
         openWrite: openFlusherWrite,
       }),
   };

@@ -1,19 +1,14 @@
 // Fits the outputs to Deno. It needs no permission. It touches `process` as late as it can, because
 // that loads Deno's Node layer.
+
 import { copyText } from "../encoding.js";
 import { startFlusher } from "../flusher.js";
 import { wrapDenoConsole, wrapDenoWrite } from "../register/deno.js";
-import { terminalWrite, writeAll, writeThroughLineWriter } from "../write-all.js";
+import { isStackOverflow, terminalWrite, writeAll, writeThroughLineWriter } from "../write-all.js";
 import { batchBytes, pipeBatch } from "./batch-size.js";
+import { binding, fs, threads, tty } from "./built-ins.js";
 import { now } from "./clock.js";
-import {
-  binding,
-  callFirst,
-  mustCallFirst,
-  needStack,
-  tryEach,
-  watchSignalsSent,
-} from "./hooks.js";
+import { callFirst, mustCallFirst, tryEach, watchSignalsSent } from "./hooks.js";
 import { changeProcessStatus } from "./process-exit.js";
 
 /** @import { ChangeStatus, Platform } from "../outputs.js" */
@@ -40,16 +35,16 @@ const ATOMIC_IN_UNIX_SOCKET = 2048;
 function largestAtomicWrite(os) {
   // A write on Windows always blocks, so there is no EAGAIN to hide how much it took.
   if (os === "windows") return Infinity;
-  needStack();
   try {
-    const status = process.getBuiltinModule("node:fs").fstatSync(1);
+    const status = fs().fstatSync(1);
     if (status.isFile()) return Infinity;
     if (status.isFIFO()) return pipeBatch();
     // No public call tells a Unix socket from TCP without a permission.
     const type = binding("util").guessHandleType(1);
     if (type === "FILE") return Infinity;
     return type === "PIPE" ? Math.min(pipeBatch(), ATOMIC_IN_UNIX_SOCKET) : 1;
-  } catch {
+  } catch (error) {
+    if (isStackOverflow(error)) throw error;
     return 1;
   }
 }
@@ -61,7 +56,7 @@ function largestAtomicWrite(os) {
  */
 function openTerminal() {
   try {
-    const stream = new (process.getBuiltinModule("node:tty").WriteStream)(1);
+    const stream = new (tty().WriteStream)(1);
     return "getWindowSize" in Object(stream)._handle ? terminalWrite(stream) : undefined;
   } catch {
     return undefined;
@@ -178,7 +173,7 @@ export function denoPlatform(deno) {
 
     startFlusher: (task, onEnd) =>
       startFlusher(task, onEnd, {
-        Worker: process.getBuiltinModule("node:worker_threads").Worker,
+        Worker: threads().Worker,
         openWrite: openFlusherWrite,
         extra: atomicBytes,
         options: { stdout: true, stderr: true },

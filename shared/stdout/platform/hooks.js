@@ -38,21 +38,6 @@ export function watchSignalsSent(listener) {
 }
 
 /**
- * Returns one of the private bindings of Node, or of Deno's Node layer.
- * @param {string} name
- */
-export function binding(name) {
-  const { noDeprecation } = process;
-  // Under --pending-deprecation, process.binding would print a warning.
-  Reflect.set(process, "noDeprecation", true);
-  try {
-    return Object(process).binding(name);
-  } finally {
-    Reflect.set(process, "noDeprecation", noDeprecation);
-  }
-}
-
-/**
  * Runs each step of wrapping the console and the streams. Importing must never throw, so if a private
  * API is missing or frozen, that part stays unwrapped.
  * @param {(() => boolean | void)[]} steps
@@ -68,14 +53,4 @@ export function tryEach(...steps) {
     }
   }
   return isComplete;
-}
-
-/**
- * Throws a harmless RangeError if the stack is nearly full. Call this before loading one of the
- * runtime's modules. An overflow during that makes Deno abort, and breaks the module for good on Bun.
- */
-export function needStack() {
-  /** These arguments take 128 KiB of the stack. */
-  const ARGUMENTS = 16_384;
-  Math.max.apply(undefined, new Array(ARGUMENTS));
 }

@@ -1,7 +1,9 @@
 // The part of a platform that Node and Bun have in common. It never touches `process.stdout`, because
 // that would make a pipe non-blocking for every process that shares it.
+
 import { terminalWrite, waitToRetry, writeAll } from "../write-all.js";
 import { batchBytes } from "./batch-size.js";
+import { fs, tty } from "./built-ins.js";
 import { now } from "./clock.js";
 import { changeProcessStatus, processWatchers } from "./process-exit.js";
 
@@ -14,8 +16,8 @@ import { changeProcessStatus, processWatchers } from "./process-exit.js";
 function isTerminal(fd) {
   try {
     // Node loads all its streams for node:tty, so that is asked only when the answer could be yes.
-    const isDevice = process.getBuiltinModule("node:fs").fstatSync(fd).isCharacterDevice();
-    return isDevice && process.getBuiltinModule("node:tty").isatty(fd);
+    const isDevice = fs().fstatSync(fd).isCharacterDevice();
+    return isDevice && tty().isatty(fd);
   } catch {
     // The first write will report what is wrong with the descriptor.
     return false;
@@ -41,7 +43,7 @@ export function nodeApi(getWriteSync, isConsole = isTerminal) {
   const consoles = [];
   for (const fd of process.platform === "win32" ? [1, 2] : []) {
     if (!isConsole(fd)) continue;
-    const { WriteStream } = process.getBuiltinModule("node:tty");
+    const { WriteStream } = tty();
     consoles[fd] = terminalWrite(new WriteStream(fd), new TextDecoder());
   }
 

@@ -1,14 +1,15 @@
 // Fits the outputs to Node.
+
 import { startFlusher } from "../flusher.js";
 import { wrapNodeStream } from "../register/node-stream.js";
-import { binding, mustCallFirst, tryEach, watchSignalsSent } from "./hooks.js";
+import { binding, fs, threads } from "./built-ins.js";
+import { mustCallFirst, tryEach, watchSignalsSent } from "./hooks.js";
 import { nodeApi, openFlusherWrite } from "./node-api.js";
 
 /** @returns {import("../outputs.js").Platform} */
 export function nodePlatform() {
   // This is taken early, so that a test's mock cannot swallow the output.
-  const { writeSync } = process.getBuiltinModule("node:fs");
-  const threads = () => process.getBuiltinModule("node:worker_threads");
+  const { writeSync } = fs();
   return {
     ...nodeApi(() => writeSync),
     register: (stdout, stderr) =>

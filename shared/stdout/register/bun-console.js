@@ -2,9 +2,9 @@
 // get the text that it would print. So only calls with strings and integers, whose text is certain,
 // go through the library. Any other call is left to Bun, after a check that the output still works.
 // A check after the call would be wrong, because the reader may have left with every byte.
+import { builtIn, fs, tty } from "../platform/built-ins.js";
 
 /// <reference lib="es2024.string" />
-import { needStack } from "../platform/hooks.js";
 
 /** @import { Outlet } from "./outlet.js" */
 
@@ -48,7 +48,7 @@ function loadPoll() {
   try {
     const library = process.platform === "darwin" ? "libSystem.B.dylib" : "libc.so.6";
     const poll = { args: ["ptr", "u32", "i32"], returns: "i32" };
-    return Object(process.getBuiltinModule("bun:ffi")).dlopen(library, { poll }).symbols.poll;
+    return Object(builtIn("bun:ffi")).dlopen(library, { poll }).symbols.poll;
   } catch {
     return undefined;
   }
@@ -61,11 +61,9 @@ function loadPoll() {
  * @returns {() => unknown}
  */
 function failureProbe(fd) {
-  needStack();
-  const fs = process.getBuiltinModule("node:fs");
-  const poll = fs.fstatSync(fd).isFIFO() ? loadPoll() : undefined;
+  const { fstatSync, writeSync } = fs();
+  const poll = fstatSync(fd).isFIFO() ? loadPoll() : undefined;
   const request = Int32Array.of(fd, 0);
-  const { writeSync } = fs;
   return () => {
     try {
       if (!poll) return void writeSync(fd, NOTHING);
@@ -130,7 +128,7 @@ export function wrapBunConsole(bun, stdout, stderr) {
   ])) {
     const { fd } = outlet;
     // Unlike the library's `isTerminal`, this does not load node:fs. bun-stream.js says why that matters.
-    if (process.getBuiltinModule("node:tty").isatty(fd)) continue;
+    if (tty().isatty(fd)) continue;
     /** @type {ReturnType<typeof failureProbe> | undefined} */
     let probe;
     function checkOutput() {

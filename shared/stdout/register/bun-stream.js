@@ -1,5 +1,6 @@
 // Makes Bun's own process.stdout and process.stderr block. Each hands its bytes to a FileSink, and
 // register stands in front of that sink.
+import { builtIn } from "../platform/built-ins.js";
 import { addLayer, defineMethod, isBlocking, shouldWrap } from "./write-layer.js";
 
 /** @import { Outlet } from "./outlet.js" */
@@ -62,7 +63,7 @@ function blockStream(stream, outlet) {
 function hasSetUpTicks() {
   try {
     // This text lists only those properties of `process` that have been used.
-    const used = Object(process.getBuiltinModule("bun:jsc")).jscDescribe(process);
+    const used = Object(builtIn("bun:jsc")).jscDescribe(process);
     return !/\bgetBuiltinModule:/.test(used) || /\b(nextTick|stdout|stderr):/.test(used);
   } catch {
     return true;
@@ -105,7 +106,7 @@ function wrapOnFirstUse(bun, outlets) {
     if (args[0] === 1 || args[0] === 2) wasBlocking.set(args[0], isBlocking(args[0]));
     return nativeFile.apply(this, args);
   };
-  whenAssigned(process.getBuiltinModule("node:events").prototype, "_isStdio", (stream) => {
+  whenAssigned(builtIn("node:events").prototype, "_isStdio", (stream) => {
     const outlet = outlets.find((one) => shouldWrap(stream, one));
     if (!outlet) return;
     if (wasBlocking.get(outlet.fd) ?? true)

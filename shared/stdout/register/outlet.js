@@ -1,5 +1,6 @@
 // An outlet takes register's writes to one descriptor. When a write fails, the outlet decides who
 // hears of it: the program if it is listening, and otherwise the library.
+import { builtIn } from "../platform/built-ins.js";
 import { BROKEN_PIPE_STATUS, readerHasLeft } from "../write-all.js";
 import { createTurns, isPipeOrSocket } from "./turns.js";
 
@@ -44,10 +45,10 @@ const handlesErrors = (stream) => errorListenersOf(stream).length > stream.liste
  * stream. They differ between runtimes and versions, so they are learned from a spare stream.
  */
 function sourcesOfRuntimeListeners() {
-  const { pipeline, Readable, Writable } = process.getBuiltinModule("node:stream");
+  const { pipeline, Readable, Writable } = builtIn("node:stream");
   const spare = new Writable().setMaxListeners(0);
   pipeline(new Readable({ read() {} }), spare, () => {});
-  process.getBuiltinModule("node:events").once(spare, "drain");
+  builtIn("node:events").once(spare, "drain");
   return new Set([...spare.listeners("error"), ...spare.listeners("finish")].map(String));
 }
 
@@ -108,7 +109,7 @@ export function createOutlet(descriptor, now) {
     tellingSince = now();
     outletsTelling++;
     // The monitor runs before the program's listeners, and the tick after them.
-    getStream().once(process.getBuiltinModule("node:events").errorMonitor, () =>
+    getStream().once(builtIn("node:events").errorMonitor, () =>
       process.nextTick(() => {
         state = "told";
         outletsTelling--;

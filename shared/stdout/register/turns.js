@@ -3,6 +3,7 @@
 // Under register a write blocks until it is done, so by itself it would never return false. A program
 // that writes until it is told to wait, as `pipe` does, would then never run a timer or a signal
 // handler. So from time to time the stream asks the program to wait for one turn of the event loop.
+import { builtIn, fs } from "../platform/built-ins.js";
 
 /** @import { Stream } from "./write-layer.js" */
 
@@ -27,7 +28,7 @@ const LEAST_OUTPUT = 16 * 1024;
  */
 const inNextTurn =
   "Deno" in globalThis
-    ? (callback) => process.getBuiltinModule("node:timers").setTimeout(callback, 1)
+    ? (callback) => builtIn("node:timers").setTimeout(callback, 1)
     : setImmediate;
 
 /**
@@ -36,7 +37,7 @@ const inNextTurn =
  */
 export function isPipeOrSocket(fd) {
   try {
-    const status = process.getBuiltinModule("node:fs").fstatSync(fd);
+    const status = fs().fstatSync(fd);
     return !status.isFile() && !status.isCharacterDevice();
   } catch {
     // Deno on Windows can describe a file, but throws for a pipe.

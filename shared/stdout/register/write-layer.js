@@ -1,5 +1,6 @@
 // Adds register's behaviour to process.stdout or process.stderr. The layer is a prototype between the
 // stream and its class, so it lies under any patch that the program makes to the stream itself.
+import { fs } from "../platform/built-ins.js";
 import { yieldingProperties } from "./turns.js";
 
 /** @import { Outlet } from "./outlet.js" */
@@ -14,9 +15,7 @@ const O_NONBLOCK = 0o4000;
  */
 export function isBlocking(fd) {
   try {
-    const info = process
-      .getBuiltinModule("node:fs")
-      .readFileSync(`/proc/self/fdinfo/${fd}`, "latin1");
+    const info = fs().readFileSync(`/proc/self/fdinfo/${fd}`, "latin1");
     return (Number.parseInt(/flags:\s*(\d+)/.exec(info)?.[1] ?? "0", 8) & O_NONBLOCK) === 0;
   } catch {
     return true;

@@ -1,4 +1,5 @@
 // Checks the arguments of each call, so that none is silently ignored.
+import { builtIn } from "../platform/built-ins.js";
 
 /**
  * @typedef {object} TextOptions
@@ -124,7 +125,6 @@ export function checkPath([path, ...others]) {
       "openInput() takes only a file's name. Options go to the call that reads, as in openInput(name).lines({ encoding }).",
     );
   if (typeof path === "string") return path;
-  if (kindOf(path) === "URL")
-    return process.getBuiltinModule("node:url").fileURLToPath(String(path));
+  if (kindOf(path) === "URL") return builtIn("node:url").fileURLToPath(String(path));
   throw new TypeError(`openInput() takes a file's name, a file URL or "-", but got ${show(path)}.`);
 }

@@ -1,5 +1,5 @@
 // The two ways to await a read of a descriptor: in the thread pool, and in Node's event loop.
-import { fs, timers, tty } from "./built-ins.js";
+import { builtIn, fs, timers, tty } from "../platform/built-ins.js";
 import { READ_BYTES } from "./read-ahead.js";
 
 /** @import { Source } from "./source.js" */
@@ -22,7 +22,7 @@ export const readerInThreadPool = (fd) => (space) =>
 function openStream(fd, onread) {
   if (tty().isatty(fd)) return new (tty().ReadStream)(fd, { onread });
   try {
-    const { Socket } = process.getBuiltinModule("node:net");
+    const { Socket } = builtIn("node:net");
     return new Socket({ fd, readable: true, writable: false, onread });
   } catch (error) {
     if (Object(error).code !== "ERR_INVALID_FD_TYPE") throw error;

@@ -1,6 +1,7 @@
 // Reads a descriptor that `openInput` has opened, and closes it exactly once.
+
+import { fs, tty } from "../platform/built-ins.js";
 import { readerInEventLoop, readerInThreadPool } from "./awaited-reads.js";
-import { fs, tty } from "./built-ins.js";
 
 export const isWindows = () => process.platform === "win32";
 /** Only Node's event loop can watch a descriptor that node:fs has opened. */

@@ -1,5 +1,5 @@
 // Opens a file, a device or a named pipe. Deno's node:fs needs only permission to read that file.
-import { fs } from "./built-ins.js";
+import { fs } from "../platform/built-ins.js";
 import { descriptorPrimitives } from "./descriptor.js";
 import { isNamedPipe, namedPipePrimitives } from "./named-pipe.js";
 import { createSource } from "./source.js";

@@ -1,5 +1,5 @@
 // Reads a named pipe. Opening one waits for a writer, so the first read opens it, and waits in its own way.
-import { fs } from "./built-ins.js";
+import { fs } from "../platform/built-ins.js";
 import { canWatch, descriptorPrimitives, isWindows } from "./descriptor.js";
 
 /** @import { Primitives } from "./source.js" */
@@ -77,9 +77,10 @@ export function namedPipePrimitives(path) {
 
 /** @param {string} path */
 export function isNamedPipe(path) {
+  const { statSync } = fs();
   try {
     // On Windows, opening a pipe never waits, and asking about it would use up its connection.
-    return !isWindows() && fs().statSync(path).isFIFO();
+    return !isWindows() && statSync(path).isFIFO();
   } catch {
     // Opening it will give the error.
     return false;

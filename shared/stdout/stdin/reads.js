@@ -1,5 +1,6 @@
 // Decides when to read, for blocking calls and for `for await`. A call is given as a function `take`,
 // which returns `undefined` if it needs more input, or if nothing is left after the input has ended.
+import { isStackOverflow } from "../write-all.js";
 import { busy, readFailure } from "./errors.js";
 import { Pacing } from "./pacing.js";
 
@@ -47,6 +48,8 @@ export function createReads(ahead, source, beforeRead) {
 
   /** @param {unknown} error */
   function failRead(error) {
+    // A full stack says nothing about the input, so the program may catch that error and read on.
+    if (isStackOverflow(error)) return error;
     failure = readFailure(source.name, error);
     source.close?.();
     return failure;

@@ -1,6 +1,7 @@
 // What stdin and files have in common: a read is retried until it gives input, the end or a real failure.
+
+import { timers } from "../platform/built-ins.js";
 import { waitToRetry } from "../write-all.js";
-import { timers } from "./built-ins.js";
 
 /**
  * Both reads wait until some input has arrived, put it at the start of `space`, and return the

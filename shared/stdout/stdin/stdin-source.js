@@ -1,7 +1,8 @@
 // How each runtime reads descriptor 0, blocking and awaited.
-import { binding } from "../platform/hooks.js";
+
+import { binding, fs, tty } from "../platform/built-ins.js";
+import { isStackOverflow } from "../write-all.js";
 import { readerInEventLoop, readerInThreadPool } from "./awaited-reads.js";
-import { fs, tty } from "./built-ins.js";
 import { createSource } from "./source.js";
 
 /** @import { Primitives, Source } from "./source.js" */
@@ -43,7 +44,8 @@ function blockerForDeno() {
     const handle = new Pipe(constants.SOCKET);
     if (handle.open(0) === 0 && handle.setBlocking(true) === 0)
       return () => handle.setBlocking(true);
-  } catch {
+  } catch (error) {
+    if (isStackOverflow(error)) throw error;
     // Reading is still exact without the handle.
   }
   return () => {};
