@@ -16,13 +16,17 @@ const view = new DataView(bytes.buffer);
 
 /** `line` starts at the index `start` in the block. `index` and `offset` are one place, in its text and its bytes. */
 const last = { block: 0, line: "", start: 0, index: 0, offset: 0 };
+/** Keeping each line costs a tenth of the time to read it, so a program that prints little keeps none. */
+const demand = { hasAsked: false };
 
 /**
  * @param {Uint8Array} utf8 Exactly the UTF-8 of a block's text.
- * @returns {number} The block's number for `noteLine`, or -1 if it is too long to keep.
+ * @returns {number} The block's number for `noteLine`, or -1 if it is not kept. It is kept only if it
+ *   fits, and if stdout has asked for a line since the last block that was.
  */
 export function noteBlock(utf8) {
-  if (utf8.length > BLOCK_BYTES) return -1;
+  if (!demand.hasAsked || utf8.length > BLOCK_BYTES) return -1;
+  demand.hasAsked = false;
   last.line = "";
   last.index = last.offset = 0;
   bytes.set(utf8);
@@ -63,7 +67,10 @@ function offsetAfter(from, units) {
 }
 
 /** @param {string} text */
-export const isLastLine = (text) => text === last.line;
+export function isLastLine(text) {
+  demand.hasAsked = true;
+  return text === last.line;
+}
 
 /**
  * Puts that line into stdout's buffer, and returns the offset after it.

@@ -58,3 +58,11 @@ t.test("a filter encodes only its first line, whichever way its lines end", asyn
     t.strictSame(encoded, [lines[0]]);
   }
 });
+
+t.test("a program that has printed nothing for a while keeps no line", async (t) => {
+  const { stdout, encoded } = fakeOutputs();
+  const lines = Array.from({ length: 500 }, (_, n) => `order ${n} is sent to Zürich`);
+  const last = [...inputOf([`${lines.join("\n")}\n`]).stdin.lines()].at(-1);
+  stdout.line(last);
+  t.strictSame(encoded, [lines.at(-1)]);
+});
