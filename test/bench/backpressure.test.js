@@ -138,7 +138,8 @@ t.test("--watch takes a student's file, and a key takes over from the script", a
   );
   t.match(run, { status: 0, stdout: /s stalls.*STALLED.*reading.*gone.*crashed/s });
   const lastScreen = run.stdout.split("F\x1b[J").at(-1);
-  t.match(lastScreen, /node: crashed with Error: write EPIPE.*In a stall: node waits/s);
+  // The key can end the stall before there are enough samples for a verdict. Only the script waits for one.
+  t.match(lastScreen, /node: crashed with Error: write EPIPE.*In a stall: node (waits|not seen)/s);
   t.ok(lastScreen.split("\n").length <= 24, "the crash stays in view");
   const own = [
     "backpressure",
