@@ -260,7 +260,8 @@ export class Session {
       delivered: this.#delivered,
       aside: this.#files.aside.size(),
       memory: memory ?? this.now.memory,
-      running: system.isRunning(pids),
+      // On a busy machine an exit can be reported late, and the dead process must not pass for a sleeping one.
+      running: system.isRunning(pids) || (!ended && memory === undefined),
       cpu: system.cpuOf(pids),
       offered,
       largest,
