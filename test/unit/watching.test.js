@@ -1,4 +1,4 @@
-// These tests give --watch made-up samples and key presses.
+// These tests give --watch and the API matrix made-up samples and key presses.
 import t from "tap";
 import {
   hasPausedEnough,
@@ -6,6 +6,7 @@ import {
   queuesForNobody,
   verdictSoFar,
 } from "../../bench/suites/backpressure/activity.js";
+import { hasShownEnough } from "../../bench/suites/backpressure/experiments.js";
 import { Keys } from "../../bench/suites/backpressure/keys.js";
 
 const MiB = 2 ** 20;
@@ -28,10 +29,25 @@ t.test("each way to meet a full pipe has its name", async (t) => {
     ["queues", (i) => ({ turns: i, memory: i * 10 * MiB })],
     ["spins", (i) => ({ ...busy(i), memory: i * 10 * MiB })],
     [undefined, busy, 3],
+    [undefined, () => ({ running: true })],
     [undefined, (i) => ({ ...busy(i), offered: 2 * i })],
   ]) {
     t.equal(verdictOf(change, length), verdict, `${change}`);
   }
+});
+
+t.test("the matrix stalls on while a program may be in the middle of a crash", async (t) => {
+  for (const [isEnough, change] of [
+    [true, () => ({})],
+    [true, (i) => ({ running: true, cpu: i / 10 })],
+    [true, (i) => ({ running: true, offered: i * MiB })],
+    [false, (i) => ({ running: true, cpu: i / 1000 })],
+    [false, (i) => ({ running: i < 9 })],
+  ]) {
+    const moments = Array.from({ length: 10 }, (_, i) => ({ ...ASLEEP, ...change(i) }));
+    t.equal(hasShownEnough(moments), isEnough, `${change}`);
+  }
+  t.equal(hasShownEnough([]), false);
 });
 
 t.test("with the reader gone, writes that are dropped are no queue", async (t) => {

@@ -7,6 +7,10 @@ import { hasBacklog } from "./verdicts.js";
 export const FILL_TIMEOUT = 10;
 /** A program gets this many seconds to end after its reader has left. */
 export const LEAVE_TIMEOUT = { usual: 0.6, most: 3 };
+/** On a busy machine, a stall is stretched by up to this many seconds to see what a program does. */
+export const TIME_TO_JUDGE = 5;
+/** A program that has reacted to a full output is asleep in this many samples, or has used more CPU time than a crash needs. */
+const REACTION = { samples: 3, cpuSeconds: 0.2 };
 /** The reader gets this many seconds to read the exit experiment's megabyte. */
 const END_TIMEOUT = 10;
 
@@ -19,8 +23,21 @@ const untilFull = (session) =>
   session.stall(FILL_TIMEOUT, () => session.isFull || hasBacklog(session.now));
 
 /**
+ * Returns true if a stall has shown what the program does. On a busy machine, one that is still
+ * waiting for a CPU may be in the middle of a crash.
+ * @param {Moment[]} moments The samples since its output filled.
+ */
+export function hasShownEnough(moments) {
+  const [first, last] = [moments[0], moments.at(-1)];
+  if (!first || !last) return false;
+  const latest = moments.slice(-REACTION.samples);
+  const isAsleep = latest.length === REACTION.samples && latest.every(({ running }) => !running);
+  return isAsleep || hasBacklog(last) || (last.cpu ?? 0) - (first.cpu ?? 0) > REACTION.cpuSeconds;
+}
+
+/**
  * Reads, stalls, and reads again. The recording has two stalls: the first lasts until the output is
- * full, and the second for `stall` seconds.
+ * full, and the second for `stall` seconds, or longer if it has not shown enough by then.
  * @param {Session} session
  * @param {{ before: number, stall: number, after: number }} seconds
  */
@@ -29,7 +46,13 @@ export async function stallAndResume(session, { before, stall, after }) {
     await session.read(FILL_TIMEOUT, () => session.delivered > 0);
     await session.read(before);
   }
-  if (await untilFull(session)) await session.stall(stall);
+  if (await untilFull(session)) {
+    const [{ time }, from] = [session.now, session.history.length];
+    await session.stall(
+      stall + TIME_TO_JUDGE,
+      () => session.now.time - time >= stall && hasShownEnough(session.history.slice(from)),
+    );
+  }
   if (after > 0) await session.read(after);
 }
 

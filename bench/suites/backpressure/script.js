@@ -1,5 +1,5 @@
 // This is the reader that needs no keys. It stalls, then reads, and then leaves.
-import { FILL_TIMEOUT, hasReacted, LEAVE_TIMEOUT } from "./experiments.js";
+import { FILL_TIMEOUT, hasReacted, LEAVE_TIMEOUT, TIME_TO_JUDGE } from "./experiments.js";
 import { waitFor } from "./take.js";
 import { hasBacklog } from "./verdicts.js";
 
@@ -8,8 +8,6 @@ import { hasBacklog } from "./verdicts.js";
 
 /** A lesson that queues is slowed so that it grows by this much in all, which is far below the cap. */
 const GROWTH_IN_ALL = 120 * 2 ** 20;
-/** On a busy machine, a stall is stretched by up to this many seconds to see what a program does. */
-const TIME_TO_JUDGE = 5;
 /** A viewer gets this many seconds to see that a program runs on after its reader has left. */
 const AFTER_LEAVING = 1.5;
 

@@ -45,11 +45,12 @@ export const hasBacklog = ({ offered, delivered, largest }) =>
 /**
  * Returns whether a program that does not queue spins, waits or blocks.
  * @param {Moment[]} moments The samples taken while its output was full.
- * @returns {Verdict}
+ * @returns {Verdict | undefined} Nothing if it only stood in line for a CPU.
  */
 export function howItPauses(moments) {
   if (spinningShare(moments)) return "spins";
-  return itemAt(moments, -1).turns > itemAt(moments, 0).turns ? "waits" : "blocks";
+  if (itemAt(moments, -1).turns > itemAt(moments, 0).turns) return "waits";
+  return moments.some(({ running }) => !running) ? "blocks" : undefined;
 }
 
 /** @param {Recording} recording @returns {Finding | undefined} */
@@ -89,7 +90,7 @@ function whileFull(recording) {
   if (end && end.time <= stalledUntil) return crash(recording) ?? { verdict: "exits", detail: "" };
 
   // The program needs a moment to find the output full, so judge by the second half.
-  return { verdict: howItPauses(moments.slice(moments.length >> 1)), detail: "" };
+  return { verdict: howItPauses(moments.slice(moments.length >> 1)) ?? "not seen", detail: "" };
 }
 
 /** @param {Recording} recording A run against `stallAndResume`. */
