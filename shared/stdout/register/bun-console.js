@@ -2,9 +2,9 @@
 // get the text that it would print. So only calls with strings and integers, whose text is certain,
 // go through the library. Any other call is left to Bun, after a check that the output still works.
 // A check after the call would be wrong, because the reader may have left with every byte.
-import { builtIn, fs, tty } from "../platform/built-ins.js";
 
 /// <reference lib="es2024.string" />
+import { builtIn, fs, tty } from "../platform/built-ins.js";
 
 /** @import { Outlet } from "./outlet.js" */
 
