@@ -63,3 +63,11 @@ t.test("templates work where new code is forbidden", async (t) => {
   ]);
   t.ok(bytes.equals(bytesOf(1, 3000)));
 });
+
+t.test("the import does not throw on a Node that has a small stack", async (t) => {
+  const file = program('console.log("small");');
+  t.match(await run([...RUNTIMES[1].argv, "--stack-size=120", file]), {
+    status: 0,
+    stdout: /^small\n$/,
+  });
+});

@@ -11,13 +11,16 @@ export function needStack() {
   Math.max.apply(undefined, new Array(ARGUMENTS));
 }
 
+/** Node survives such an overflow. It loads node:fs during the import, which must never throw. */
+const isFragile = "Deno" in globalThis || "Bun" in globalThis;
+
 /** @type {Map<string, object | undefined>} */
 const loaded = new Map();
 
 export const builtIn = /** @type {typeof process.getBuiltinModule} */ (
   (/** @type {string} */ name) => {
     if (!loaded.has(name)) {
-      needStack();
+      if (isFragile) needStack();
       loaded.set(name, process.getBuiltinModule(name));
     }
     return loaded.get(name);
