@@ -4,7 +4,6 @@
 // then writes it. During a burst, it writes only when a batch is full, and the flusher writes the rest.
 import * as encoding from "./encoding.js";
 import { freeLock, takeLock } from "./flusher.js";
-import * as lastLine from "./last-line.js";
 import { isStackOverflow, writeBatch } from "./write-all.js";
 
 /** @import { Cells } from "./flusher.js" */
@@ -13,7 +12,6 @@ import { isStackOverflow, writeBatch } from "./write-all.js";
 
 // V8 checks an imported binding at every use, and treats these copies as constants.
 const { prepareDigits, putShortText, putSmallInteger } = encoding;
-const { isLastLine, putLastLine } = lastLine;
 const { buffer } = encoding.memory;
 
 /** A call may fill the buffer to this offset. The rest is for the bytes that a `put` overwrites. */
@@ -79,7 +77,7 @@ export function createBatch(cells, platform, { write, batchBytes, attempt, write
   /** @type {(at: number, text: string) => number} */
   const putText = (at, text) => {
     if (text.length <= longestShortText) return putShortText(at, text);
-    return isLastLine(text) ? putLastLine(at) : putLongText(at, text);
+    return putLongText(at, text);
   };
 
   /** @param {Uint8Array} bytes They do not fit the buffer, so they are written from where they are. */

@@ -1,5 +1,4 @@
 // Takes lines of text.
-import { BLOCK_BYTES, noteBlock, noteLine } from "../last-line.js";
 import { Blocks } from "./blocks.js";
 import { Decoding, escapeAfter } from "./decoding.js";
 import { invalidText } from "./errors.js";
@@ -7,6 +6,12 @@ import { encode, textEnds } from "./line-ends.js";
 
 /** @import { TextOptions } from "./arguments.js" */
 /** @import { Context } from "./blocks.js" */
+
+/**
+ * Text is decoded in blocks of whole lines, of up to this size unless they are one long line. In a
+ * smaller block, the call of the decoder would cost more than the lines do.
+ */
+const BLOCK_BYTES = 4 * 1024;
 
 export class TextLines extends Blocks {
   #decoding;
@@ -20,8 +25,6 @@ export class TextLines extends Blocks {
   /** In such a block, these are where the last searches found a `\r` and a `\n`, or the block's length. */
   #returnAt = -1;
   #newlineAt = -1;
-  /** What `noteBlock` said of the block, or -1. */
-  #blockNumber = -1;
 
   /** @param {Context} context @param {TextOptions} options */
   constructor(context, options) {
@@ -46,7 +49,7 @@ export class TextLines extends Blocks {
     const found = block.indexOf(this.#separator, start);
     const end = found < 0 ? block.length : found;
     this.next = end + this.#separator.length;
-    return noteLine(block.slice(start, this.#keepEnds ? this.next : end), this.#blockNumber, start);
+    return block.slice(start, this.#keepEnds ? this.next : end);
   }
 
   #takeBesideReturns() {
@@ -55,7 +58,7 @@ export class TextLines extends Blocks {
     if (this.#newlineAt < start) this.#newlineAt = indexOrLength(block, "\n", start);
     const end = Math.min(this.#returnAt, this.#newlineAt);
     this.next = this.#newlineAt === end + 1 ? end + 2 : end + 1;
-    return noteLine(block.slice(start, this.#keepEnds ? this.next : end), this.#blockNumber, start);
+    return block.slice(start, this.#keepEnds ? this.next : end);
   }
 
   /** @param {Uint8Array} bytes @param {boolean} isOneLine */
@@ -68,9 +71,6 @@ export class TextLines extends Blocks {
     }
     this.#hasReturns = this.options.separator === undefined && text.includes("\r");
     this.#returnAt = this.#newlineAt = -1;
-    // The first block may have lost a byte order mark.
-    const isExact = this.#decoding.encoding === "utf-8" && this.options.fatal && ahead.position > 0;
-    this.#blockNumber = isExact ? noteBlock(bytes) : -1;
     return text;
   };
 
