@@ -1,4 +1,4 @@
 // The entry of yes-ports/stdout. stdout.d.ts describes the exports.
-import { outputs } from "./instance.js";
+import { installOutputs } from "./instance.js";
 
-export const { stdout, stderr, onBrokenPipe } = outputs;
+export const { stdout, stderr, onBrokenPipe } = installOutputs();

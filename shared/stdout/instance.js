@@ -1,8 +1,10 @@
-// Makes the program's one set of outputs, for the runtime that it is running on.
+// Holds the program's one set of outputs. Importing this file changes nothing in the process.
 import { createOutputs } from "./outputs.js";
 import { bunPlatform } from "./platform/bun.js";
 import { denoPlatform } from "./platform/deno.js";
 import { nodePlatform } from "./platform/node.js";
+
+/** @typedef {ReturnType<typeof createOutputs>} Outputs */
 
 /**
  * A program may hold several copies of this package. Those of this major version share the outputs
@@ -16,6 +18,15 @@ function platform() {
   return bun ? bunPlatform(bun) : nodePlatform();
 }
 
-/** @type {ReturnType<typeof createOutputs>} */
-export const outputs = Reflect.get(globalThis, SHARED) ?? createOutputs(platform());
-Reflect.defineProperty(globalThis, SHARED, { value: outputs });
+/** @returns {Outputs | undefined} */
+const existingOutputs = () => Reflect.get(globalThis, SHARED);
+
+/** Returns the outputs. The first call makes them, which wraps the console and the two streams. */
+export function installOutputs() {
+  const outputs = existingOutputs() ?? createOutputs(platform());
+  Reflect.defineProperty(globalThis, SHARED, { value: outputs });
+  return outputs;
+}
+
+/** Writes all that stdout holds, and makes no outputs if the program has none. */
+export const flushOutputs = () => existingOutputs()?.stdout.flush();
