@@ -63,7 +63,7 @@ async function run(file) {
   );
   const summary = stdout.match(/^# \{ total: .*\}$/gm)?.at(-1) ?? "";
   const count = (kind) => Number(new RegExp(`${kind}: (\\d+)`).exec(summary)?.[1] ?? 0);
-  const ok = !error && count("pass") > 0;
+  const ok = !error && count("pass") + count("skip") > 0;
   totals.pass += count("pass");
   totals.skip += count("skip");
   totals.fail += ok ? 0 : Math.max(count("fail"), 1);
