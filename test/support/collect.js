@@ -1,11 +1,12 @@
 import { readSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { isNonBlocking } from "./piped.js";
+import { untilAtRest } from "./processes.js";
 import { launch } from "./shell.js";
 
 /**
- * Runs a command into a channel, and reads it in fits and starts, so that it is often full.
- * `onRead` is called with the bytes so far.
+ * Runs a command into a channel, and reads it in fits and starts, so that it is often full. After
+ * the first read it waits until the command can get no further. `onRead` is called with the bytes so far.
  */
 export async function collect(argv, { read, write }, { onRead, ...options } = {}) {
   // As descriptor 3, because libuv would make descriptor 1 blocking.
@@ -27,7 +28,8 @@ export async function collect(argv, { read, write }, { onRead, ...options } = {}
       total += count;
       chunks.push(Buffer.from(buffer.subarray(0, count)));
       if (nonBlocking === undefined) onRead?.(total);
-      if (reads % 8 === 0) await delay(count === total ? 100 : 1);
+      if (count === total) await untilAtRest(run.child.pid);
+      else if (reads % 8 === 0) await delay(1);
     } catch (error) {
       // That is how a terminal ends.
       if (error.code === "EIO") break;

@@ -11,6 +11,7 @@ import {
   SOCK_STREAM,
 } from "../../shared/sys/libc.js";
 import { checker } from "./lines.js";
+import { untilAtRest } from "./processes.js";
 import { launch, until } from "./shell.js";
 
 export const MiB = 2 ** 20;
@@ -79,6 +80,12 @@ export function piped(
 
   const untilFull = () => until(() => isFull(write) || over(), "a full pipe");
 
+  /** A writer may still be at work when its pipe fills. This waits until it is not. */
+  async function untilBlocked() {
+    await untilFull();
+    await untilAtRest(child.pid);
+  }
+
   /** Closes the read end, and resolves to how the writer ended. */
   async function leave() {
     ends.read.close();
@@ -90,6 +97,7 @@ export function piped(
     pid: child.pid,
     take,
     untilFull,
+    untilBlocked,
     leave,
     resize,
     setNonBlocking,
@@ -100,12 +108,17 @@ export function piped(
     isNonBlocking: () => isNonBlocking(write),
     /** Reads until stderr matches. */
     takeUntil: (pattern) =>
-      until(async () => (await take(16 * MiB)) && (pattern.test(run.stderr) || over()), pattern),
+      until(async () => {
+        await take(4 * MiB);
+        if (over()) await run.ended;
+        return pattern.test(run.stderr) || over();
+      }, pattern),
     /** The share of a core that the writer comes down to while the reader is stalled; 1 if it never rests. */
     async stalledCpu() {
-      await untilFull();
-      // A compiler or collector may have work left, for longer on a busy host. A spin never rests.
-      for (let tries = 0; tries < 100; tries++) {
+      await untilBlocked();
+      // A compiler or collector may have work left, but not this many seconds of it. A spin never rests.
+      const limit = system.cpuOf([child.pid]) + 3;
+      while (system.cpuOf([child.pid]) < limit) {
         const start = system.cpuOf([child.pid]);
         await delay(100);
         const share = (system.cpuOf([child.pid]) - start) / 0.1;

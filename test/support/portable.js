@@ -1,8 +1,10 @@
-// Runs a program with nothing but Node's own means: it needs no shell, no /proc and no other tool.
+// Runs a program with nothing but Node's own means: it needs no shell and no other tool.
 import { spawn } from "node:child_process";
 import { closeSync, fstatSync, openSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { guardMemory } from "./memory-guard.js";
+import { HAS_PROC, untilAtRest } from "./processes.js";
 import { ENV, scratch, WINDOWS } from "./project.js";
 
 const folder = scratch();
@@ -79,9 +81,14 @@ export const leavesAfter = (bytes) => (child) => {
   });
 };
 
-/** Stalls after the first bytes, for long enough that the output fills, then resumes or leaves. */
+/**
+ * Stalls after the first bytes until the program can get no further, and then resumes or leaves.
+ * Only Linux shows when that is. Elsewhere the stall has a fixed length, so a test must assert only
+ * what holds whether or not the output has filled by then.
+ */
 export const stallsThen = (action) => (child) =>
-  child.stdout.once("data", () => {
+  child.stdout.once("data", async () => {
     child.stdout.pause();
-    setTimeout(() => child.stdout[action](), 300);
+    await (HAS_PROC ? untilAtRest(child.pid) : delay(300));
+    child.stdout[action]();
   });
