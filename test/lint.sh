@@ -2,11 +2,15 @@
 # Linters on all the code; type checkers on the source, each folder with its own globals only.
 set -eu
 cd "$(dirname "$0")/.."
-test/set-up.sh lint
+if ! command -v shellcheck >/dev/null; then
+  echo "Linting needs shellcheck. On Debian or Ubuntu, get it with: apt-get install shellcheck" >&2
+  exit 1
+fi
+node test/set-up.js lint
 PATH=$PWD/node_modules/.bin:$PWD/.runtimes/deno/bin:$PATH
 
 biome ci --error-on-warnings .
-shellcheck -x .ci/run compare.sh bin/* scripts/*.sh scripts/*/*.sh docs/runs/*.sh test/*.sh test/fixtures/cases/*.sh
+shellcheck -x .ci/run compare.sh bin/* scripts/*.sh scripts/*/*.sh docs/runs/*.sh test/lint.sh test/fixtures/cases/*.sh
 for project in . shared/stdout node bun bench lessons; do
   echo "tsc $project"
   tsc -p "$project"
@@ -19,7 +23,7 @@ for package in . shared/stdout; do
 done
 
 # Deno's std is on JSR, which some networks cannot reach.
-if perl -e 'alarm 30; exec @ARGV' deno cache --quiet lessons/09-* 2>/dev/null; then
+if timeout 30 deno cache --quiet lessons/09-* 2>/dev/null; then
   deno check lessons/09-*
 else
   echo "Not type-checked: lessons/09-deno-write-all.ts, because JSR cannot be reached"

@@ -1,5 +1,6 @@
-// run.js [--full] [WORD]...: runs the tap files whose names hold a WORD, or all, several at once. The tap
-// CLI is not used because it would inject NODE_OPTIONS into the programs under test.
+// run.js [--full] [--require-programs] [WORD]...: runs the tap files whose names hold a WORD, or all,
+// several at once. The tap CLI is not used because it would inject NODE_OPTIONS into the programs under test.
+// With --require-programs, a test that is skipped for a missing program counts as failed.
 //
 // A test file can declare these things, each in a comment line of its own:
 //   "Needs Linux: WHY" skips it on other systems.
@@ -11,6 +12,8 @@ import { fstatSync, fsyncSync, readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { ENV, WINDOWS } from "./support/project.js";
+import { packagesOf } from "./support/system-programs.js";
 
 /** The tests spend much of their time waiting on a stalled reader, so there are more than cores. */
 const AT_ONCE = Math.min(availableParallelism() + 2, 8);
@@ -19,17 +22,25 @@ const SLOW = /install|check|shootout|backpressure|posix|faults/;
 
 const folder = fileURLToPath(new URL(".", import.meta.url));
 const { values, positionals } = parseArgs({
-  options: { full: { type: "boolean" } },
+  options: { full: { type: "boolean" }, "require-programs": { type: "boolean" } },
   allowPositionals: true,
 });
 // Only the portable tests can do without a POSIX shell.
-const words = positionals.length === 0 && process.platform === "win32" ? ["portable"] : positionals;
+const words = positionals.length === 0 && WINDOWS ? ["portable"] : positionals;
 const files = readdirSync(folder, { recursive: true })
+  .map((file) => file.replaceAll("\\", "/"))
   .filter((file) => file === "unit/all.js" || /^(?!unit).*\.test\.js$/.test(file))
   .filter((file) => words.length === 0 || words.some((word) => file.includes(word)))
-  .sort((a, b) => SLOW.test(b) - SLOW.test(a) || a.localeCompare(b));
+  .sort()
+  .sort((a, b) => SLOW.test(b) - SLOW.test(a));
 
 const totals = { pass: 0, fail: 0, skip: 0 };
+const missingPrograms = new Set();
+const running = new Set();
+// A test file that is told to end stops its own programs.
+process.prependListener("exit", () => {
+  for (const child of running) child.kill();
+});
 
 /** Returns the reason that the file gives after this marker, if it has the marker. */
 const declared = (file, marker) =>
@@ -44,6 +55,31 @@ function announce(file) {
   if (fstatSync(1).isFile()) fsyncSync(1);
 }
 
+function execute(file) {
+  const env = { ...ENV, TAP_TIMEOUT: "3000", FULL_TESTS: values.full ? "1" : undefined };
+  const options = { env, maxBuffer: 2 ** 28 };
+  return new Promise((done) => {
+    const child = execFile(process.execPath, [folder + file], options, (error, stdout, stderr) => {
+      running.delete(child);
+      done({ error, stdout, stderr });
+    });
+    running.add(child);
+  });
+}
+
+/** Names the tests that a file skipped. Returns how many of them count as failed. */
+function reportSkips(stdout) {
+  let refused = 0;
+  for (const [, name, reason] of stdout.matchAll(/^ *ok \d+ - (.*) # SKIP ?(.*)/gm)) {
+    const programs = /^missing: (.*)/.exec(reason)?.[1].split(", ");
+    for (const program of programs ?? []) missingPrograms.add(program);
+    const fails = programs && values["require-programs"];
+    if (fails) refused++;
+    console.log(`${fails ? "FAILED" : "skip  "} ${name} (${reason})`);
+  }
+  return refused;
+}
+
 async function run(file) {
   const needs = declared(file, "Needs Linux");
   if (needs && process.platform !== "linux") {
@@ -52,26 +88,17 @@ async function run(file) {
   }
   if (values.full) announce(file);
   const start = Date.now();
-  const options = {
-    env: { ...process.env, TAP_TIMEOUT: "3000", ...(values.full && { FULL_TESTS: "1" }) },
-    maxBuffer: 2 ** 28,
-  };
-  const { error, stdout, stderr } = await new Promise((done) =>
-    execFile(process.execPath, [folder + file], options, (error, stdout, stderr) =>
-      done({ error, stdout, stderr }),
-    ),
-  );
+  const { error, stdout, stderr } = await execute(file);
   const summary = stdout.match(/^# \{ total: .*\}$/gm)?.at(-1) ?? "";
   const count = (kind) => Number(new RegExp(`${kind}: (\\d+)`).exec(summary)?.[1] ?? 0);
   const ok = !error && count("pass") + count("skip") > 0;
-  totals.pass += count("pass");
-  totals.skip += count("skip");
-  totals.fail += ok ? 0 : Math.max(count("fail"), 1);
   if (!ok) console.log(stdout.replace(/^ *(ok |1\.\.|# Subtest|$).*\n/gm, ""), stderr);
-  for (const [, name] of stdout.matchAll(/^ *ok \d+ - (.* # SKIP.*)/gm))
-    console.log(`skip   ${name}`);
+  const refused = reportSkips(stdout);
+  totals.pass += count("pass");
+  totals.skip += Math.max(count("skip") - refused, 0);
+  totals.fail += refused + (ok ? 0 : Math.max(count("fail"), 1));
   const seconds = Math.round((Date.now() - start) / 1000);
-  console.log(`${ok ? "ok    " : "FAILED"} ${file} (${count("pass")} in ${seconds} s)`);
+  console.log(`${ok && !refused ? "ok    " : "FAILED"} ${file} (${count("pass")} in ${seconds} s)`);
 }
 
 const queue = files.filter((file) => !runsAlone(file)).values();
@@ -82,7 +109,13 @@ await Promise.all(
 );
 for (const file of files.filter(runsAlone)) await run(file);
 
+if (files.length === 0) console.log(`No test file has ${words.join(" or ")} in its name.`);
+if (missingPrograms.size > 0) {
+  const programs = [...missingPrograms].sort();
+  console.log(`Some tests did not run, because these programs are missing: ${programs.join(", ")}`);
+  console.log(`On Debian, get them all as root with: apt-get install ${packagesOf(programs)}`);
+}
 console.log(
   `${totals.pass} passed, ${totals.fail} failed${totals.skip ? `, ${totals.skip} skipped` : ""}`,
 );
-process.exitCode = totals.fail > 0 || totals.pass === 0 ? 1 : 0;
+process.exitCode = totals.fail > 0 || totals.pass + totals.skip === 0 ? 1 : 0;

@@ -10,9 +10,8 @@ mount -t tmpfs -o size=1g tmpfs "$TMPDIR"
 for program in "$cache"/arm64/*/bin/*; do
   launcher=$TMPDIR/runtimes/${program#"$cache/arm64/"}
   mkdir -p "${launcher%/*}"
-  # shellcheck disable=SC2016 # for the launcher to expand
-  printf '#!/bin/sh\nexec "$QEMU_CACHE/qemu/usr/bin/qemu-aarch64" -cpu cortex-a72 -L "$QEMU_CACHE/arm64-libraries" "$QEMU_CACHE/%s" "$@"\n' \
-    "${program#"$cache/"}" >"$launcher"
+  printf '#!/bin/sh\nexec "%s" -cpu cortex-a72 -L "%s" "%s" "$@"\n' \
+    "$cache/qemu/usr/bin/qemu-aarch64" "$cache/arm64-libraries" "$program" >"$launcher"
   chmod +x "$launcher"
 done
-QEMU_CACHE=$cache DENO_DIR=$TMPDIR/deno TEST_RUNTIMES=$TMPDIR/runtimes node test/run.js portable
+TEST_RUNTIMES=$TMPDIR/runtimes node test/run.js portable

@@ -51,7 +51,7 @@ isolated() {
   unshare --mount --net --pid --fork --kill-child --mount-proc "scripts/platforms/$1" "$cache"
 }
 
-test/set-up.sh packages
+node test/set-up.js packages
 status=0
 for system; do
   scripts/fetch-runtimes.sh "$system" "$cache/$system"

@@ -29,7 +29,8 @@ const IS_ROOT = process.getuid() === 0;
 const user = IS_ROOT ? { uid: 54_321, gid: 54_321 } : {};
 
 async function crowd(...args) {
-  const env = { HOME: cwd, TMPDIR: cwd, DENO_DIR: join(cwd, "cache") };
+  // Another user cannot enter our home, so the crowd makes its own.
+  const env = { YES_TEST_HOME: undefined, HOME: cwd, TMPDIR: cwd };
   const script = 'ulimit -n "$(ulimit -Hn)"; exec ./node.exe test/fixtures/crowd.js "$@"';
   const { status, stdout, stderr } = await shell(script, args, { cwd, env, seconds: 600, ...user });
   if (status !== 0) throw new Error(stderr);

@@ -1,31 +1,26 @@
 // The order in which run.js starts files, and what it says of them.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { copyOf } from "../support/project.js";
+import { PASS, suiteOf } from "../support/made-up-suite.js";
 import { shell } from "../support/shell.js";
 
 const MARKERS = { a: "// Runs alone: why", b: "// Runs alone in a full run: why", c: "" };
 
 /** Runs three files, of which `together` wait for each other. Returns their events, and the log. */
 async function runAll(flag, together) {
-  const cwd = copyOf("test/run.js");
-  mkdirSync(join(cwd, "test/some"));
-  for (const [name, marker] of Object.entries(MARKERS)) {
-    writeFileSync(
-      join(cwd, `test/some/${name}.test.js`),
-      `${marker}
-      import { appendFileSync, readFileSync } from "node:fs";
-      import { setTimeout as delay } from "node:timers/promises";
-      appendFileSync("events", "<${name}");
-      const partners = ${JSON.stringify(together.includes(name) ? together : [])};
-      do await delay(100);
-      while (!partners.every((other) => readFileSync("events").includes(other)));
-      appendFileSync("events", ">");
-      console.log("# { total: 1, pass: 1 }");`,
-    );
-  }
-  await shell(`"$1" test/run.js ${flag} >log`, [process.execPath], { cwd });
+  const codeOf = (name, marker) => `${marker}
+    import { appendFileSync, readFileSync } from "node:fs";
+    import { setTimeout as delay } from "node:timers/promises";
+    appendFileSync("events", "<${name}");
+    const partners = ${JSON.stringify(together.includes(name) ? together : [])};
+    do await delay(100);
+    while (!partners.every((other) => readFileSync("events").includes(other)));
+    appendFileSync("events", ">");
+    ${PASS}`;
+  const files = Object.entries(MARKERS).map(([name, marker]) => [name, codeOf(name, marker)]);
+  const cwd = suiteOf(Object.fromEntries(files));
+  await shell(`node test/run.js ${flag} >log`, [], { cwd });
   return ["events", "log"].map((file) => readFileSync(join(cwd, file), "utf8"));
 }
 

@@ -1,9 +1,21 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { accessSync, constants, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { NODE20, ROOT, scratch } from "./project.js";
 import { launch } from "./shell.js";
 
 export const COMPARE = [NODE20, join(ROOT, "bench/main.js")];
+
+function isWritable(folder) {
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** /tmp is often in memory, where the benchmarks that need a disk cannot run. */
+const ON_DISK = ["/var/tmp"].find(isWritable);
 
 /** The command lines of the processes that have this text in their environment. */
 function marked(text) {
@@ -19,8 +31,8 @@ function marked(text) {
 
 /** Starts the benchmarks in a new folder, with a temporary folder of their own. */
 export function startCompare(args, { script = 'exec "$@"', env, cwd = scratch() } = {}) {
-  const TMPDIR = scratch("/var/tmp");
-  const run = launch(script, [...COMPARE, ...args], { cwd, env: { TMPDIR, ...env }, seconds: 200 });
+  const TMPDIR = scratch(ON_DISK);
+  const run = launch(script, [...COMPARE, ...args], { cwd, env: { TMPDIR, ...env }, seconds: 600 });
   const read = (file) => readFileSync(join(cwd, file), "utf8");
   return Object.assign(run, {
     cwd,
@@ -45,8 +57,8 @@ export async function compare(args, options) {
 /** Runs them on a terminal, whose output becomes stdout. */
 export const onTerminal = (args, env) =>
   compare(args, {
-    script: 'SHELL=/bin/bash script -qec "stty cols 80; $(printf "%q " "$@")" /dev/null',
-    env: { TERM: "xterm", ...env },
+    script: 'SHELL=$BASH script -qec "stty cols 80; $(printf "%q " "$@")" /dev/null',
+    env,
   });
 
 export const BRIEF = ["--quick", "--rounds=1", "--duration=0.1"];

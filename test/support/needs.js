@@ -1,4 +1,5 @@
 // Skips the tests whose system programs are missing. run.js reads the reason, and names them at its end.
+import { spawnSync } from "node:child_process";
 import { accessSync, constants, writeSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
 import { ENV } from "./project.js";
@@ -19,9 +20,12 @@ export const pathOf = (program) =>
     .map((folder) => join(folder, program))
     .find(isExecutable);
 
-function isPresent(program) {
+const isGnu = (name) =>
+  /GNU coreutils/.test(spawnSync(name, ["--version"], { env: ENV, encoding: "utf8" }).stdout);
+
+export function isPresent(program) {
   if (!PACKAGES[program]) throw new Error(`Add ${program} to test/support/system-programs.js.`);
-  return pathOf(program) !== undefined;
+  return program.startsWith("GNU ") ? isGnu(program.slice(4)) : pathOf(program) !== undefined;
 }
 
 /** Returns tap's options for a test that runs these programs: `t.test(name, needs("strace"), fn)`. */

@@ -1,7 +1,8 @@
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { environmentOf, furnishHome, networkOf } from "./environment.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -19,15 +20,6 @@ export const NODE26 = pinned("node26", "node");
 export const DENO = pinned("deno", "deno");
 export const BUN = pinned("bun", "bun");
 
-const { NODE_OPTIONS, NODE_EXTRA_CA_CERTS, POSIXLY_CORRECT, PYTHONUNBUFFERED, ...inherited } =
-  process.env;
-export const ENV = {
-  ...inherited,
-  LC_ALL: "C",
-  NO_COLOR: "1",
-  PATH: [dirname(BUN), dirname(DENO), process.env.PATH].join(delimiter),
-};
-
 const folders = [];
 process.on("exit", () => {
   for (const folder of folders) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
@@ -39,6 +31,19 @@ export function scratch(parent = tmpdir()) {
   folders.push(mkdtempSync(join(parent, "yes-test-")));
   return folders.at(-1);
 }
+
+process.umask(0o022);
+/** The first process of a run makes the home, and the others share it. */
+const home = process.env.YES_TEST_HOME ?? furnishHome(scratch());
+
+/** The environment of every child. */
+export const ENV = environmentOf(home, {
+  first: [dirname(BUN), dirname(DENO)],
+  last: [dirname(pinned("pv", "pv"))],
+});
+
+/** `ENV` for a child that installs, which may need the user's proxies and certificates. */
+export const onlineEnv = () => ({ ...ENV, ...networkOf(home) });
 
 /** Part of the project, away from node_modules. */
 export function copyOf(...paths) {

@@ -1,6 +1,9 @@
 import { spawn } from "node:child_process";
 import { guardMemory } from "./memory-guard.js";
-import { ENV } from "./project.js";
+import { ENV, onlineEnv } from "./project.js";
+
+/** Ends a test that hangs. It is far more than any needs on a busy machine, so it decides no other. */
+export const PATIENCE_SECONDS = 180;
 
 const live = new Set();
 
@@ -17,7 +20,7 @@ process.on("exit", () => live.forEach(killGroup));
 export function launch(
   script,
   argv = [],
-  { seconds = 60, stdio = ["ignore", "pipe", "pipe"], env, ...rest } = {},
+  { seconds = PATIENCE_SECONDS, stdio = ["ignore", "pipe", "pipe"], env, ...rest } = {},
 ) {
   const child = spawn("bash", ["-c", `ulimit -S -c 0 -f 1000000; ${script}`, "bash", ...argv], {
     detached: true,
@@ -48,14 +51,15 @@ export function launch(
 /** Resolves to { status, stdout, stderr }; the status of a killed script is the signal's name. */
 export const shell = (script, argv, options) => launch(script, argv, options).ended;
 
-/** For set-up, in the caller's whole environment: npm may need its certificate settings. */
+/** For set-up, which may use the network. Resolves to the script's output, and throws if it fails. */
 export async function must(script, argv, options) {
-  const result = await shell(script, argv, { seconds: 600, env: process.env, ...options });
+  const env = { ...onlineEnv(), ...options?.env };
+  const result = await shell(script, argv, { seconds: 600, ...options, env });
   if (result.status !== 0) throw new Error(`${script}: ${result.stderr}`);
   return result.stdout.trim();
 }
 
-export async function until(condition, what, seconds = 30) {
+export async function until(condition, what, seconds = PATIENCE_SECONDS) {
   const deadline = Date.now() + seconds * 1000;
   while (!(await condition())) {
     if (Date.now() > deadline) throw new Error(`gave up waiting for ${what}`);

@@ -1,5 +1,5 @@
 /**
- * The programs that some tests use and that a bare Linux may lack, each with its Debian package.
+ * The programs that the linters or some tests use, and that a bare Linux may lack, each with its Debian package.
  * Every test may count on bash, coreutils, grep, sed, find and tar.
  */
 export const PACKAGES = {
@@ -11,6 +11,8 @@ export const PACKAGES = {
   cmp: "diffutils",
   dash: "dash",
   "dpkg-deb": "dpkg",
+  "GNU env": "coreutils",
+  "GNU yes": "coreutils",
   git: "git",
   make: "make",
   mawk: "mawk",
@@ -21,7 +23,12 @@ export const PACKAGES = {
   python3: "python3",
   script: "bsdutils",
   setsid: "util-linux",
+  shellcheck: "shellcheck",
   strace: "strace",
   taskset: "util-linux",
   unshare: "util-linux",
 };
+
+/** Returns the packages that hold these programs, as words for apt-get. */
+export const packagesOf = (programs) =>
+  [...new Set(programs.map((program) => PACKAGES[program]))].sort().join(" ");
