@@ -22,10 +22,15 @@ const OPTIONS = {
 };
 
 /** Unlike `instanceof`, this also knows objects from another realm, such as a Jest test's. */
-const kindOf = (/** @type {unknown} */ value) => Object.prototype.toString.call(value).slice(8, -1);
+export const kindOf = (/** @type {unknown} */ value) =>
+  Object.prototype.toString.call(value).slice(8, -1);
+
+/** @param {unknown} value @returns {value is Uint8Array} */
+export const isBytes = (value) => ArrayBuffer.isView(value) && kindOf(value) === "Uint8Array";
 
 /** @param {unknown} value */
 function show(value) {
+  if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "string") return JSON.stringify(value);
   return Object(value) === value ? `a value of type ${kindOf(value)}` : String(value);
 }
@@ -112,19 +117,46 @@ export function textOptions(call, args) {
 export function byteSeparator(args) {
   const { separator = "\n" } = checkOptions("byteLines", args);
   if (isSeparator(separator)) return new TextEncoder().encode(String(separator));
-  if (kindOf(separator) === "Uint8Array" && Object(separator).length > 0)
-    return new Uint8Array(/** @type {Uint8Array} */ (separator));
+  if (isBytes(separator) && separator.length > 0) return new Uint8Array(separator);
   const expected = "one or more valid characters, or bytes in a Uint8Array";
   throw wrongOption("byteLines", "separator", expected, separator);
 }
 
-/** @param {unknown[]} args Those of `openInput`. @returns {string} */
-export function checkPath([path, ...others]) {
+/**
+ * A count of `undefined` is refused, so that a length which is missing cannot swallow the whole input.
+ * @param {unknown[]} args Those of `bytes`.
+ * @param {number} limit
+ * @returns {number | undefined} Nothing if the call has no argument.
+ */
+export function byteCount(args, limit) {
+  if (args.length === 0) return undefined;
+  const count = /** @type {number} */ (args[0]);
+  if (Number.isInteger(count) && count >= 0 && count <= limit && args[1] === undefined)
+    return count;
+  throw wrongCount(args, limit);
+}
+
+/** @param {unknown[]} args @param {number} limit */
+function wrongCount([count, extra], limit) {
+  if (extra !== undefined)
+    return new TypeError(`bytes() takes only a count, but also got ${show(extra)}.`);
+  const isName = typeof count === "string" && Number.isNaN(Number(count));
+  const advice = isName ? ` ${adviceFor("bytes", count)}` : "";
+  return new (typeof count === "number" ? RangeError : TypeError)(
+    `The count of bytes() must be a whole number from 0 to ${limit}, but got ${show(count)}.${advice}`,
+  );
+}
+
+/** @param {unknown[]} args Those of `openInput`. @returns {string | object} A file's name, or a stream. */
+export function checkOrigin([origin, ...others]) {
   if (others.some((value) => value !== undefined))
     throw new TypeError(
-      "openInput() takes only a file's name. Options go to the call that reads, as in openInput(name).lines({ encoding }).",
+      "openInput() takes only a file's name or a stream. Options go to the call that reads, as in openInput(name).lines({ encoding }).",
     );
-  if (typeof path === "string") return path;
-  if (kindOf(path) === "URL") return builtIn("node:url").fileURLToPath(String(path));
-  throw new TypeError(`openInput() takes a file's name, a file URL or "-", but got ${show(path)}.`);
+  if (typeof origin === "string") return origin;
+  if (kindOf(origin) === "URL") return builtIn("node:url").fileURLToPath(String(origin));
+  if (typeof Object(origin)[Symbol.asyncIterator] === "function") return Object(origin);
+  throw new TypeError(
+    `openInput() takes a file's name, a file URL, "-" or an async iterable of bytes, but got ${show(origin)}.`,
+  );
 }

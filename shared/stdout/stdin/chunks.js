@@ -1,34 +1,10 @@
 // Takes the bytes as they arrive.
-import { NEWLINE } from "./line-ends.js";
+import { countNewlines } from "./newlines.js";
 import { READ_BYTES } from "./read-ahead.js";
 
 /** @import { Bytes } from "../stdin.d.ts" */
 /** @import { LineEnds } from "./line-ends.js" */
 /** @import { ReadAhead } from "./read-ahead.js" */
-
-/** A byte can count up to this many, so the four counts in a word are added up this often. */
-const WORDS_PER_SUM = 255;
-
-/**
- * Counts the newlines, so that a later error can name its line. It tests four bytes at a time, because
- * a loop over single bytes would take several times as long as reading them.
- * @param {Uint8Array} bytes They must start at the start of their ArrayBuffer.
- */
-function countNewlines(bytes) {
-  const words = new Int32Array(bytes.buffer, 0, bytes.length >> 2);
-  let count = 0;
-  for (let at = 0; at < words.length; ) {
-    let counts = 0;
-    for (const end = Math.min(at + WORDS_PER_SUM, words.length); at < end; at++) {
-      // Each newline becomes a zero byte, and then each zero byte becomes 1 and all others 0.
-      const word = /** @type {number} */ (words[at]) ^ 0x0a0a0a0a;
-      counts = (counts + ((~(((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >> 7) & 0x01010101)) | 0;
-    }
-    count += (counts & 255) + ((counts >> 8) & 255) + ((counts >> 16) & 255) + (counts >>> 24);
-  }
-  for (let at = 4 * words.length; at < bytes.length; at++) if (bytes[at] === NEWLINE) count++;
-  return count;
-}
 
 export class Chunks {
   #ahead;

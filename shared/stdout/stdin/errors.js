@@ -1,33 +1,77 @@
-// The errors that reading can give. Each message starts with the name of the input.
+// The errors that reading can give. Each has the input's name as its `path`, and at the start of its message.
+
+/**
+ * @param {ErrorConstructor} Kind
+ * @param {string} path
+ * @param {string} message
+ * @param {{ code: string, line?: number }} details
+ * @param {ErrorOptions} [options]
+ */
+const inputError = (Kind, path, message, details, options) =>
+  Object.assign(new Kind(`${path}: ${message}`, options), details, { path });
 
 /** @param {string} name @param {unknown} cause The runtime's error, which does not say what was being read. */
 export function readFailure(name, cause) {
-  const { message, code } = Object(cause);
-  return Object.assign(new Error(`${name}: ${message}`, { cause }), { code });
+  const { message = String(cause), code } = Object(cause);
+  return inputError(Error, name, message, { code }, { cause });
 }
 
 /** @param {string} name */
-export function busy(name) {
-  const message = `${name}: cannot block for input while a for await loop is waiting for it`;
-  return Object.assign(new Error(message), { code: "ERR_INPUT_BUSY" });
+export const busy = (name) =>
+  inputError(
+    Error,
+    name,
+    "cannot block for input while a for await loop or a promise is waiting for it",
+    { code: "ERR_INPUT_BUSY" },
+  );
+
+/** @param {string} name */
+export const asyncOnly = (name) =>
+  inputError(
+    TypeError,
+    name,
+    "a blocking call cannot read a stream; use for await, or promises.line(), promises.bytes() or promises.text()",
+    { code: "ERR_INPUT_ASYNC_ONLY" },
+  );
+
+/** @param {string} name @param {string} kind The chunk's type. */
+export function notBytes(name, kind) {
+  const advice =
+    kind === "String" ? " Give the stream no encoding, so that it keeps its bytes." : "";
+  const message = `each chunk must be a Buffer or a Uint8Array, but one is of type ${kind}.${advice}`;
+  return inputError(TypeError, name, message, { code: "ERR_INPUT_NOT_BYTES" });
 }
 
-/** @param {string} subject @param {number} limit In bytes. @param {string} advice */
-function tooLong(subject, limit, advice) {
+/** @param {string} name @param {number} length @param {number} count */
+export const truncated = (name, length, count) =>
+  inputError(
+    Error,
+    name,
+    `the input ended after ${length} of the ${count} bytes that were wanted`,
+    {
+      code: "ERR_INPUT_TRUNCATED",
+    },
+  );
+
+/** @param {string} name @param {number} limit In bytes. @param {string} advice @param {number} [line] */
+function tooLong(name, limit, advice, line) {
+  const subject = line ? `line ${line}` : "the input";
   const message = `${subject} is longer than the limit of ${limit / 2 ** 20} MiB; ${advice}`;
-  return Object.assign(new RangeError(message), { code: "ERR_INPUT_TOO_LONG" });
+  const details = { code: "ERR_INPUT_TOO_LONG", ...(line && { line }) };
+  return inputError(RangeError, name, message, details);
 }
 
 /** @param {string} name @param {number} limit */
 export const inputTooLong = (name, limit) =>
-  tooLong(`${name}: the input`, limit, "read it with lines(), byteLines() or chunks()");
+  tooLong(name, limit, "read it with lines(), byteLines() or chunks()");
 
 /** @param {string} name @param {number} line @param {number} limit */
 export const lineTooLong = (name, line, limit) =>
   tooLong(
-    `${name}: line ${line}`,
+    name,
     limit,
     "read it with chunks(), and stop after the chunk that ends with the line's ending",
+    line,
   );
 
 /** The encodings of UTF-16, by the first two bytes of a file that has a byte order mark. */
@@ -54,7 +98,7 @@ export function invalidText({ name, isWindowsConsole }, line, encoding, bytes) {
     ? "A blocking call gets typed text in the code page of the Windows console, so use for await. You can also pass"
     : "Pass";
   const message =
-    `${name}: line ${line} is not valid ${expected}. ${advice} the input's encoding, ${example}. ` +
+    `line ${line} is not valid ${expected}. ${advice} the input's encoding, ${example}. ` +
     "Or pass { fatal: false } to replace invalid bytes with U+FFFD, or read the bytes unchanged with byteLines().";
-  return Object.assign(new Error(message), { code: "ERR_INPUT_INVALID_TEXT" });
+  return inputError(Error, name, message, { code: "ERR_INPUT_INVALID_TEXT", line });
 }

@@ -1,4 +1,4 @@
-// Says when a `for await` loop must give the event loop a turn. Awaiting a line that has already
+// Says when awaited calls must give the event loop a turn. Awaiting a line that has already
 // arrived does not let timers or signal handlers run.
 
 /** This is short enough for Ctrl-C to feel prompt, and long enough for the turns to cost nothing. */
@@ -19,10 +19,14 @@ export class Pacing {
   /** Call it before each item. It returns true if the event loop must have a turn first. */
   mustYield() {
     if (--this.#itemsBeforeClockCheck > 0) return false;
-    const now = Date.now();
-    this.#itemsBeforeClockCheck = now === this.#lastClockCheck ? ITEMS_PER_CLOCK_CHECK : 1;
-    this.#lastClockCheck = now;
+    const before = this.#lastClockCheck;
+    this.readClock();
+    this.#itemsBeforeClockCheck = before === this.#lastClockCheck ? ITEMS_PER_CLOCK_CHECK : 1;
     return this.isTurnDue;
+  }
+
+  readClock() {
+    this.#lastClockCheck = Date.now();
   }
 
   noteTurn() {

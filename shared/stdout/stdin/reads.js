@@ -1,16 +1,15 @@
-// Decides when to read, for blocking calls and for `for await`. A call is given as a function `take`,
+// Decides when to read, for blocking calls and for awaited ones. A call is given as a function `take`,
 // which returns `undefined` if it needs more input, or if nothing is left after the input has ended.
-import { isStackOverflow } from "../write-all.js";
-import { busy, readFailure } from "./errors.js";
+import { asyncOnly, busy } from "./errors.js";
 import { Pacing } from "./pacing.js";
 
 /**
- * A call of `next` in a `for await` loop that has not been answered yet.
+ * An awaited call that has not been answered yet.
  * @typedef {object} Request
- * @property {object} iterator The iterator whose `next` was called.
  * @property {() => unknown} take
- * @property {(result: IteratorResult<any>) => void} resolve
+ * @property {(value: any) => void} resolve
  * @property {(error: unknown) => void} reject
+ * @property {object} [iterator] The iterator whose `next` was called, if it is part of a loop.
  */
 
 /** @template T @param {T | undefined} value */
@@ -25,13 +24,17 @@ const ITERATOR_PROTOTYPE = Object.getPrototypeOf(Object.getPrototypeOf([].values
  * @param {() => void} beforeRead Called before each read, because any read may have to wait.
  */
 export function createReads(ahead, source, beforeRead) {
+  const { readSync } = source;
   /** @type {unknown} A failed read is final. A socket that was reset would next report a normal end. */
   let failure;
-  /** True while awaited requests are being served. A blocking read could then reorder the input. */
+  /** True while awaited requests are being served. A blocking call would then overtake them. */
   let isServing = false;
 
-  function refuseIfBusy() {
+  /** Every blocking call starts with this, so that a refusal never depends on what has arrived. */
+  function checkBlocking() {
+    if (!readSync) throw asyncOnly(source.name);
     if (isServing) throw busy(source.name);
+    return readSync;
   }
 
   function prepareRead() {
@@ -40,27 +43,19 @@ export function createReads(ahead, source, beforeRead) {
     return ahead.spaceToFill();
   }
 
-  /** @param {number} count */
-  function finishRead(count) {
-    ahead.filled(count);
-    if (count === 0) source.close?.();
-  }
-
   /** @param {unknown} error */
   function failRead(error) {
-    // A full stack says nothing about the input, so the program may catch that error and read on.
-    if (isStackOverflow(error)) return error;
-    failure = readFailure(source.name, error);
-    source.close?.();
-    return failure;
+    failure = source.failureOf(error);
+    if (failure) source.close?.();
+    return failure ?? error;
   }
 
   function readBlocking() {
-    refuseIfBusy();
+    const read = checkBlocking();
     if (ahead.refill()) return;
     const space = prepareRead();
     try {
-      finishRead(source.readSync(space));
+      ahead.filled(read(space));
     } catch (error) {
       throw failRead(error);
     }
@@ -70,7 +65,7 @@ export function createReads(ahead, source, beforeRead) {
     if (ahead.refill()) return;
     const space = prepareRead();
     try {
-      finishRead(await source.read(space));
+      ahead.filled(await source.read(space));
     } catch (error) {
       // A read that fails after `close` concerns nobody.
       if (!ahead.hasEnded) throw failRead(error);
@@ -86,70 +81,81 @@ export function createReads(ahead, source, beforeRead) {
     }
   }
 
-  /** @type {Request[]} Oldest first, so that several loops get the input in the order that they asked. */
+  /** @type {Request[]} The calls from `oldest` on are waiting, in the order that they were made. */
   let requests = [];
-  let isClosed = false;
+  let oldest = 0;
   const pacing = new Pacing();
+
+  /** Removes the oldest request. `shift` would take quadratic time when very many calls overlap. */
+  function dequeue() {
+    if (2 * ++oldest < requests.length) return;
+    requests = requests.slice(oldest);
+    oldest = 0;
+  }
 
   /** Answers the requests in order, and reads for as long as one of them needs more input. */
   async function serveRequests() {
     isServing = true;
-    if (pacing.isTurnDue) {
-      await source.turn();
-      pacing.noteTurn();
-    }
-    for (let request = requests[0]; request; request = requests[0]) {
+    for (let request = requests[oldest]; request; request = requests[oldest]) {
       try {
+        if (pacing.isTurnDue) {
+          await source.turn();
+          pacing.noteTurn();
+          continue;
+        }
         const value = request.take();
-        if (value === undefined && !ahead.hasEnded) await readAwaited();
-        else requests.shift()?.resolve(resultOf(value));
+        if (value === undefined && !ahead.hasEnded) {
+          await readAwaited();
+          // A stream that always has a chunk ready never lets the event loop run.
+          pacing.readClock();
+          continue;
+        }
+        request.resolve(value);
       } catch (error) {
-        requests.shift()?.reject(error);
+        request.reject(error);
       }
+      // A request that has been withdrawn meanwhile is no longer there.
+      if (request === requests[oldest]) dequeue();
     }
     isServing = false;
   }
 
-  /**
-   * @template T
-   * @param {object} iterator
-   * @param {() => T | undefined} take
-   * @returns {Promise<IteratorResult<T>>}
-   */
-  function takeAwaited(iterator, take) {
-    if (!isServing && !pacing.mustYield()) {
-      try {
-        const value = take();
-        if (value !== undefined) return Promise.resolve({ value, done: false });
-      } catch (error) {
-        return Promise.reject(error);
-      }
-    }
-    if (isClosed) return Promise.resolve({ value: undefined, done: true });
-    return new Promise((resolve, reject) => {
-      requests.push({ iterator, take, resolve, reject });
-      if (!isServing) serveRequests();
-    });
+  /** @param {Request} request */
+  function enqueue(request) {
+    requests.push(request);
+    if (!isServing) serveRequests();
   }
 
-  /**
-   * Ends the requests of an iterator that is closed while it waits, as after a timeout. The input
-   * that they were waiting for then goes to the next call that asks.
-   * @param {object} iterator
-   */
-  function withdraw(iterator) {
-    for (const request of requests)
-      if (request.iterator === iterator) request.resolve(resultOf(undefined));
-    requests = requests.filter((request) => request.iterator !== iterator);
+  /** Removes some of the requests, and returns them. @param {(request: Request) => boolean} isChosen */
+  function withdraw(isChosen) {
+    const waiting = requests.slice(oldest);
+    requests = waiting.filter((request) => !isChosen(request));
+    oldest = 0;
+    return waiting.filter(isChosen);
   }
+
+  /** Returns true if an awaited call may take what has arrived, without waiting for its turn. */
+  const mayTakeNow = () => !isServing && !pacing.mustYield();
 
   /** @template T @param {() => T | undefined} take */
   function asyncIteratorOf(take) {
     /** @type {AsyncIterableIterator<T>} */
     const iterator = {
-      next: () => takeAwaited(iterator, take),
+      next() {
+        try {
+          const value = mayTakeNow() ? take() : undefined;
+          if (value !== undefined) return Promise.resolve({ value, done: false });
+        } catch (error) {
+          return Promise.reject(error);
+        }
+        return new Promise((resolve, reject) =>
+          enqueue({ take, resolve: (value) => resolve(resultOf(value)), reject, iterator }),
+        );
+      },
+      /** If the iterator is waiting, as after a timeout, that input goes to the next call that asks. */
       async return(value) {
-        withdraw(iterator);
+        for (const { resolve } of withdraw((request) => request.iterator === iterator))
+          resolve(undefined);
         return { value, done: true };
       },
       [Symbol.asyncIterator]: () => iterator,
@@ -158,8 +164,12 @@ export function createReads(ahead, source, beforeRead) {
   }
 
   return {
+    checkBlocking,
     takeBlocking,
-    refuseIfBusy,
+    mayTakeNow,
+
+    /** @template T @param {() => T | undefined} take @returns {Promise<T | undefined>} Nothing at the end. */
+    takeInTurn: (take) => new Promise((resolve, reject) => enqueue({ take, resolve, reject })),
 
     /**
      * The iterators hold no input of their own, so a loop that is left early loses nothing. They are
@@ -171,19 +181,21 @@ export function createReads(ahead, source, beforeRead) {
      */
     iteratorOf: (take, takeOrBlock) =>
       Object.assign(Object.create(ITERATOR_PROTOTYPE), {
-        next: () => resultOf(takeOrBlock()),
+        next() {
+          checkBlocking();
+          return resultOf(takeOrBlock());
+        },
         [Symbol.asyncIterator]: () => asyncIteratorOf(take),
       }),
 
-    /** Ends the input and every loop that waits for it, if the source is one that can be closed. */
+    /** Ends the input, if the source is one that can be closed. Each call that waits gets the end. */
     close() {
       if (!source.close) return;
-      isClosed = true;
       ahead.discard();
-      for (const request of requests.splice(0)) request.resolve(resultOf(undefined));
+      // No later call needs a read, so none has to wait for one that is still under way.
+      isServing = false;
+      for (const { take, resolve } of withdraw(() => true)) resolve(take());
       source.close();
     },
   };
 }
-
-/** @typedef {ReturnType<typeof createReads>} Reads */
