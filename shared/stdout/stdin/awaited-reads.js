@@ -12,15 +12,25 @@ export const readerInThreadPool = (fd) => (space) =>
     ),
   );
 
+/** On a Mac, the event loop gets no event when the last writer of a named pipe leaves. */
+export const loopMissesEndOfNamedPipe = () => process.platform === "darwin";
+
+/** A Mac's anonymous pipes, which the loop can watch, are on no device. @param {number} fd */
+function isPipeWithName(fd) {
+  const stats = fs().fstatSync(fd);
+  return stats.isFIFO() && stats.dev !== 0;
+}
+
 /**
  * Opens a descriptor as a stream of Node's event loop. `process.stdin` will not do, because it
  * goes on reading while it is paused, and would take input that nobody has asked for.
  * @param {number} fd
  * @param {import("node:net").OnReadOpts} onread
- * @returns {import("node:net").Socket | undefined} Nothing for a file, which the loop cannot watch.
+ * @returns {import("node:net").Socket | undefined} Nothing for what the loop cannot watch, such as a file.
  */
 function openStream(fd, onread) {
   if (tty().isatty(fd)) return new (tty().ReadStream)(fd, { onread });
+  if (loopMissesEndOfNamedPipe() && isPipeWithName(fd)) return undefined;
   try {
     const { Socket } = builtIn("node:net");
     return new Socket({ fd, readable: true, writable: false, onread });
@@ -34,7 +44,7 @@ function openStream(fd, onread) {
  * Makes an awaited read that waits in the event loop. A read that waits in Node's thread pool would
  * keep `process.exit` from returning, and cannot be cancelled.
  * @param {number} fd
- * @returns {{ read: Source["read"], stream: import("node:net").Socket } | undefined} Nothing for a file.
+ * @returns {{ read: Source["read"], stream: import("node:net").Socket } | undefined} Nothing if the loop cannot watch it.
  */
 export function readerInEventLoop(fd) {
   const buffer = new Uint8Array(READ_BYTES);

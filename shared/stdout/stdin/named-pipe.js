@@ -1,5 +1,6 @@
 // Reads a named pipe. Opening one waits for a writer, so the first read opens it, and waits in its own way.
 import { fs } from "../platform/built-ins.js";
+import { loopMissesEndOfNamedPipe } from "./awaited-reads.js";
 import { canWatch, descriptorPrimitives, isWindows } from "./descriptor.js";
 
 /** @import { Primitives } from "./source.js" */
@@ -7,10 +8,39 @@ import { canWatch, descriptorPrimitives, isWindows } from "./descriptor.js";
 /**
  * Opens one end of a named pipe without waiting for the other.
  * @param {string} path
- * @param {"O_RDONLY" | "O_WRONLY"} end
+ * @param {"O_RDONLY" | "O_RDWR"} end
  */
 const openAtOnce = (path, end) =>
   fs().openSync(path, fs().constants[end] | fs().constants.O_NONBLOCK);
+
+/**
+ * Opens a named pipe in the thread pool, where the call waits for a writer.
+ * @param {string} path
+ * @returns {{ opened: Promise<number>, hurry(): void }} `hurry` ends the wait.
+ */
+function openInThreadPool(path) {
+  /** @type {number | undefined} */
+  let writer;
+
+  /** The program becomes a writer itself, and stays one, because the thread may not be waiting yet. */
+  function hurry() {
+    try {
+      writer ??= openAtOnce(path, "O_RDWR");
+    } catch {
+      // Without permission to write, the wait lasts until another writer comes.
+    }
+  }
+
+  // Only Node waits for its thread pool as it exits.
+  if (canWatch()) process.on("exit", hurry);
+  const opened = new Promise((resolve, reject) =>
+    fs().open(path, "r", (error, fd) => (error ? reject(error) : resolve(fd))),
+  ).finally(() => {
+    process.off("exit", hurry);
+    if (writer !== undefined) fs().closeSync(writer);
+  });
+  return { opened, hurry };
+}
 
 /**
  * @param {string} path It must be absolute, because the program may change folder before it reads.
@@ -20,22 +50,21 @@ export function namedPipePrimitives(path) {
   /** @type {Primitives | undefined} */
   let pipe;
   let isAwaitable = false;
-  let isOpening = false;
+  /** @type {ReturnType<typeof openInThreadPool> | undefined} */
+  let opening;
   let isClosed = false;
 
   /** A read of a pipe that never had a writer gives the end at once, but the event loop waits for one. */
   async function prepareToAwait() {
     isAwaitable = true;
-    if (canWatch()) {
+    if (canWatch() && !loopMissesEndOfNamedPipe()) {
       pipe ??= descriptorPrimitives(openAtOnce(path, "O_RDONLY"));
       return;
     }
     if (!pipe) {
-      isOpening = true;
-      const fd = await new Promise((resolve, reject) =>
-        fs().open(path, "r", (error, opened) => (error ? reject(error) : resolve(opened))),
-      ).finally(() => {
-        isOpening = false;
+      opening = openInThreadPool(path);
+      const fd = await opening.opened.finally(() => {
+        opening = undefined;
       });
       pipe = descriptorPrimitives(fd);
       if (isClosed) return pipe.close?.();
@@ -65,11 +94,12 @@ export function namedPipePrimitives(path) {
       if (isClosed) return;
       isClosed = true;
       if (pipe) return pipe.close?.();
-      // Opening the other end for a moment ends our own wait to open the pipe, or else a writer's.
+      if (opening) return opening.hurry();
+      // Opening the pipe for a moment ends the wait of a writer that is opening it.
       try {
-        fs().closeSync(openAtOnce(path, isOpening ? "O_WRONLY" : "O_RDONLY"));
+        fs().closeSync(openAtOnce(path, "O_RDONLY"));
       } catch {
-        // Without permission for that, the wait lasts until the other end is opened.
+        // The pipe has been removed, or may not be read.
       }
     },
   };

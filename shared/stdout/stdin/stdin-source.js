@@ -10,6 +10,7 @@ import { createSource } from "./source.js";
 /** @returns {Source["read"]} */
 function readerForNode() {
   // Node makes process.stdin on first use, and that would throw EEXIST while our stream is waiting.
+  // Making it also makes a pipe non-blocking, so a read of one never waits in the thread pool.
   if (!tty().isatty(0)) void process.stdin;
   return readerInEventLoop(0)?.read ?? readerInThreadPool(0);
 }
