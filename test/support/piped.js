@@ -17,6 +17,8 @@ import { launch, until } from "./shell.js";
 export const MiB = 2 ** 20;
 const F_GETFL = 3;
 const POLLIN = 1;
+/** A port calls a reader fast if it takes 4 MiB in 30 ms, and that much spans three of these pauses. */
+const SLOW_READER_PAUSE_MS = 15;
 const buffer = Buffer.alloc(256 * 1024);
 
 export function openPipe() {
@@ -106,10 +108,17 @@ export function piped(
     capacity: () => system.capacityOf(write),
     held: () => bytesHeld(libc, read),
     isNonBlocking: () => isNonBlocking(write),
+    /** Pauses after each MiB. A busy machine only makes this reader slower still. */
+    async takeSlowly(mebibytes) {
+      for (let i = 0; i < mebibytes; i++) {
+        await take(MiB);
+        await delay(SLOW_READER_PAUSE_MS);
+      }
+    },
     /** Reads until stderr matches. */
     takeUntil: (pattern) =>
       until(async () => {
-        await take(4 * MiB);
+        await take(16 * MiB);
         if (over()) await run.ended;
         return pattern.test(run.stderr) || over();
       }, pattern),
