@@ -3,37 +3,33 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { cleanUp } from "../../bench/process/cleanup.js";
-import { findGnu } from "../../bench/process/programs.js";
 import { CASES, GNU_OUTCOMES, outcomeFor } from "../support/argument-cases.js";
+import { needs } from "../support/needs.js";
 import { enginesOf, PORTS } from "../support/ports.js";
 import { ROOT, scratch } from "../support/project.js";
 import { everyNth, FULL, onePerRuntime } from "../support/sampling.js";
 import { shell } from "../support/shell.js";
 
-const gnu = await findGnu("yes");
-await cleanUp();
-t.equal(gnu.name, "GNU yes", "GNU yes is installed");
-
-const file = join(scratch(), "bytes");
+const cwd = scratch();
+const file = join(cwd, "bytes");
 
 /** The arguments reach the program through a file, because Node cannot pass on any byte. */
-async function outcome(argv, { args, posix, bytes }, name = "") {
+async function outcome(argv, { args, posix, bytes }) {
   writeFileSync(file, args.map((arg) => `${arg}\0`).join(""), "latin1");
-  const script = `mapfile -d '' args <${file}; rm ${file}
-    (exec ${name} "$@" "\${args[@]}") | head -c ${bytes} >${file}; exit \${PIPESTATUS[0]}`;
+  const script = `mapfile -d '' args <bytes; rm bytes
+    "$@" "\${args[@]}" | head -c ${bytes} >bytes; exit \${PIPESTATUS[0]}`;
   const env = posix ? { POSIXLY_CORRECT: "" } : {};
-  const { status, stderr } = await shell(script, argv, { env, encoding: "latin1" });
+  const { status, stderr } = await shell(script, argv, { cwd, env, encoding: "latin1" });
   const stdout = readFileSync(file);
   rmSync(file);
   return outcomeFor(status, stdout, stderr);
 }
 
-t.test("the recorded outcomes are GNU's", async (t) => {
+t.test("the recorded outcomes are GNU's", needs("GNU yes"), async (t) => {
   const { RECORD_GNU } = process.env;
   const indices = everyNth([...CASES.keys()], RECORD_GNU ? 1 : 4);
   const outcomes = [];
-  for (const i of indices) outcomes.push(await outcome([gnu.path], CASES[i], "-a yes"));
+  for (const i of indices) outcomes.push(await outcome(["yes"], CASES[i]));
   if (RECORD_GNU) {
     writeFileSync(join(ROOT, "test/fixtures/gnu-outcomes.json"), JSON.stringify(outcomes));
   }

@@ -4,12 +4,12 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
 import { CHANNELS } from "../../bench/process/channels.js";
 import { checker, textOf } from "../support/lines.js";
 import { reading, SOCKET_ENDINGS } from "../support/piped.js";
 import { FFI_PORTS, WRITERS } from "../support/ports.js";
+import { untilAtRest } from "../support/processes.js";
 import { scratch } from "../support/project.js";
 import { onePerRuntime } from "../support/sampling.js";
 import { launch, shell } from "../support/shell.js";
@@ -44,7 +44,7 @@ for (const { name, port, engine, argv } of onePerRuntime(WRITERS, 3, ({ name }) 
         failure("Bad file descriptor"),
         "a read-only file",
       );
-      const readEnd = await shell('exec "$@" 1< <(sleep 20 2>&-)', argv);
+      const readEnd = await shell('exec "$@" 1< <(sleep 600 2>&-)', argv);
       t.strictSame(readEnd, failure("Bad file descriptor"), "the read end of a pipe");
     }
     t.strictSame(
@@ -91,7 +91,7 @@ for (const { name, port, engine, argv } of onePerRuntime(WRITERS, 3, ({ name }) 
       const check = checker("abcdef");
       let total = 0;
       for await (const chunk of ours) {
-        if (total === 0) await delay(100);
+        if (total === 0) await untilAtRest(run.child.pid);
         total = check(chunk);
         if (total > 2e7) break;
       }

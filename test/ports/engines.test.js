@@ -2,12 +2,13 @@
 // Needs Linux: FFI and /proc
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
 import { system } from "../../bench/process/system/index.js";
 import { textOf } from "../support/lines.js";
+import { needs } from "../support/needs.js";
 import { MiB, QUIET_DEATH, reading } from "../support/piped.js";
 import { FFI_PORTS, PORTS, withCountingClock } from "../support/ports.js";
+import { isStopped } from "../support/processes.js";
 import { everyNth, onePerRuntime } from "../support/sampling.js";
 import { shell, until } from "../support/shell.js";
 
@@ -19,6 +20,7 @@ const pipesOf = (pid) =>
 const firstCore = () =>
   /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1];
 
+t.jobs = 2;
 for (const [turn, { name, ffi, argv }] of FFI_PORTS.entries()) {
   t.test(name, async (t) => {
     for (const lineBytes of everyNth([2, 7, 3001, 32_769, 100_001], 4, turn)) {
@@ -43,18 +45,20 @@ for (const { name, argv } of onePerRuntime(FFI_PORTS, 0)) {
     await t.test("a slow reader", async (t) => {
       const writer = reading(t, argv, "abcdef");
       await writer.take(MiB);
-      await writer.untilFull();
+      await writer.untilBlocked();
       const descriptors = pipesOf(writer.pid);
-      for (let i = 0; i < 70; i++) await Promise.all([writer.take(MiB), delay(15)]);
+      await writer.takeSlowly(70);
+      await writer.untilBlocked();
       t.equal(writer.capacity(), 65536, "the pipe has not grown");
       t.equal(pipesOf(writer.pid), descriptors, "nothing is set up");
     });
 
     await t.test("a fast reader that stalls", async (t) => {
       const writer = reading(t, withCountingClock(argv), "abcdef");
-      await writer.untilFull();
+      await writer.untilBlocked();
       const descriptors = pipesOf(writer.pid);
       await writer.take(80 * MiB);
+      await writer.untilBlocked();
       t.equal(pipesOf(writer.pid), descriptors + 1, "only the source stays open");
       t.ok((await writer.stalledCpu()) < 0.1, "no CPU while stalled");
       t.ok(writer.held() <= 8 * MiB, "the backlog is as documented");
@@ -65,7 +69,7 @@ for (const { name, argv } of onePerRuntime(FFI_PORTS, 0)) {
       const writer = reading(t, withCountingClock(argv), "abcdef");
       await writer.take(50 * MiB);
       t.equal(writer.capacity(), 65536);
-      await writer.untilFull();
+      await writer.untilBlocked();
       t.ok(writer.held() <= MiB / 2, "the backlog is as documented");
     });
 
@@ -73,8 +77,7 @@ for (const { name, argv } of onePerRuntime(FFI_PORTS, 0)) {
       const writer = reading(t, [...argv, "--engine=zero-copy"], textOf(3001));
       await writer.take(20 * MiB);
       process.kill(writer.pid, "SIGSTOP");
-      const state = () => readFileSync(`/proc/${writer.pid}/status`, "utf8");
-      await until(() => /^State:\s+T/m.test(state()), "the writer to stop");
+      await until(() => isStopped(writer.pid), "the writer to stop");
       await writer.take(writer.held());
       t.equal(writer.resize(4096), 4096);
       process.kill(writer.pid, "SIGCONT");
@@ -82,7 +85,7 @@ for (const { name, argv } of onePerRuntime(FFI_PORTS, 0)) {
       t.equal(await writer.take(20 * MiB), before + 20 * MiB);
     });
 
-    await t.test("readers that splice, and flat memory", async (t) => {
+    await t.test("readers that splice, and flat memory", needs("pv"), async (t) => {
       const writer = reading(
         t,
         ["bash", "-c", '"$@" | pv -q | pv -q', "-", ...argv, "--engine=zero-copy"],
@@ -104,7 +107,7 @@ t.test("FFI is not loaded for a reader that has not proved fast", async (t) => {
   const { argv } = PORTS.find(({ ffi }) => ffi === "koffi");
   const writer = reading(t, withCountingClock(argv), "abcdef");
   const loaded = () => readFileSync(`/proc/${writer.pid}/maps`, "utf8").includes("koffi");
-  await writer.untilFull();
+  await writer.untilBlocked();
   t.notOk(loaded());
   await writer.take(80 * MiB);
   t.ok(loaded());
@@ -140,14 +143,14 @@ for (const { name, argv } of PORTS.filter(({ ffi }) => !ffi)) {
 t.test("Deno.stdout.write gets a larger pipe, for a fast reader only", async (t) => {
   const { argv } = PORTS.find(({ name }) => name === "deno with FFI");
   const writer = reading(t, [...argv, "--engine=native"], "abcdef");
-  for (let i = 0; i < 70; i++) await Promise.all([writer.take(MiB), delay(15)]);
+  await writer.takeSlowly(70);
   t.equal(writer.capacity(), 65536);
   const fast = reading(t, [...withCountingClock(argv), "--engine=native"], "abcdef");
   await fast.take(80 * MiB);
   t.equal(fast.capacity(), MiB);
 });
 
-t.test("plain writes into a pipe keep to one block size", async (t) => {
+t.test("plain writes into a pipe keep to one block size", needs("taskset"), async (t) => {
   for (const { name, argv } of onePerRuntime(PORTS, 0)) {
     const pinned = ["taskset", "--cpu-list", firstCore(), ...argv];
     for (const [command, size] of [

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import t from "tap";
 import { CHANNELS } from "../../bench/process/channels.js";
 import { checker, seeded, textOf } from "../support/lines.js";
+import { needs } from "../support/needs.js";
 import { BROKEN_PIPE, MiB, openPipe, openSockets, reading } from "../support/piped.js";
 import { FFI_PORTS, WRITERS, withCountingClock } from "../support/ports.js";
 import { NODE26, ROOT, scratch } from "../support/project.js";
@@ -12,6 +13,9 @@ import { everyNth, FULL, onePerRuntime } from "../support/sampling.js";
 import { shell, until } from "../support/shell.js";
 
 const text = textOf(3001);
+const STRACE = needs("strace");
+/** Deno's cache makes calls that differ from run to run, and a file size limit would apply to it. */
+const env = { DENO_DIR: "/dev/null" };
 const log = join(scratch(), "trace");
 const strace = (call, ...more) => [
   "strace",
@@ -27,7 +31,7 @@ const injected = () => readFileSync(log, "utf8").includes("INJECTED");
 
 /** The runtimes make some of these calls for themselves: fail only those from set-up on. */
 async function fromSetUp(argv, call, pattern, search = "findIndex") {
-  await shell('"$@" --engine=zero-copy | head -1', [...strace(call), ...argv]);
+  await shell('"$@" --engine=zero-copy | head -1', [...strace(call), ...argv], { env });
   const lines = readFileSync(log, "utf8")
     .split("\n")
     .filter((line) => line.includes(`${call}(`));
@@ -38,9 +42,7 @@ async function fromSetUp(argv, call, pattern, search = "findIndex") {
 
 for (const [turn, { name, argv: plain }] of onePerRuntime(FFI_PORTS, 1).entries()) {
   const argv = withCountingClock(plain);
-  t.test(`${name}: auto goes on in silence`, async (t) => {
-    // The first run fills Deno's cache, with calls that later runs do not make.
-    await shell('"$@" --engine=zero-copy | head -1', argv);
+  t.test(`${name}: auto goes on in silence`, STRACE, async (t) => {
     for (const given of everyNth(
       [
         "tee:error=ENOSYS",
@@ -60,39 +62,49 @@ for (const [turn, { name, argv: plain }] of onePerRuntime(FFI_PORTS, 1).entries(
         t,
         [...strace(fault.split(":")[0], `-einject=${fault}`), ...argv],
         text,
+        { env },
       );
       await until(async () => (await writer.take(16 * MiB)) && injected(), fault);
       const before = await writer.take(0);
       t.equal(await writer.take(20 * MiB), before + 20 * MiB, fault);
+      await writer.untilBlocked();
       t.equal(writer.stderr(), "");
       await writer.leave();
     }
   });
 
-  t.test(`${name}: on a socket too, and the socket's own errors are reported`, async (t) => {
-    for (const fault of [
-      "error=EINVAL:when=12+",
-      "error=EINTR:when=9+2",
-      "error=ECONNRESET:when=12",
-    ]) {
-      const traced = [...strace("splice", `-einject=splice:${fault}`), ...argv];
-      const writer = reading(t, traced, text, { ends: openSockets() });
-      const reset = fault.includes("ECONNRESET");
-      t.equal((await writer.take(30 * MiB)) === 30 * MiB, !reset, fault);
-      t.ok(injected());
-      if (reset) await writer.ended;
-      t.equal(writer.stderr(), reset ? "yes: standard output: Connection reset by peer\n" : "");
-      await writer.leave();
-    }
-  });
+  t.test(
+    `${name}: on a socket too, and the socket's own errors are reported`,
+    STRACE,
+    async (t) => {
+      for (const fault of [
+        "error=EINVAL:when=12+",
+        "error=EINTR:when=9+2",
+        "error=ECONNRESET:when=12",
+      ]) {
+        const traced = [...strace("splice", `-einject=splice:${fault}`), ...argv];
+        const writer = reading(t, traced, text, { ends: openSockets() });
+        const reset = fault.includes("ECONNRESET");
+        t.equal((await writer.take(30 * MiB)) === 30 * MiB, !reset, fault);
+        t.ok(injected());
+        if (reset) await writer.ended;
+        t.equal(writer.stderr(), reset ? "yes: standard output: Connection reset by peer\n" : "");
+        await writer.leave();
+      }
+    },
+  );
 
-  t.test(`${name}: an EPIPE that came with no signal is followed by a plain write`, async (t) => {
-    const traced = [...strace("tee,write", "-einject=tee:error=EPIPE:when=12+"), ...argv];
-    await shell('"$@" --engine=zero-copy | cat >/dev/null', traced);
-    t.match(readFileSync(log, "utf8"), /INJECTED.*write\(1, "y\\n", 2/s);
-  });
+  t.test(
+    `${name}: an EPIPE that came with no signal is followed by a plain write`,
+    STRACE,
+    async (t) => {
+      const traced = [...strace("tee,write", "-einject=tee:error=EPIPE:when=12+"), ...argv];
+      await shell('"$@" --engine=zero-copy | cat >/dev/null', traced);
+      t.match(readFileSync(log, "utf8"), /INJECTED.*write\(1, "y\\n", 2/s);
+    },
+  );
 
-  t.test(`${name}: zero-copy by name is never silent`, async (t) => {
+  t.test(`${name}: zero-copy by name is never silent`, STRACE, async (t) => {
     const named = [...argv, "--engine=zero-copy"];
     const never = reading(t, [...strace("tee", "-einject=tee:error=ENOSYS"), ...named], text);
     t.equal(await never.take(1), 0);
@@ -110,9 +122,9 @@ for (const [turn, { name, argv: plain }] of onePerRuntime(FFI_PORTS, 1).entries(
     t.match((await later.leave()).stderr, "zero-copy stopped (tee: Operation not permitted)");
   });
 
-  t.test(`${name}: no descriptors left for set-up`, async (t) => {
+  t.test(`${name}: no descriptors left for set-up`, needs("prlimit"), async (t) => {
     const writer = reading(t, [...argv, "--explain"], text);
-    await writer.untilFull();
+    await writer.untilBlocked();
     await shell('prlimit --pid "$1" --nofile=3:3', [writer.pid]);
     await writer.takeUntil(/no zero-copy/);
     const before = await writer.take(0);
@@ -121,9 +133,7 @@ for (const [turn, { name, argv: plain }] of onePerRuntime(FFI_PORTS, 1).entries(
   });
 }
 
-t.test("a failed or interrupted write, in mid-stream", async (t) => {
-  // The file size limit would apply to Deno's cache too, which grows with use.
-  const env = { DENO_DIR: "/dev/null" };
+t.test("a failed or interrupted write, in mid-stream", STRACE, async (t) => {
   const plain = WRITERS.filter((writer) => writer.engine !== "zero-copy");
   for (const { name, argv } of onePerRuntime(plain, 5)) {
     const file = join(scratch(), "out");
@@ -145,8 +155,8 @@ t.test("a failed or interrupted write, in mid-stream", async (t) => {
         text,
       ];
       const KiB = ending.status === "SIGXFSZ" ? reached : neverReached;
-      const { status, stderr } = await shell(`ulimit -f ${KiB}; exec "$@" >${file}`, traced, {
-        env,
+      const { status, stderr } = await shell(`ulimit -f ${KiB}; exec "$@" >"$OUT"`, traced, {
+        env: { ...env, OUT: file },
       });
       t.strictSame({ status, stderr }, ending, `${name}: ${fault}`);
       t.ok(checker(text)(readFileSync(file)) > 0);

@@ -1,11 +1,12 @@
 // The conformance suite for pipes: every runtime, with and without FFI, under every engine.
 // Needs Linux: FFI for non-blocking and resized pipes
-import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
 import { textOf } from "../support/lines.js";
 import { MiB, QUIET_DEATH, reading } from "../support/piped.js";
 import { WRITERS } from "../support/ports.js";
+import { isStopped } from "../support/processes.js";
 import { oneOf, onePerRuntime } from "../support/sampling.js";
+import { until } from "../support/shell.js";
 
 /** A spinning writer uses all of a core; a busy test machine must not fail a sleeping one. */
 const IDLE = 0.1;
@@ -39,7 +40,7 @@ for (const { name, argv } of onePerRuntime(WRITERS, 1, ownCalls)) {
     t.ok((await writer.stalledCpu()) < IDLE, "no CPU while stalled");
     for (let i = 1; i <= 4; i++) {
       t.equal(await writer.take(3 * MiB + 1), i * (3 * MiB + 1));
-      await writer.untilFull();
+      await writer.untilBlocked();
     }
     t.ok(writer.isNonBlocking(), "the pipe is still non-blocking");
     t.strictSame(await writer.leave(), QUIET_DEATH);
@@ -56,8 +57,7 @@ for (const { name, argv } of onePerRuntime(WRITERS, 2, ownCalls)) {
       // Node's stream and the others may be inside a write that began as a blocking one.
       for (let i = 0; i < 4; i++) {
         await writer.take(MiB);
-        await writer.untilFull();
-        await delay(10);
+        await writer.untilBlocked();
       }
       t.equal(await writer.take(9 * MiB), 14 * MiB);
     });
@@ -69,9 +69,9 @@ for (const { name, argv } of onePerRuntime(WRITERS, 3, ({ name }) => name === "b
     const writer = reading(t, argv, textOf(3001));
     for (let i = 1; i <= 4; i++) {
       t.equal(await writer.take(MiB + 5000), i * (MiB + 5000));
-      await writer.untilFull();
+      await writer.untilBlocked();
       process.kill(writer.pid, "SIGSTOP");
-      await delay(5);
+      await until(() => isStopped(writer.pid), "the writer to stop");
       process.kill(writer.pid, "SIGCONT");
     }
     t.equal(await writer.take(10 * MiB), 14 * MiB + 20_000);

@@ -2,6 +2,7 @@
 
 import t from "tap";
 import { CHANNELS } from "../../bench/process/channels.js";
+import { needs } from "../support/needs.js";
 import { BROKEN_PIPE, reading } from "../support/piped.js";
 import { PORTS, WRITERS } from "../support/ports.js";
 import { everyNth, onePerRuntime } from "../support/sampling.js";
@@ -19,7 +20,7 @@ for (const { name, engine, argv } of onePerRuntime(
   t.test(name, async (t) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP", "SIGUSR1", "SIGPIPE"]) {
       const writer = reading(t, argv, "abcdef");
-      await writer.untilFull();
+      await writer.untilBlocked();
       process.kill(writer.pid, signal);
       t.strictSame(
         await writer.ended,
@@ -35,7 +36,7 @@ for (const { name, engine, argv } of onePerRuntime(
   });
 }
 
-t.test("Deno does not wait for a SIGPIPE that will never come", async (t) => {
+t.test("Deno does not wait for a SIGPIPE that will never come", needs("GNU env"), async (t) => {
   for (const { name, argv } of everyNth(
     WRITERS.filter(({ name }) => name.startsWith("deno")),
     3,
@@ -45,7 +46,7 @@ t.test("Deno does not wait for a SIGPIPE that will never come", async (t) => {
       ["env", "--block-signal=PIPE", ...argv.toSpliced(2, 0, `--preload=${NO_TIMERS}`)],
       "abcdef",
     );
-    await writer.untilFull();
+    await writer.untilBlocked();
     t.strictSame(await writer.leave(), BROKEN_PIPE, name);
   }
 });

@@ -1,6 +1,5 @@
 // Zero-copy into stream sockets, and every engine into sockets that keep message boundaries.
 // Needs Linux: FFI for socket options
-import { setTimeout as delay } from "node:timers/promises";
 import t from "tap";
 import { CHANNELS } from "../../bench/process/channels.js";
 import { textOf } from "../support/lines.js";
@@ -11,6 +10,7 @@ import { oneOf, onePerRuntime } from "../support/sampling.js";
 const SOCK_DGRAM = 2;
 const SOCK_SEQPACKET = 5;
 
+t.jobs = 2;
 for (const [turn, { name, argv }] of onePerRuntime(FFI_PORTS, 1).entries()) {
   const fast = [...withCountingClock(argv), "--explain"];
 
@@ -47,7 +47,7 @@ for (const [turn, { name, argv }] of onePerRuntime(FFI_PORTS, 1).entries()) {
     const ends = openSockets();
     const before = sendBufferOf(ends);
     const writer = reading(t, argv, "abcdef", { ends });
-    for (let i = 0; i < 75; i++) await Promise.all([writer.take(MiB), delay(10)]);
+    await writer.takeSlowly(75);
     t.equal(sendBufferOf(ends), before);
   });
 }
