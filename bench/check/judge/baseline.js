@@ -50,9 +50,9 @@ function hasOwnOutput(prompt, references) {
   const [first] = prompt;
   if (!first || compareOutput(first, { references }).damage?.name !== "wrong-bytes") return false;
   const { output } = itemAt(references, 0);
-  const { forms } = textOf(first.output);
+  const [own, usual] = [textOf(first.output), textOf(output)];
   const isOtherForm = () =>
-    2 * forms.filter((form) => textOf(output).formCounts.has(form)).length < forms.length;
+    2 * own.forms.filter((form) => usual.formCounts.has(form)).length < own.forms.length;
   const isOwn = varies(references)
     ? isOtherForm() || wasEmptied(output, first.output)
     : !varies(prompt.slice(0, 2));

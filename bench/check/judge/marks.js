@@ -2,7 +2,16 @@
 // whether the run in question has it too. A mark stays only while a recorded program needs it.
 import { max, min, sum } from "simple-statistics";
 import { itemAt } from "../../base/lists.js";
-import { byteCounts, DURATION, isBinary, isKept, tally, textOf, valuesIn } from "./text.js";
+import {
+  byteCounts,
+  DURATION,
+  isBinary,
+  isKept,
+  remembered,
+  tally,
+  textOf,
+  valuesIn,
+} from "./text.js";
 
 /** @import { Output } from "../../probe/capture.js" */
 /** @import { Evidence } from "../evidence.js" */
@@ -61,6 +70,12 @@ const lastByteOf = ({ output }) => (isKept(output) ? output.start.at(-1) : undef
 const usualLinesOf = (samples) =>
   steady(samples, ({ output }) => (isBinary(output) ? undefined : output.lines));
 
+/** Finds the first long line that comes more than once, or gives "". */
+const repeatIn = remembered((output) => {
+  const counts = tally(textOf(output).lines.filter((line) => line.length >= LONG_LINE));
+  return [...counts.keys()].find((line) => counts.get(line) !== 1) ?? "";
+});
+
 /** @satisfies {Record<string, Mark>} */
 export const MARKS = {
   endsInMidLine: (samples, got) =>
@@ -99,15 +114,13 @@ export const MARKS = {
 
   /** No sample has a long line twice. A heartbeat may come twice, but it has a form of its own. */
   repeatedLine(samples, got) {
-    const repeats = (/** @type {Text} */ { lines }) =>
-      [...tally(lines)].filter(([line, times]) => times > 1 && line.length >= LONG_LINE);
-    const [line] = repeats(got)[0] ?? [];
-    if (line === undefined) return;
+    const line = repeatIn(got.output);
+    if (!line) return;
     const form = itemAt(got.forms, got.lines.indexOf(line));
     const isData = (/** @type {Text} */ { formCounts }) =>
       (formCounts.get(form) ?? 0) > 10 * SUMMARY;
     return (
-      samples.every((sample) => isData(sample) && repeats(sample).length === 0) &&
+      samples.every((sample) => !repeatIn(sample.output) && isData(sample)) &&
       wrong({ kind: "repeated-line", line }, "repeated")
     );
   },
@@ -128,12 +141,13 @@ export const MARKS = {
   /** Lines are missing, and no line of a new form stands in for them. */
   onlyLoses: (samples, got) =>
     got.output.lines < (usualLinesOf(samples) ?? 0) &&
-    got.forms.every((form) => itemAt(samples, 0).formCounts.has(form)) &&
+    [...got.formCounts.keys()].every((form) => itemAt(samples, 0).formCounts.has(form)) &&
     tooLittle(samples, got),
 
   /** The output is a summary, and a value in it, such as a total, is the same in every sample. */
   changedValue(samples, got) {
-    if (!steady([...samples, got], ({ forms }) => forms.length < SUMMARY && `${forms}`)) return;
+    if (!steady([...samples, got], (text) => text.lines.length < SUMMARY && `${text.forms}`))
+      return;
     const values = valuesIn(got.text);
     const lists = samples.map(({ text }) => valuesIn(text));
     const usual = itemAt(lists, 0);
@@ -175,6 +189,7 @@ const SOUGHT = {
 
 /** @param {keyof SOUGHT} kind @param {Output[]} samples @param {Output} got @returns {Finding | undefined} The first mark that it has. */
 export function findMark(kind, samples, got) {
+  if (samples.some(({ hash }) => hash === got.hash)) return undefined;
   for (const name of SOUGHT[kind]) {
     const found = MARKS[name](samples.map(textOf), textOf(got));
     if (found) return found;

@@ -50,7 +50,8 @@ function compareLines(terminals, files) {
   const { output, errors } = itemAt(files, 0);
   const isComparable = (/** @type {Recording} */ run) =>
     run.end && isKept(run.output) && !isBinary(run.output) && endsAsUsual(run, files);
-  if (![...terminals, ...files].every(isComparable)) return { findings: [] };
+  const isPlain = itemAt(terminals, 0).output.hash === output.hash;
+  if (isPlain || ![...terminals, ...files].every(isComparable)) return { findings: [] };
   // Where values vary between runs, lines are known by their forms.
   const isSteady = !varies(files);
   const keyOf = isSteady ? (/** @type {string} */ line) => line : formOf;

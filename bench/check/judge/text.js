@@ -44,14 +44,34 @@ export function remembered(work) {
   };
 }
 
-export const textOf = remembered((output) => {
-  const text = output.start.toString("utf8", 0, PARSED_BYTES);
-  const isComplete = output.bytes <= Math.min(output.start.length, PARSED_BYTES);
-  const lines = text.split(LINE_END);
-  if (!isComplete || lines.at(-1) === "") lines.pop();
-  // Binary data has no words, so each of its lines is its own form.
-  const forms = isBinary(output) ? lines : lines.map(formOf);
-  return { output, text, isComplete, lines, forms, formCounts: tally(forms) };
+/** @param {Output} output */
+const isComplete = ({ bytes, start }) => bytes <= Math.min(start.length, PARSED_BYTES);
+const decoded = remembered(({ start }) => start.toString("utf8", 0, PARSED_BYTES));
+const linesOf = remembered((output) => {
+  const lines = decoded(output).split(LINE_END);
+  if (!isComplete(output) || lines.at(-1) === "") lines.pop();
+  return lines;
+});
+/** Binary data has no words, so each of its lines is its own form. */
+const formsOf = remembered((output) =>
+  isBinary(output) ? linesOf(output) : linesOf(output).map(formOf),
+);
+const formCountsOf = remembered((output) => tally(formsOf(output)));
+
+/** @param {Output} output @returns Its parts. Each is worked out when it is first needed, because most never are. */
+export const textOf = (output) => ({
+  output,
+  text: decoded(output),
+  isComplete: isComplete(output),
+  get lines() {
+    return linesOf(output);
+  },
+  get forms() {
+    return formsOf(output);
+  },
+  get formCounts() {
+    return formCountsOf(output);
+  },
 });
 
 /** @typedef {ReturnType<typeof textOf>} Text */
