@@ -5,6 +5,7 @@ import { itemAt } from "../../base/lists.js";
 import {
   byteCounts,
   DURATION,
+  formsIn,
   isBinary,
   isKept,
   remembered,
@@ -65,6 +66,9 @@ function tooLittle(samples, got) {
 
 /** @param {Text} text */
 const lastByteOf = ({ output }) => (isKept(output) ? output.start.at(-1) : undefined);
+
+/** @param {Text} text */
+const lastFormOf = ({ output, lines }) => formsIn(output, lines.slice(-1)).join("");
 
 /** @param {Text[]} samples */
 const usualLinesOf = (samples) =>
@@ -127,11 +131,12 @@ export const MARKS = {
 
   /** Every sample ends with a line like no other. It is gone, and no new line has taken its place. */
   missingEnd(samples, got) {
+    const last = steady(samples, (text) => text.isComplete && lastFormOf(text));
+    if (!last || last === lastFormOf(got)) return;
     const { formCounts } = itemAt(samples, 0);
-    const last = steady(samples, ({ isComplete, forms }) => isComplete && forms.at(-1));
-    if (!last || formCounts.get(last) !== 1 || got.formCounts.has(last)) return;
+    if (formCounts.get(last) !== 1 || got.formCounts.has(last)) return;
     const isShort = got.output.lines < min(samples.map(({ output }) => output.lines));
-    return (isShort || formCounts.has(`${got.forms.at(-1)}`)) && cut(samples, got);
+    return (isShort || formCounts.has(lastFormOf(got))) && cut(samples, got);
   },
 
   /** Every sample has the same number of lines, and this run has fewer. */

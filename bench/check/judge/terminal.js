@@ -38,6 +38,9 @@ function heldOutput(terminal, references, burst) {
   return isHeld ? { kind: "late-start", seconds, onTerminal: first.time } : undefined;
 }
 
+/** @param {Recording[]} runs */
+const unlikeFirst = (runs) => runs.filter(({ output }) => output.hash !== runs[0]?.output.hash);
+
 const linesOf = remembered(({ start }) => stripVTControlCharacters(`${start}`).split(/\r?\n/));
 
 /**
@@ -57,9 +60,9 @@ function compareLines(terminals, files) {
   const keyOf = isSteady ? (/** @type {string} */ line) => line : formOf;
   /** @param {Output} from Blank lines are layout, and are left out. */
   const rowsOf = (from) =>
-    linesOf(from).flatMap((text, i) =>
-      text.trim() ? { text, key: keyOf(text), number: i + 1 } : [],
-    );
+    linesOf(from)
+      .map((text, i) => ({ text, key: keyOf(text), number: i + 1 }))
+      .filter(({ text }) => text.trim());
   const keysOf = (/** @type {{ key: string }[]} */ rows) => rows.map(({ key }) => key);
   const rows = rowsOf(output);
   const inFile = keysOf(rows);
@@ -78,8 +81,8 @@ function compareLines(terminals, files) {
   const isSame = (/** @type {string[]} */ a, /** @type {string[]} */ b) =>
     a.length === b.length && a.every((key, i) => key === b[i]);
   const isAlways =
-    terminals.every((run) => isSame(keysOf(stdoutOf(run)), meant)) &&
-    files.every((run) => isSame(keysOf(rowsOf(run.output)), inFile));
+    unlikeFirst(terminals).every((run) => isSame(keysOf(stdoutOf(run)), meant)) &&
+    unlikeFirst(files).every((run) => isSame(keysOf(rowsOf(run.output)), inFile));
   if (!isAlways) return { findings: [], notCompared: { kind: "order-varies" } };
 
   if (inFile.length === meant.length) {

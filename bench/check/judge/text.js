@@ -52,10 +52,9 @@ const linesOf = remembered((output) => {
   if (!isComplete(output) || lines.at(-1) === "") lines.pop();
   return lines;
 });
-/** Binary data has no words, so each of its lines is its own form. */
-const formsOf = remembered((output) =>
-  isBinary(output) ? linesOf(output) : linesOf(output).map(formOf),
-);
+/** Binary data has no words, so each of its lines is its own form. @param {Output} output @param {string[]} lines */
+export const formsIn = (output, lines) => (isBinary(output) ? lines : lines.map(formOf));
+const formsOf = remembered((output) => formsIn(output, linesOf(output)));
 const formCountsOf = remembered((output) => tally(formsOf(output)));
 
 /** @param {Output} output @returns Its parts. Each is worked out when it is first needed, because most never are. */
