@@ -17,6 +17,8 @@ import { judgeStall } from "./stall.js";
 /** @import { Baseline } from "./baseline.js" */
 /** @import { Comparison } from "./output.js" */
 
+const LINE_BYTES = 256;
+
 /** @type {[Cause, RegExp][]} The system errors that show a cause, as runtimes and the C library name them. */
 const ERRORS = [
   ["would-block", /EAGAIN|EWOULDBLOCK|WouldBlock|BlockingIOError|temporarily unavailable/i],
@@ -67,7 +69,9 @@ function hangOf({ end, history, output, errors, stalls }, profile) {
   const lastByte = history.find(({ delivered }) => delivered === last.delivered)?.time ?? 0;
   const silence = last.time - Math.max(lastByte, stalls.at(-1)?.to ?? 0);
   const isSilent = silence >= allowanceFor(profile.silence) * 0.9;
-  if (!profile.ends && !isSilent) return undefined;
+  // An endless command may fall silent where its references did, give or take a line that varies.
+  const hasPrintedAll = profile.bytes - last.delivered <= Math.min(LINE_BYTES, profile.bytes / 2);
+  if (!profile.ends && (!isSilent || hasPrintedAll)) return undefined;
   return {
     name: "hangs",
     evidence: {
