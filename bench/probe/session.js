@@ -19,8 +19,8 @@ import { openScratchFile } from "./scratch-file.js";
 export const WRITE_COUNTER = "bench/probe/write-counter.js";
 
 /** The seconds between samples. A sample costs over a millisecond, so only a run's start is sampled
- * finely, and a program that sleeps through a stall is sampled seldom. */
-const SAMPLING = { fine: 0.008, until: 0.4, coarse: 0.03, idle: 0.09 };
+ * finely, and a program that sleeps through a stall or a long silence is sampled seldom. */
+const SAMPLING = { fine: 0.008, until: 0.4, coarse: 0.03, idle: 0.09, quietAfter: 1 };
 const POLL_MS = { reading: 2, stalled: 15 };
 /** libuv makes a child's descriptors 0 to 2 blocking, so a non-blocking one is passed as 3, and a shell moves it. */
 const FROM_DESCRIPTOR_3 = {
@@ -292,7 +292,8 @@ export class Session {
       interruption.throwIfAborted();
       const over = this.end !== undefined;
       const count = this.#read(perStep);
-      const asleep = this.stalled && this.history.slice(-4).every(({ running }) => !running);
+      const isQuiet = this.stalled || this.#time - this.lastRead > SAMPLING.quietAfter;
+      const asleep = isQuiet && this.history.slice(-4).every(({ running }) => !running);
       const period = SAMPLING[this.now.time < SAMPLING.until ? "fine" : asleep ? "idle" : "coarse"];
       if (over && count === 0) {
         this.#sample();
