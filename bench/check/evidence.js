@@ -31,6 +31,7 @@
  *   | { kind: "silent" | "crawling", seconds: number, isBusy: boolean, bytes: number, usual: number | undefined }
  *   | { kind: "runs-on", seconds: number, isBusy: boolean, cap: "memory" | "disk" | undefined, usual: number | undefined }
  *   | { kind: "unreported", end: End | undefined }
+ *   | { kind: "outlived", seconds: number, end: End | undefined }
  *   | { kind: "waited", seconds: number, end: End }} OfEnding
  */
 

@@ -34,7 +34,7 @@ export const FINDINGS = [...FAULTS, ...WARNINGS, ...NOTES];
  * @typedef {"ended-unread" | "gone" | "repeated" | "overwritten" | "reordered" | "split-character"
  *   | "would-block" | "reopened" | "not-a-file" | "needs-terminal" | "held-open" | "input-unread"
  *   | "input-at-once" | "unbuffered-python" | "file-emptied" | "exit-race" | "count-ignored" | "unexpected"
- *   | "line-separator" | "connection-reset" | "overtaken" | "buffer-copied"} Cause
+ *   | "line-separator" | "connection-reset" | "overtaken" | "buffer-copied" | "outlives-input"} Cause
  */
 
 /**

@@ -11,6 +11,7 @@
  * @typedef {object} Extras
  * @property {number} [answered] The bytes that the command had printed while its stdin was still open.
  * @property {boolean} [tookInput] False if it read none of its input.
+ * @property {boolean} [tookAll] True if it had read its input to the end by the timeout.
  * @property {number} [closedAt] When its silent stdin was closed, if it had not ended by then.
  * @property {boolean} [wasAlone] True if this run seemed damaged, but no repeat of its experiment did.
  * @property {string} [pausedFor] The stream whose experiment this run in slow motion is a control for.

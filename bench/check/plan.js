@@ -1,5 +1,6 @@
 // The experiments that suit a command, as plain data. observe/ runs them, and judge/ judges them.
 import { itemAt } from "../base/lists.js";
+import { isAtRest } from "../probe/samples.js";
 import { PAGE } from "../probe/session.js";
 import { endsInCrash } from "../probe/symptoms.js";
 import { onStderr, profileOf } from "./profile.js";
@@ -22,7 +23,7 @@ import { onStderr, profileOf } from "./profile.js";
  * @typedef {object} Experiment
  * @property {string} id The key of its recording.
  * @property {string} title Its row in the report and the exports. A released title must not change.
- * @property {"late" | "leaves" | "input" | "no input" | "terminal" | "full"} reader The kind of experiment.
+ * @property {"late" | "leaves" | "input" | "ended input" | "no input" | "terminal" | "full"} reader The kind of experiment.
  * @property {Route} route
  * @property {Feed} [feed] Without this, the input comes from a file.
  * @property {number} [leastStall] Seconds.
@@ -35,6 +36,9 @@ const LONG_STALL = 3.3;
 const LONG_DELAY = 1.2;
 /** This is long enough for an idle command to try its first read. */
 const SHORT_DELAY = 0.2;
+
+/** A command that rests for this share of the timeout is not merely between two writes, or about to end. */
+export const REST = 0.2;
 
 /** The ids of the experiments that other experiments are compared with. */
 export const LATE_PIPE = "late-pipe";
@@ -107,8 +111,15 @@ const INPUT = [
   }),
 ];
 
-/** @type {Record<"noInput" | "stderr" | "merged" | "terminal" | "leavesStderr" | "fullDisk", Experiment>} */
+/** @type {Record<"endedInput" | "noInput" | "stderr" | "merged" | "terminal" | "leavesStderr" | "fullDisk", Experiment>} */
 const OTHERS = {
+  endedInput: {
+    id: "ended-input",
+    title: "input that has ended",
+    reader: "ended input",
+    route: { destination: "file" },
+    feed: { through: "pipe", pace: "at once" },
+  },
   noInput: {
     id: "silent-input",
     title: "a stdin that is open and silent",
@@ -152,11 +163,11 @@ const OTHERS = {
 /**
  * Lists the experiments in the order of running. Those that may stop the command half-way come
  * last, because it may leave a lock behind.
- * @param {Pick<Observed, "references" | "merged" | "hasInput" | "lacks">} observed
+ * @param {Pick<Observed, "references" | "merged" | "hasInput" | "lacks" | "timeout">} observed
  * @param {Recording[]} [piped] The runs that show what a pipe should get, if a file gets something else.
  * @returns {Experiment[]}
  */
-export function planFor({ references, merged, hasInput, lacks }, piped = references) {
+export function planFor({ references, merged, hasInput, lacks, timeout }, piped = references) {
   const first = itemAt(references, 0);
   const terminal = { ...OTHERS.terminal, notTested: lacks.terminal };
   // The one thing left to learn about such a command is whether it needs a terminal.
@@ -172,6 +183,7 @@ export function planFor({ references, merged, hasInput, lacks }, piped = referen
     [prints, stayingReaders(piped)],
     [logs, { ...OTHERS.stderr, title: stderrTitle }],
     [merged.length > 0, OTHERS.merged],
+    [hasInput && !first.end && isAtRest(first.history, REST * timeout), OTHERS.endedInput],
     [hasInput && (prints || logs), INPUT],
     [!hasInput && (prints || logs) && first.end !== undefined, OTHERS.noInput],
     [prints || (first.end?.status ?? 0) !== 0, terminal],

@@ -1,4 +1,5 @@
 // Reads times and CPU use from the samples of a run.
+import { sum } from "simple-statistics";
 import { itemAt } from "../base/lists.js";
 
 /** @import { Moment, Recording } from "./session.js" */
@@ -32,7 +33,27 @@ export function recent(history, seconds) {
 const BUSY_WINDOW = 0.3;
 
 /** @param {Moment[]} history @returns {boolean} True if the command wanted a CPU in most of the last samples. */
-export function isBusy(history) {
-  const moments = recent(history, BUSY_WINDOW);
+export function isBusy(history, seconds = BUSY_WINDOW) {
+  const moments = recent(history, seconds);
   return moments.filter(({ running }) => running).length > moments.length / 2;
+}
+
+/** A timer that ticks every millisecond stays under this share of a core. */
+const TICKING = 0.1;
+
+/**
+ * A command that is starved gets no CPU either, but it is not asleep, because it wants one.
+ * @param {Moment[]} history
+ * @param {number} seconds
+ * @returns {boolean} True if the command slept through these last seconds, and printed nothing.
+ */
+export function isAtRest(history, seconds) {
+  const moments = recent(history, seconds);
+  const [first, last] = [itemAt(moments, 0), itemAt(moments, -1)];
+  // The total falls when a child ends, so only its rises are added up.
+  const used = sum(
+    moments.map(({ cpu = 0 }, i) => Math.max(cpu - (moments[i - 1]?.cpu ?? cpu), 0)),
+  );
+  const isSilent = first.delivered === last.delivered && first.aside === last.aside;
+  return isSilent && used < TICKING * seconds && !isBusy(history, seconds);
 }

@@ -6,7 +6,7 @@ import { verdictOf } from "../../bench/check/judge/verdict.js";
 import { planFor } from "../../bench/check/plan.js";
 import { present } from "../../bench/check/report/present.js";
 import { toTerminal } from "../../bench/report/terminal.js";
-import { assertKnown, KNOWN } from "../support/known-programs.js";
+import { assertKnown, KNOWN, knownAs } from "../support/known-programs.js";
 import { seeded } from "../support/lines.js";
 import { ROOT } from "../support/project.js";
 import { openRecording, outputOf, reportOf, versionOf } from "../support/recordings.js";
@@ -29,7 +29,7 @@ t.test("each known program gets its true findings", async (t) => {
   }
 });
 
-const open = (name) => openRecording(KNOWN.find((program) => program.name === name)).observed;
+const open = (name) => openRecording(knownAs(name)).observed;
 const ended = (change) => (run) => ({ end: { ...run.end, ...change } });
 const spliced = (removed, added) => (run, random) => {
   const { start } = run.output;
@@ -169,6 +169,7 @@ t.test("advice follows the evidence", async (t) => {
     ["json-lines.mjs on node", /U\+2028.*yes-ports\/stdin/, /\/dev\/stdout/],
     ["held-line.pl on perl", /Flush after each line/, /is a terminal|JavaScript/],
     ["xor-per-read.pl on perl", /depends on how its input arrives/, /buffer|JavaScript/],
+    ["timer-outlives-input.mjs on bun", /read to the end.*a timer, a server's handle/, /register/],
     ["optional-input.cjs on node", /only when a flag/, /Flush/],
     ["spins-on-eagain.pl on perl", /Only a non-blocking pipe showed this/, /reader of a socket/],
     ["json-then-exit.mjs on node", /reader of a non-blocking pipe/, /Only a non-blocking/],

@@ -17,6 +17,9 @@ const RUNTIMES = {
   itself: [],
 };
 
+/** The system programs that a runtime's commands need. */
+const NEEDS = { perl: ["perl"], python: ["python3"], make: ["make"] };
+
 const numbered = (count, line) => Array.from({ length: count }, (_, i) => `${line(i)}\n`).join("");
 
 const INPUTS = {
@@ -25,9 +28,12 @@ const INPUTS = {
   "3,200 bytes": numbered(200, (i) => `record ${i}`.padEnd(15, ".")),
   JSON: '{"name": "crate", "count": 3}\n',
   errors: numbered(1000, (i) => `ERROR ${i} in the quarterly report`),
+  empty: "",
   answers: "Ada\ngreen\n7\n",
   "U+2028": '{"id":1}\n{"id":2,"text":"a\u2028b"}\n{"id":3}\n',
 };
+
+const OUTLIVES = { input: "answers", timeout: 2, cause: "outlives-input" };
 
 /**
  * Each key is a path and its arguments. Under a runtime's name stand the findings on ordinary pipes,
@@ -173,6 +179,16 @@ const PROGRAMS = {
     expect: "1\n2\n3\n",
     cause: "line-separator",
   },
+  "cases/timer-outlives-input.mjs": { ...OUTLIVES, node: "hangs", deno: "hangs", bun: "hangs" },
+  "cases/server-outlives-input.mjs": { ...OUTLIVES, node: "hangs", input: "empty" },
+  "cases/thread-outlives-input.py": { ...OUTLIVES, python: "hangs" },
+  "cases/after-input.sh waits-for-child": { ...OUTLIVES, sh: "hangs", input: true },
+  ...Object.fromEntries(
+    ["never-reads", "pauses", "ticks", "child-computes", "follows"].map((what) => [
+      `cases/after-input.sh ${what}`,
+      { sh: "", input: "answers", timeout: 2 },
+    ]),
+  ),
   ...Object.fromEntries(
     ["wrong-bytes", "busy-wait", "out-of-order", "ignores-close"].flatMap((fault) => {
       const how = { all: true, ...(fault === "ignores-close" && { timeout: 2 }) };
@@ -214,6 +230,7 @@ export const KNOWN = Object.entries(PROGRAMS).flatMap(([words, traits]) => {
       ...traits,
       name: `${words} on ${runtime}`,
       answer: traits[runtime],
+      needs: NEEDS[runtime] ?? [],
       source: () => sourceOf(path),
       command: () => ({
         argv: [
@@ -226,6 +243,8 @@ export const KNOWN = Object.entries(PROGRAMS).flatMap(([words, traits]) => {
       }),
     }));
 });
+
+export const knownAs = (name) => KNOWN.find((program) => program.name === name);
 
 /** Holds a check's report to the known answer. */
 export function assertKnown(t, program, { experiments, notTested }) {

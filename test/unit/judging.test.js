@@ -4,7 +4,7 @@ import { judgeStdout } from "../../bench/check/judge/delivery.js";
 import { judgeLeavingReader } from "../../bench/check/judge/failure.js";
 import { judgeFile } from "../../bench/check/judge/file.js";
 import { compareOutput } from "../../bench/check/judge/output.js";
-import { verdictOf } from "../../bench/check/judge/verdict.js";
+import { verdictOf, whyUntestable } from "../../bench/check/judge/verdict.js";
 import { cutsIn } from "../../bench/check/observe/input.js";
 import { isOverdue } from "../../bench/check/observe/readers.js";
 import { planFor } from "../../bench/check/plan.js";
@@ -15,6 +15,18 @@ const ROWS = lines(5000, (i) => `row ${i} of the report`);
 const runsOf = (...texts) =>
   texts.map((text) => (typeof text === "string" ? recording(text) : text));
 const failing = (status, stderr) => ({ stderr, end: { status, signal: null, time: 0.2 } });
+
+/** A run that printed this at once, and was stopped after these seconds. */
+const silentFor = (seconds, text) =>
+  recording(text, {
+    history: [0, seconds].map((time) => ({
+      time,
+      delivered: text.length,
+      memory: 1e7,
+      running: false,
+    })),
+    end: undefined,
+  });
 
 /** A check with two references that print `usual`, and whatever else is given. */
 function checkOf(usual, more) {
@@ -342,15 +354,54 @@ t.test("a slower run into a file, made after an experiment, hides nothing in it"
     names(verdictOn("late-merged", spinning(ROWS, 0.11), usual, { merged: [usual, slower] })),
     "busy-wait",
   );
-  const silentFor = (seconds) =>
-    recording("a\n", {
-      history: [0, seconds].map((time) => ({ time, delivered: 2, memory: 1e7, running: false })),
-      end: undefined,
-    });
-  t.equal(
-    names(judgeStdout(silentFor(2.7), { references: [0.1, 0.1, 0.6].map(silentFor) })),
-    "hangs",
-  );
+  const references = [0.1, 0.1, 0.6].map((seconds) => silentFor(seconds, ROWS));
+  t.equal(names(judgeStdout(silentFor(2.7, "row 0"), { references })), "hangs");
+});
+
+t.test("an endless command may fall silent where it always does, but no sooner", async (t) => {
+  const references = [silentFor(2, "pid 100\n"), silentFor(2, "pid 101\n")];
+  t.equal(names(judgeStdout(silentFor(20, "pid 99\n"), { references })), "");
+  t.equal(names(judgeStdout(silentFor(20, ""), { references })), "hangs");
+});
+
+t.test("a command that outlives its input hangs only if it is at rest", async (t) => {
+  /** The command is watched for 30 s. `at` says how its sample at each time differs from one at rest. */
+  function after(at, more) {
+    const history = Array.from({ length: 301 }, (_, i) => i / 10).map((time) => ({
+      ...{ time, delivered: 2, aside: 0, memory: 1e7, running: false, cpu: 1 },
+      ...at(time),
+    }));
+    const run = recording("a\n", { history, end: undefined, tookAll: true, ...more });
+    return names(verdictOn("ended-input", run, silentFor(10, "a\n"), { timeout: 10 }));
+  }
+  const resting = () => ({});
+  const endingAt = (time) => ({ end: { status: 0, signal: null, time } });
+  for (const [what, verdict] of Object.entries({
+    "it sleeps": after(resting),
+    "it ticks": after((time) => ({ cpu: 0.03 * time, running: time % 1 === 0 })),
+    "it worked at first": after((time) => ({ cpu: Math.min(time, 8), running: time < 8 })),
+    "the system gives no CPU time": after(() => ({ cpu: undefined })),
+    "its timer runs out long after the timeout": after(resting, endingAt(30)),
+  }))
+    t.equal(verdict, "hangs", what);
+  for (const [what, verdict] of Object.entries({
+    "it has not read it all": after(resting, { tookAll: false }),
+    "it computes": after((time) => ({ cpu: time, running: true })),
+    "it computes between waits": after((time) => ({ cpu: 0.3 * time })),
+    "short-lived children compute": after((time) => ({ cpu: 0.3 * (time % 1) })),
+    "it is starved": after((time) => ({ cpu: 0.001 * time, running: true })),
+    "it only paused": after((time) => time === 30 && { delivered: 3 }),
+    "it logs on stderr": after((time) => ({ aside: Math.floor(time / 15) })),
+    "it ends at about the timeout": after(resting, endingAt(10.5)),
+  }))
+    t.equal(verdict, "", what);
+});
+
+t.test("a later reference run may have fewer whole lines, but not none", async (t) => {
+  const withLater = (text) => checkOf(ROWS, { references: runsOf(ROWS, text) });
+  t.equal(judgeFile(withLater(ROWS.slice(0, 70_000))).cause, "exit-race");
+  t.equal(judgeFile(withLater(ROWS.slice(0, ROWS.indexOf("row 4990")))), undefined);
+  t.strictSame(whyUntestable(withLater("")), { kind: "prints-once" });
 });
 
 t.test(

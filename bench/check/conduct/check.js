@@ -16,5 +16,5 @@ export const runUndisturbed = ({ command, limits, observed: { references } }, so
 /** @param {Check} check @param {Experiment} experiment */
 export function runExperiment({ command, observed }, experiment) {
   const { references } = baselineOf(experiment, observed);
-  return recordExperiment(command, experiment, { references, stall: observed.stall });
+  return recordExperiment(command, experiment, { ...observed, references });
 }

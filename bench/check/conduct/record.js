@@ -111,9 +111,10 @@ export async function record(given, { timeout, expected, stall, cures = true }) 
 
   const command = { ...given, memoryCap: 2 * first.peakBytes + EXPERIMENT_HEADROOM };
   // Only the start of an endless command's output can be compared, so its later runs are short.
+  const toStart = first.output.bytes > 0 ? 3 * timeout : timeout / 5;
   const limits = first.end
     ? { seconds: 3 * timeout }
-    : { seconds: timeout / 5, toStart: 3 * timeout, bytes: OUTPUT_CAP / 8 };
+    : { seconds: timeout / 5, toStart, bytes: OUTPUT_CAP / 8 };
   const check = { command, limits, observed };
   observed.references.push(await runUndisturbed(check, "file"));
   if (whyUntestable(observed)) return observed;

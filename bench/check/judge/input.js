@@ -1,5 +1,7 @@
 // Judges the runs whose input did not come from a file.
 import { countLines } from "../../base/bytes.js";
+import { durationOf, isAtRest } from "../../probe/samples.js";
+import { REST } from "../plan.js";
 import { profileOf } from "../profile.js";
 import { asWarning, compareBoth, judgeDelivery } from "./delivery.js";
 import { isBinary } from "./text.js";
@@ -41,6 +43,16 @@ export function heldAfterBurst({ output, answered = output.bytes }) {
   if (isBinary(output) || answered > output.start.length || passed <= SUMMARY_LINES) return [];
   if (held <= SUMMARY_LINES && !isMidLine) return [];
   return [{ name: "held-output", evidence: { kind: "held-lines", passed, lines: output.lines } }];
+}
+
+/** @param {Run} run A run that was watched past the timeout. @param {number} timeout @returns {Verdict} */
+export function judgeEndedInput(run, timeout) {
+  const { tookAll, history, end } = run;
+  const seconds = durationOf(run);
+  if (!tookAll || seconds < (1 + REST) * timeout || !isAtRest(history, seconds - timeout))
+    return { findings: [] };
+  const evidence = /** @type {const} */ ({ kind: "outlived", seconds, end });
+  return { findings: [{ name: "hangs", evidence, cause: "outlives-input" }] };
 }
 
 /** @param {Run} run A run whose stdin stayed silent, and was closed if the command seemed to wait. @returns {Verdict} */

@@ -5,7 +5,7 @@ import { baselineOf } from "./baseline.js";
 import { judgeStderr, judgeStdout } from "./delivery.js";
 import { judgeFullDisk, judgeLeavingReader, judgeLeavingStderr } from "./failure.js";
 import { lostWithInputAtOnce } from "./file.js";
-import { heldAfterBurst, judgeInput, judgeSilentInput } from "./input.js";
+import { heldAfterBurst, judgeEndedInput, judgeInput, judgeSilentInput } from "./input.js";
 import { judgeMerged } from "./order.js";
 import { judgeTerminal, notesOnPipe } from "./terminal.js";
 
@@ -63,6 +63,7 @@ const JUDGES = {
       id === BURST ? heldAfterBurst(run) : [],
     );
   },
+  "ended input": (run, _baseline, _experiment, { timeout }) => judgeEndedInput(run, timeout),
   "no input": judgeSilentInput,
   terminal: (run, baseline, _, { runs, terminalAgain = [] }) =>
     judgeTerminal(run, baseline, { burst: runs[BURST], again: terminalAgain }),

@@ -1,7 +1,7 @@
 // Turns an experiment of the plan, or a kind of undisturbed run, into a run of the command.
 import { recordReference } from "../../probe/reference.js";
 import { profileOf, watchedProfile } from "../profile.js";
-import { recordFed, recordSilentInput } from "./input.js";
+import { recordEndedInput, recordFed, recordSilentInput } from "./input.js";
 import { recordFullDisk, recordLateReader, recordLeavingReader } from "./readers.js";
 
 /** @import { Command, Limits } from "../../probe/reference.js" */
@@ -35,11 +35,12 @@ export const recordUndisturbed = (command, source, { references, limits }) =>
 /**
  * @param {Command} command
  * @param {Experiment} experiment
- * @param {{ references: Recording[], stall?: number | undefined }} scale The runs that its waits are scaled from, and its shortest stall.
+ * @param {{ references: Recording[], timeout: number, stall?: number | undefined }} scale What its waits are scaled from, and its shortest stall.
  * @returns {Promise<Run>}
  */
-export function recordExperiment(command, experiment, { references, stall = 0 }) {
+export function recordExperiment(command, experiment, { references, timeout, stall = 0 }) {
   const { reader, route, feed, leastStall = 0 } = experiment;
+  if (reader === "ended input") return recordEndedInput(command, profileOf(references), timeout);
   if (feed) return recordFed(command, profileOf(references), route, feed);
   const profile = watchedProfile(route.watched, references);
   if (reader === "no input") return recordSilentInput(command, profile);

@@ -1,8 +1,9 @@
 // Makes the runs whose stdin is a pipe or a socket, as a parent process would give it.
-import { createReadStream, writeSync } from "node:fs";
+import { createReadStream, fstatSync, futimesSync, readSync, statSync, writeSync } from "node:fs";
 import { codeOf } from "../../../shared/sys/errno.js";
 import { bytesHeld } from "../../../shared/sys/libc.js";
 import { itemAt } from "../../base/lists.js";
+import { openScratchFile } from "../../probe/scratch-file.js";
 import { Session } from "../../probe/session.js";
 import { withChannel } from "../../process/channels.js";
 import { libc } from "../../process/system/libc.js";
@@ -166,6 +167,37 @@ export const recordFed = ({ stdin: path, ...command }, profile, route, feed) =>
       },
     );
     return { ...recording, ...seen };
+  });
+
+/**
+ * Gives the command all its input through a pipe, because `tail -f` rightly outlives a file. If it has
+ * taken that by the timeout, it is watched for twice as long again, to see whether it only pauses.
+ * @param {Command} command
+ * @param {Profile} profile
+ * @param {number} timeout
+ * @returns {Promise<Run>}
+ */
+export const recordEndedInput = ({ stdin: path = "", ...command }, profile, timeout) =>
+  withChannel("pipe", async (channel) => {
+    const { size } = statSync(path);
+    // A read of an empty pipe leaves no trace, but a read of an empty file sets its time of access.
+    const empty = openScratchFile();
+    futimesSync(empty.fd, 0, 0);
+    const stdin = size > 0 ? channel.read.fd : empty.path;
+    let tookAll = false;
+    const subject = { ...command, stdin, destination: /** @type {const} */ ("file") };
+    const recording = await Session.record(subject, async (session) => {
+      const feeder = new Feeder(session, channel, { ...profile, ends: true });
+      await feeder.feed(path, { through: "pipe", pace: "at once" });
+      channel.write.close();
+      await session.read(timeout - session.now.time);
+      const isDrained = feeder.sent === size && readSync(channel.read.fd, Buffer.alloc(1)) === 0;
+      tookAll = size > 0 ? isDrained : fstatSync(empty.fd).atimeMs > 0;
+      const { delivered, aside } = session.now;
+      const printsMore = () => session.now.delivered + session.now.aside > delivered + aside;
+      if (tookAll) await session.read(2 * timeout, printsMore);
+    }).finally(empty.remove);
+    return { ...recording, tookAll };
   });
 
 /**

@@ -29,6 +29,8 @@ const BY_CAUSE = {
     "It tried to seek or sync, which only a file allows. Skip that step when the descriptor is not a file.",
   "needs-terminal": "Ask whether stdout is a terminal before using what only a terminal has.",
   "held-open": "Give a helper that outlives the command another stdout and stderr.",
+  "outlives-input":
+    "Something keeps it alive after its stdin has ended, such as a timer, a server's handle, a thread or a child. Stop those at the end of the input, or let them not count, as unref() and a daemon thread do. If it is only waiting for something slow, raise --timeout.",
   "input-unread":
     "No timer can tell absent input from late input. Read until the input ends, and let a flag such as `-` say that there is some.",
   "input-at-once":

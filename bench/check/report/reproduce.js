@@ -220,6 +220,8 @@ const LINES = {
   late: withLateReader,
   leaves: withLeavingReader,
   input: (scene) => measured(scene, feed),
+  "ended input": ({ shown, run }) =>
+    `{ cat; echo "stdin closes now" >&2; }${shown.input} | ${withStatus(`${within(Math.ceil(limitOf(run) / 3))} ${shown.words} >/dev/null`, STILL_RUNNING)}`,
   "no input": ({ shown, run }) =>
     `{ sleep ${limitOf(run)}; echo "stdin closes now" >&2; } | ${withStatus(`${shown.words} >/dev/null`)}`,
   terminal: withoutTerminal,

@@ -90,6 +90,8 @@ const EVIDENCE = {
   },
   unreported: ({ end }) =>
     `${end ? describeEnd(end) : "it runs on"} though its output went to a full disk`,
+  outlived: ({ seconds, end }) =>
+    `it read to the end, printed nothing more, and slept until it ${end ? "ended" : "was stopped"} after ${figure(seconds)} s`,
   waited: ({ seconds, end }) =>
     `it waited ${figure(seconds)} s on a silent stdin, and ended with ${describeEnd(end)} when that was closed`,
 
