@@ -1,16 +1,19 @@
 // The line of shell that check prints for a finding shows it, in shells with no GNU tool.
-// Needs Linux: BusyBox
-import { symlinkSync } from "node:fs";
+// Needs Linux: BusyBox, and /proc
+import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { shellLine } from "../../bench/base/shell.js";
 import { adviceFor } from "../../bench/check/report/advice.js";
 import { toTerminal } from "../../bench/report/terminal.js";
-import { KNOWN } from "../support/known-programs.js";
-import { scratch } from "../support/project.js";
+import { knownAs } from "../support/known-programs.js";
+import { fileNeeds, needs, pathOf } from "../support/needs.js";
+import { ROOT, scratch } from "../support/project.js";
 import { openRecording, reportOf } from "../support/recordings.js";
 import { FULL, oneOf } from "../support/sampling.js";
 import { must, shell } from "../support/shell.js";
+
+fileNeeds("busybox", "dash", "perl");
 
 const PATH = scratch();
 for (const name of [
@@ -34,14 +37,34 @@ for (const name of [
   "true",
   "wc",
 ]) {
-  symlinkSync(await must("command -v busybox"), join(PATH, name));
+  symlinkSync(pathOf("busybox"), join(PATH, name));
 }
-symlinkSync(await must("command -v perl"), join(PATH, "perl"));
-symlinkSync(await must("python3 -c 'import sys; print(sys.executable)'"), join(PATH, "python3"));
-const SHELLS = [await must("command -v dash"), join(PATH, "sh")];
+symlinkSync(pathOf("perl"), join(PATH, "perl"));
+if (pathOf("python3"))
+  symlinkSync(await must("python3 -c 'import sys; print(sys.executable)'"), join(PATH, "python3"));
+const SHELLS = [pathOf("dash"), join(PATH, "sh")];
 
-/** One second of CPU is enough to show a spin. */
-const BOUND = FULL ? "" : "ulimit -t 1;";
+/** A line waits for whole seconds, which a busy host can overrun. Here each wait also lasts until the command is ready. */
+async function runPatiently(sh, line) {
+  const env = { PERL5LIB: join(ROOT, "test/fixtures"), PERL5OPT: "-MPatient" };
+  const script = `sleep() { perl -e "sleep $1"; }; ${line}`;
+  return (await shell(`PATH=${PATH} "$1" -c "$2" 2>&1`, [sh, script], { env })).stdout;
+}
+
+/** Returns the line that a check of this program gives for a finding. */
+function lineFor(program, finding, typed) {
+  const { experiments } = reportOf(openRecording(program).observed, typed);
+  return experiments.flatMap(({ findings }) => findings).find(({ name }) => name === finding)
+    .reproduce;
+}
+
+/** The last line that `times` prints adds up to most of a second. */
+const SPUN = {
+  test: (said) => {
+    const [, user, system] = /0m([\d.]+)s 0m([\d.]+)s\n$/.exec(said) ?? [];
+    return Number(user) + Number(system) > 0.8;
+  },
+};
 
 /** A message's line number in a file, and then another one in a pipe. */
 const TWO_PLACES = /^(\d+)\n(?!\1\n)\d+\n$/;
@@ -53,10 +76,11 @@ const LINES = [
   ["cases/dev-stdout.mjs on node", "fails-in-pipe", /ENXIO.*status 1/s],
   ["cases/slow-stdin.mjs on node", "fails-in-pipe", /EAGAIN.*status 1/s],
   ["cases/hang-on-close.mjs on node", "hangs", /status 142/],
+  ["cases/timer-outlives-input.mjs on node", "hangs", /^stdin closes now\n.*status 142/s],
   ["cases/small-listing.mjs on node", "crash-on-close", /EPIPE/],
   ["cases/leaves-non-blocking.pl on perl", "leaves-non-blocking", /temporarily unavailable/],
   ["cases/reopen-truncates.sh on sh", "wrong-bytes", /^380016\n728910$/m],
-  ["cures.mjs busy-wait on node", "busy-wait", /\n0m(?!0\.0)[\d.]+s /],
+  ["cures.mjs busy-wait on node", "busy-wait", SPUN],
   ["lessons/16-non-blocking-pipe.js on node20", "fails-when-non-blocking", /EAGAIN/],
   ["cases/dev-stdin.cjs on node", "fails-in-pipe", /ENXIO.*status 1/s],
   ["cases/read-all.cjs on node", "fails-when-non-blocking", /EAGAIN.*status 1/s],
@@ -65,7 +89,7 @@ const LINES = [
   ["cases/json-lines.mjs on node", "wrong-bytes", /differ: char 3,/],
   ["cases/optional-input.cjs on node", "waits-for-input", /^stdin closes now\nstatus 0\n$/],
   ["cases/held-line.pl on perl", "held-output", /is open: 39\d+\n.*in the end: 40000/],
-  ["cases/held-samples.pl on perl", "held-output", /came after [3-9] s/],
+  ["cases/held-samples.pl on perl", "held-output", /came after ([3-9]|\d\d+) s/],
   ["cases/drops-when-slow.pl on perl", "wrong-bytes", /^ *9000 .*\n *899\d /],
   ["cases/child-first.py on python", "out-of-order", /^60001:== step 0\n$/],
   ["cases/fork-twice.py on python", "wrong-bytes", /^1:report header\n2:report header\n$/],
@@ -90,44 +114,30 @@ const LINES = [
 
 t.jobs = LINES.length;
 for (const [turn, [name, finding, shows]] of LINES.entries()) {
-  t.test(`${finding}: ${name}`, async (t) => {
-    const program = KNOWN.find((known) => known.name === name);
+  const program = knownAs(name);
+  t.test(`${finding}: ${name}`, needs(...program.needs), async (t) => {
     const { argv, stdin = "/dev/null", expect } = program.command();
-    const { experiments } = reportOf(openRecording(program).observed, {
-      argv,
-      input: ` <${stdin}`,
-      expected: expect,
-    });
-    const { reproduce } = experiments
-      .flatMap(({ findings }) => findings)
-      .find((found) => found.name === finding);
-    // A late reader waits a fixed time, which a busy host can overrun.
+    const line = lineFor(program, finding, { argv, input: ` <${stdin}`, expected: expect });
     for (const sh of oneOf(SHELLS, turn)) {
-      let said = "";
-      for (let tries = 0; tries < 3 && !shows.test(said); tries++)
-        said = (await shell(`${BOUND} PATH=${PATH} "$1" -c "$2" 2>&1`, [sh, reproduce])).stdout;
-      t.match(said, shows, reproduce);
+      // One second of CPU is enough to show a spin.
+      const said = await runPatiently(sh, shows === SPUN ? `ulimit -t 1; ${line}` : line);
+      t.ok(shows.test(said), line, { said });
     }
   });
 }
 
 t.test("a line that runs the command twice takes piped input", async (t) => {
-  const program = KNOWN.find(({ name }) => name === "cases/split-characters.mjs on node");
+  const program = knownAs("cases/split-characters.mjs on node");
   const { argv, stdin } = program.command();
-  const { experiments } = reportOf(openRecording(program).observed, {
-    argv,
-    input: "",
-  });
-  const { reproduce } = experiments
-    .flatMap(({ findings }) => findings)
-    .find(({ name }) => name === "wrong-bytes");
+  const line = lineFor(program, "wrong-bytes", { argv, input: "" });
   const TMPDIR = scratch();
-  const line = `export TMPDIR=${TMPDIR}; cat ${stdin} | ${reproduce}; ls ${TMPDIR} | wc -l`;
-  t.match((await shell(line)).stdout, /differ: .*\n0\n$/, reproduce);
+  const script = `export TMPDIR=${TMPDIR}; cat ${stdin} | ${line}`;
+  t.match(await runPatiently(SHELLS[0], script), /differ: .*\n$/, line);
+  t.strictSame(readdirSync(TMPDIR), []);
 });
 
 t.test("the line that shows a cure can be pasted as it is printed", async (t) => {
-  const program = KNOWN.find(({ name }) => name === "cases/json-then-exit.mjs on node");
+  const program = knownAs("cases/json-then-exit.mjs on node");
   const typed = { argv: program.command().argv, input: "" };
   const [finding] = reportOf(openRecording(program).observed, typed).experiments[0].findings;
   const printed = toTerminal(
@@ -135,7 +145,7 @@ t.test("the line that shows a cure can be pasted as it is printed", async (t) =>
     { colour: false },
   );
   const line = printed.split("\n").find((text) => text.includes("register.js"));
-  t.equal((await shell(`${line} | { sleep 1; wc -c; }`)).stdout, "205783\n", line);
+  t.equal(await runPatiently(SHELLS[0], `${line} | { sleep 1; wc -c; }`), "205783\n", line);
 });
 
 t.test("any word survives quoting", async (t) => {
