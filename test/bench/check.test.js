@@ -1,12 +1,13 @@
 // check as a command: its statuses, options, bounds and advice.
 // Needs Linux: /proc, to see what is left behind
 import { cpSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { csvParse } from "d3-dsv";
 import t from "tap";
 import { conclude } from "../../bench/check/report/present.js";
 import { check } from "../support/check.js";
 import { compare, startCompare } from "../support/compare.js";
+import { needs } from "../support/needs.js";
 import { BUN, DENO, NODE26, ROOT, scratch } from "../support/project.js";
 import { FULL, sample } from "../support/sampling.js";
 import { shell, until } from "../support/shell.js";
@@ -57,6 +58,8 @@ t.test("a reference run that was cut short does not pass for output that varies"
     last: /^faults: cut-output$/,
     stdout: /stopped in mid-line after 70,000 bytes/,
   });
+  // judging.test.js has the rest, from recordings.
+  if (!FULL) return;
   t.equal((await secondRunIs("seq 99990")).status, 0, "fewer whole lines may be right");
   const onlyAtFirst = "echo >>runs; if [ $(wc -l <runs) -le 2 ]; then seq 99999; fi";
   t.match(await check(["sh", "-c", onlyAtFirst]), { status: 3, last: /does not print its output/ });
@@ -67,7 +70,7 @@ t.test("input is replayed, in the user's folder and environment", async (t) => {
   writeFileSync(join(cwd, "expected"), "a\nb\nde_DE\n");
   const command = ["sh", "-c", 'cat; echo "$LANGUAGE"'];
   const options = { cwd, script: 'printf "a\\nb\\n" | "$@"', env: { LANGUAGE: "de_DE" } };
-  t.match(await check(command, ["--expect=expected"], options), { status: 0 });
+  if (FULL) t.match(await check(command, ["--expect=expected"], options), { status: 0 });
   const wrong = await check(command, ["--expect=expected"], {
     ...options,
     env: { LANGUAGE: "fr" },
@@ -75,7 +78,7 @@ t.test("input is replayed, in the user's folder and environment", async (t) => {
   t.match(wrong, {
     status: 1,
     last: /^faults: wrong-bytes$/,
-    stdout: /byte\s+4:\s+expected\s+"de_DE\\n"/,
+    stdout: /byte\s+4:\s+expected\s+"de_DE\\n".*"fr\\n"/s,
   });
 });
 
@@ -86,8 +89,8 @@ t.test("env gives the command a variable whose name a shell would drop", async (
   t.match(await check(command, ["--expect=expected"], { cwd }), { status: 0 });
 });
 
-t.test("colours that flood a terminal are not taken for a pager", async (t) => {
-  const program = 'print -t STDOUT ? "\\e[32m" x 2000 : "", "$_\\n" for 1 .. 500';
+t.test("colours that flood a terminal are not taken for a pager", needs("perl"), async (t) => {
+  const program = 'print -t STDOUT ? "\\e[32m" x 4000 : "", "$_\\n" for 1 .. 500';
   const run = await check(["perl", "-e", program]);
   t.match(run, { status: 0, stdout: /with a terminal: it was stopped there after/ });
   t.notMatch(run.stdout, "pager");
@@ -103,23 +106,27 @@ t.test("output that only seems to differ is no fault", async (t) => {
   }
 });
 
-t.test("endless commands and their children are bounded, and nothing is left", async (t) => {
-  t.match(await check(["sh", "-c", "setsid sleep 90 & exec yes"]), {
-    status: 0,
-    stdout: /still\s+going/,
-  });
-  const run = startCompare(["check", "--", "sh", "-c", "setsid sleep 90 & sleep 90"]);
-  await until(
-    () => run.leftovers().filter((one) => one.startsWith("sleep")).length === 2,
-    "the children",
-  );
-  run.child.kill("SIGINT");
-  const { status, stdout } = await run.ended;
-  t.strictSame([status, run.leftovers()], [130, []]);
-  t.match(stdout, /\nnot tested: it was interrupted\n$/);
-});
+t.test(
+  "endless commands and their children are bounded, and nothing is left",
+  needs("setsid"),
+  async (t) => {
+    t.match(await check(["sh", "-c", "setsid sleep 600 & exec yes"]), {
+      status: 0,
+      stdout: /still\s+going/,
+    });
+    const run = startCompare(["check", "--", "sh", "-c", "setsid sleep 600 & sleep 600"]);
+    await until(
+      () => run.leftovers().filter((one) => one.startsWith("sleep")).length === 2,
+      "the children",
+    );
+    run.child.kill("SIGINT");
+    const { status, stdout } = await run.ended;
+    t.strictSame([status, run.leftovers()], [130, []]);
+    t.match(stdout, /\nnot tested: it was interrupted\n$/);
+  },
+);
 
-t.test("a full temporary folder is not the command's fault", async (t) => {
+t.test("a full temporary folder is not the command's fault", needs("unshare"), async (t) => {
   const script = `exec unshare -rm sh -c 'mount -t tmpfs -o size=256k none "$TMPDIR" && exec "$@"' sh "$@"`;
   if ((await shell("unshare -rm true")).status !== 0)
     return t.pass("needs user namespaces", { skip: true });
@@ -176,8 +183,7 @@ t.test(
     const cwd = scratch();
     const script = fixture("cases/deno-count-ignored.mjs");
     writeFileSync(join(cwd, "deno.json"), JSON.stringify({ tasks: { go: `deno run ${script}` } }));
-    const env = { PATH: `${dirname(DENO)}:${process.env.PATH}` };
-    const run = await check(["deno", "-q", "task", "go"], [], { cwd, env });
+    const run = await check(["deno", "-q", "task", "go"], [], { cwd });
     t.match(run, { last: /^faults: cut-output$/, stdout: /5 of 300,005 bytes/ });
     t.match(await check([DENO, "--version"]), { stdout: /partial\s+writes\s+was\s+not\s+loaded/ });
   },
@@ -185,7 +191,7 @@ t.test(
 
 // check-recorded.test.js has the same advice, from a recording.
 if (FULL) {
-  t.test("a crash in Python, and its cure", async (t) => {
+  t.test("a crash in Python, and its cure", needs("python3"), async (t) => {
     const loop = "for i in range(99999): print(i)";
     const run = await check(["python3", "-c", loop]);
     t.match(run, { last: /^faults: crash-on-close$/, stdout: /BrokenPipeError.*signal\.SIGPIPE/s });

@@ -4,6 +4,9 @@ import { csvParse } from "d3-dsv";
 import t from "tap";
 import { BRIEF, compare } from "../support/compare.js";
 import { hog } from "../support/hog.js";
+import { fileNeeds } from "../support/needs.js";
+
+fileNeeds("perl", "ps");
 
 t.test("a process that leaves its group is held to the memory cap", async (t) => {
   // The cap of a timed program is 1 GiB.

@@ -4,9 +4,12 @@ import { csvParse } from "d3-dsv";
 import t from "tap";
 import { check } from "../support/check.js";
 import { BRIEF, compare } from "../support/compare.js";
+import { fileNeeds, needs } from "../support/needs.js";
 import { NODE26, ROOT } from "../support/project.js";
 import { FULL } from "../support/sampling.js";
-import { launch, shell, until } from "../support/shell.js";
+import { launch, PATIENCE_SECONDS, shell, until } from "../support/shell.js";
+
+fileNeeds("ps");
 
 const env = { YES_PORTS_SYSTEM: "posix" };
 const rowsOf = async (args) =>
@@ -28,23 +31,27 @@ if (FULL) {
   });
 }
 
-/** Each script prints the id of a process that has left its group, and that ends after a minute. */
+/** Each script prints the id of a process that has left its group, and that outlasts the wait for its end. */
 const ESCAPES = {
-  "a grandchild": `perl -e '$| = 1; setpgrp; print "$$\\n"; sleep 60' & wait`,
-  "an orphan": `echo "$(perl -e 'fork and exit; setpgrp; print $$; close STDOUT; sleep 60')"; sleep 60`,
+  "a grandchild": `perl -e '$| = 1; setpgrp; print "$$\\n"; sleep ${2 * PATIENCE_SECONDS}' & wait`,
+  "an orphan": `echo "$(perl -e 'fork and exit; setpgrp; print $$; close STDOUT; sleep ${2 * PATIENCE_SECONDS}')"; sleep ${2 * PATIENCE_SECONDS}`,
 };
 
 for (const [what, script] of Object.entries(ESCAPES)) {
-  t.test(`${what} that has just left its group is stopped with the rest`, async (t) => {
-    const argv = [NODE26, join(ROOT, "test/fixtures/escaping-grandchild.js"), script];
-    const run = launch('exec "$@"', argv, { env, stdio: "pipe" });
-    await until(() => /^\d+\n$/.test(run.stdout), "the process's id");
-    const isDead = async () =>
-      /^\s*(Z|$)/.test((await shell('ps -o stat= -p "$1"', [run.stdout.trim()])).stdout);
-    await t.resolves(until(isDead, "its end", 10));
-    run.child.stdin.end();
-    await run.ended;
-  });
+  t.test(
+    `${what} that has just left its group is stopped with the rest`,
+    needs("perl"),
+    async (t) => {
+      const argv = [NODE26, join(ROOT, "test/fixtures/escaping-grandchild.js"), script];
+      const run = launch('exec "$@"', argv, { env, stdio: "pipe" });
+      await until(() => /^\d+\n$/.test(run.stdout), "the process's id");
+      const isDead = async () =>
+        /^\s*(Z|$)/.test((await shell('ps -o stat= -p "$1"', [run.stdout.trim()])).stdout);
+      await t.resolves(until(isDead, "its end"));
+      run.child.stdin.end();
+      await run.ended;
+    },
+  );
 }
 
 t.test("race", async (t) => {

@@ -3,10 +3,10 @@ import t from "tap";
 import { Session } from "../../bench/probe/session.js";
 import { cleanUp } from "../../bench/process/cleanup.js";
 import { system } from "../../bench/process/system/index.js";
-import { launch, until } from "../support/shell.js";
+import { launch, PATIENCE_SECONDS, until } from "../support/shell.js";
 
 t.test("an orphan is not listed under the pid that its parent had", async (t) => {
-  const script = `sh -c 'sleep 60 & echo $$ $!; read _' <&0; read _`;
+  const script = `sh -c 'sleep 600 & echo $$ $!; read _' <&0; read _`;
   const run = launch(script, [], { stdio: "pipe" });
   t.teardown(run.stop);
   await until(() => run.stdout.endsWith("\n"), "the pids");
@@ -29,7 +29,7 @@ t.test("a program whose exit has not been reported yet is not seen as asleep", a
       await session.stall(0);
       t.strictSame([session.history.length, session.end], [1, undefined]);
       t.equal(session.now.running, true);
-      await session.stall(30);
+      await session.stall(PATIENCE_SECONDS);
     },
   );
   t.strictSame([end.status, history.at(-1).running], [0, false]);
