@@ -96,6 +96,13 @@ t.test("colours that flood a terminal are not taken for a pager", needs("perl"),
   t.notMatch(run.stdout, "pager");
 });
 
+t.test("a command that is slow on a terminal is waited for while it prints", async (t) => {
+  const script = "for i in 1 2 3 4 5 6 7; do [ ! -t 1 ] || sleep 0.5; echo $i; done";
+  const run = await check(["sh", "-c", script]);
+  t.equal(run.status, 0);
+  t.notMatch(run.stdout, "with a terminal");
+});
+
 t.test("output that only seems to differ is no fault", async (t) => {
   const scripts = [
     "seq 50000; date +%s",

@@ -149,20 +149,21 @@ export const recordFed = ({ stdin: path, ...command }, profile, route, feed) =>
         if (path !== undefined && feed.pace === "in a burst" && !session.end)
           seen.answered = session.delivered;
         channel.write.close();
-        const from = session.now.time;
-        // On a terminal, a pager or a watch mode may never end.
-        const hasHadItsTime = () =>
-          isOverdue(session, profile, from, profile.ends ? profile.seconds : 0);
-        if (route.destination === "terminal")
+        const readTo = patientReader(session, {
+          ...profile,
+          silence: profile.ends ? profile.seconds : profile.silence,
+        });
+        if (route.destination !== "terminal") await readTo(enoughOf(profile));
+        // A terminal is slow, so the usual output is waited for. After that, a watch mode may never end.
+        else if (!profile.ends || (await readTo(profile.bytes))) {
+          const from = session.now.time;
           await session.read(
             Infinity,
-            () => session.delivered > enoughOf(profile) || hasHadItsTime(),
+            () =>
+              session.delivered > enoughOf(profile) ||
+              isOverdue(session, profile, from, profile.ends ? profile.seconds : 0),
           );
-        else
-          await patientReader(session, {
-            ...profile,
-            silence: profile.ends ? profile.seconds : profile.silence,
-          })(enoughOf(profile));
+        }
         if (path !== undefined) seen.tookInput = feeder.sent > feeder.waiting;
       },
     );
