@@ -14,6 +14,12 @@ const IDS = new Map([
   ["a reader that leaves a socket", "leaves-socket"],
 ]);
 
+/** Two strategies of `reads` were named only by the letters of others. */
+const STRATEGY_NAMES = new Map([
+  ["F A on every core", "F readFileSync on every core"],
+  ["G E on every core", "G readFile on every core"],
+]);
+
 /** @param {unknown} list @returns {Fields[]} */
 const objectsIn = (list) =>
   Array.isArray(list) ? list.filter((item) => typeof item === "object" && item !== null) : [];
@@ -35,6 +41,8 @@ function upgradeFinding(finding) {
 
 /** @param {Results} run It is changed in place. Checks are saved by `check`, and by `backpressure --script`. */
 export function upgrade(run) {
+  if (run.benchmark === "reads")
+    for (const one of run.cases) one.name = STRATEGY_NAMES.get(one.name) ?? one.name;
   const samples = objectsIn(run.cases.flatMap(({ samples }) => samples));
   for (const reference of objectsIn(samples.map(({ reference }) => reference)))
     reference.otherOutput ??= [];

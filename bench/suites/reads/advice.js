@@ -19,11 +19,8 @@ import { singleProcess } from "./summary.js";
 /** Nobody notices a stall this short, which is about one frame of a display. */
 const BEARABLE_STALL_MS = 16;
 
-/** @param {Entry[]} entries A strategy's name starts with its letter, which is enough in a list. */
-const nameOf = (entries) =>
-  listed(
-    entries.map(({ case: { name } }) => (entries.length > 1 ? name.replace(/ .*/, "") : name)),
-  );
+/** @param {Entry[]} entries A sentence leaves out the letter that each strategy's name starts with. */
+const nameOf = (entries) => listed(entries.map((entry) => entry.case.name.replace(/^[A-Z] /, "")));
 
 /** @type {Wording["show"]} */
 const show = (rate, digits) => `${perSecond(rate, digits)} reads a second`;
@@ -100,7 +97,7 @@ export function articleToday(summaries) {
   });
   if (rows.length === 0) return [];
   return [
-    heading("The article's conclusions today"),
+    heading("The 2017 conclusions today"),
     table(["", "verdict", "ratio", "95% interval"], 2, rows),
   ];
 }

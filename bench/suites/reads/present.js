@@ -74,15 +74,9 @@ function workload(title, results) {
       const note = whyNoFigure(result);
       if (note) return { cells: [result.name], note };
       const speed = `${noisy ? "~" : ""}${figure(rate)}`;
+      const ofBest = `${tie ? "tie " : ""}${percent(share)}`;
       return {
-        cells: [
-          result.name,
-          speed,
-          `${tie ? "tie " : ""}${percent(share)}`,
-          percent(article),
-          percent(cpu),
-          figure(stallMs),
-        ],
+        cells: [result.name, speed, ofBest, percent(article), percent(cpu), figure(stallMs)],
         bar: { share: rate / (top ?? 1), series: group },
       };
     }),
@@ -90,7 +84,7 @@ function workload(title, results) {
   return [
     heading(`Reading ${title}`),
     ...chartsOf(title, results),
-    table(["", "reads/s", "of best", "article", "CPU", "stall ms"], 1, rows),
+    table(["", "reads/s", "of best", "in 2017", "CPU", "stall ms"], 1, rows),
     list(sentencesOf(choicesFor(results))),
   ];
 }
@@ -168,8 +162,9 @@ export function present(run) {
     blocks: [
       list([
         METHOD,
+        'Each strategy has a letter and a name. "loop" and "chain" read one file after another, "all" starts every read at once with Promise.all, and "pool" keeps a few going. "on every core" shares the reads among one process for each core.',
         "Start-up is not counted. Strategies F and G use several processes, and their clock starts when every process is ready.",
-        '"of best" compares a strategy with the fastest single process on the same runtime. "article" is the same figure from 2017, on Node 8 and a hard disk. "CPU" is a share of one core.',
+        '"of best" compares a strategy with the fastest single process on the same runtime. "in 2017" is the same figure from an article that tried strategies A to G on Node 8.4 and a hard disk. "CPU" is a share of one core.',
         '"stall ms" is the longest time that a 1 ms timer could not run. For F and G, the timer is in the child processes.',
         "Uncached files are evicted before every sample, and a sample counts only if the kernel says that all its bytes came from the disk.",
       ]),

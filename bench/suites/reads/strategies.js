@@ -37,7 +37,7 @@ function pool(paths, use) {
 }
 
 /**
- * Strategies A to G are the article's. One with `spread` shares the reads among a process for each core.
+ * Strategies A to G are those of the 2017 article. One with `spread` shares the reads among a process for each core.
  * @type {Record<string, { title: string, run: Run, blocking: boolean, spread?: boolean, kind?: string }>}
  */
 export const STRATEGIES = {
@@ -46,8 +46,8 @@ export const STRATEGIES = {
   C: { title: "readFile chain", blocking: false, run: chain(readFile) },
   D: { title: "readFileSync all", blocking: true, run: all(async (path) => readFileSync(path)) },
   E: { title: "readFile all", blocking: false, run: all(readFile) },
-  F: { title: "A on every core", blocking: true, spread: true, run: loop },
-  G: { title: "E on every core", blocking: false, spread: true, run: all(readFile) },
+  F: { title: "readFileSync on every core", blocking: true, spread: true, run: loop },
+  G: { title: "readFile on every core", blocking: false, spread: true, run: all(readFile) },
   H: { title: `readFile pool of ${POOL}`, blocking: false, run: pool },
   I: {
     title: "Deno.readFile all",
