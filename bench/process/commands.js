@@ -49,6 +49,7 @@ export const KIND_NAMES = /** @type {Kind[]} */ (Object.keys(RUNTIME_TRAITS));
  * @property {string} path
  * @property {string} version
  * @property {string} [missing] Why it cannot be used.
+ * @property {string} [caution] Why it is an unfair match for the other runtimes.
  */
 
 /**
@@ -58,10 +59,10 @@ export const KIND_NAMES = /** @type {Kind[]} */ (Object.keys(RUNTIME_TRAITS));
 export const runtimesFor = (program, runtimes) =>
   runtimes.filter(({ kind }) => (program.kind ?? kind) === kind);
 
-/** @param {string[]} names @param {string} option */
-export function refuseDuplicates(names, option) {
-  const duplicate = names.find((name, i) => names.indexOf(name) !== i);
-  if (duplicate !== undefined) throw new BadInput(`${option}: the name '${duplicate}' is taken`);
+/** @param {{ name: string }[]} named @param {string} option */
+export function refuseDuplicates(named, option) {
+  const twin = named.find(({ name }, i) => named.findIndex((one) => one.name === name) !== i);
+  if (twin) throw new BadInput(`${option}: the name '${twin.name}' is taken`);
 }
 
 /** @param {{ name: string, kind?: string, version: string, missing?: string }[]} programs */

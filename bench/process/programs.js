@@ -7,6 +7,11 @@ import { KIND_NAMES, ROOT, RUNTIME_TRAITS, refuseDuplicates } from "./commands.j
 
 /** @import { Kind, Runtime } from "./commands.js" */
 
+const FETCHED = join(ROOT, ".runtimes/");
+const INSTALL_RUNTIME = "scripts/install-runtime.sh";
+/** This is the major version of the newest Node that package.json pins. */
+const PINNED_NODE = 26;
+
 /** @param {string} path */
 export function isProgram(path) {
   try {
@@ -42,15 +47,14 @@ async function identify(name, path) {
 }
 
 /**
- * Finds a program on PATH, or else in the clone, into which compare.sh lets it be installed.
+ * Finds a program in the clone, into which compare.sh lets it be installed.
+ * @param {string} folder
  * @param {string} name
  * @param {string[]} installer A script, from the project's root, and its arguments.
  * @returns {Promise<{ path: string | undefined, failure?: string }>}
  */
-export async function findOrInstall(name, [script = "", ...args]) {
-  const [found] = onPath(name);
-  if (found) return { path: found };
-  const pinned = join(ROOT, ".runtimes", name, "bin", name);
+async function fetchPinned(folder, name, [script = "", ...args]) {
+  const pinned = join(FETCHED, folder, "bin", name);
   if (!process.env.YES_PORTS_INSTALL_RUNTIMES) return { path: [pinned].find(isProgram) };
   // The whole environment: npm and apt may need their settings for certificates and proxies.
   const installer = new Child([join(ROOT, script), ...args], { env: process.env });
@@ -60,10 +64,16 @@ export async function findOrInstall(name, [script = "", ...args]) {
   return { path: [pinned].find(isProgram), failure: installer.exitDescription };
 }
 
+/** @param {string} name @param {string[]} installer @returns {ReturnType<typeof fetchPinned>} */
+export async function findOrInstall(name, installer) {
+  const [path] = onPath(name);
+  return path ? { path } : fetchPinned(name, name, installer);
+}
+
 /** @param {Kind} kind @returns {Promise<Runtime>} */
 export async function findRuntime(kind) {
   if (kind === "node") return identify(kind, process.execPath);
-  const { path, failure } = await findOrInstall(kind, ["scripts/install-runtime.sh", kind]);
+  const { path, failure } = await findOrInstall(kind, [INSTALL_RUNTIME, kind]);
   if (path) return identify(kind, path);
   const missing = failure
     ? `${kind} could not be installed: ${failure}`
@@ -72,18 +82,35 @@ export async function findRuntime(kind) {
 }
 
 /**
+ * A fresh Deno or Bun would have an unfair lead over an old Node, so the pinned Node takes its place.
+ * @param {Runtime} node The Node on PATH.
+ * @returns {Promise<Runtime>}
+ */
+async function freshNode(node) {
+  if (Number.parseInt(node.version, 10) >= PINNED_NODE) return node;
+  const folder = `node${PINNED_NODE}`;
+  const { path } = await fetchPinned(folder, "node", [INSTALL_RUNTIME, folder]);
+  const pinned = path && (await identify("node", path));
+  if (pinned && !pinned.missing) return pinned;
+  const caution = `Node ${PINNED_NODE} could not be fetched and run, so the older Node on PATH takes part.`;
+  console.error(`Warning: ${caution}`);
+  return { ...node, caution };
+}
+
+/**
  * @param {{ name: string, value: string }[]} [given] From --runtime.
  * @returns {Promise<Runtime[]>}
  */
 export async function findRuntimes(given = []) {
-  refuseDuplicates(
-    given.map(({ name }) => name),
-    "--runtime",
-  );
+  refuseDuplicates(given, "--runtime");
   const runtimes = [];
   for (const kind of KIND_NAMES) {
     if (!given.some(({ name }) => name === kind)) runtimes.push(await findRuntime(kind));
   }
+  const [first] = runtimes;
+  const anyFetched = runtimes.some(({ path }) => path.startsWith(FETCHED));
+  if (first?.kind === "node" && anyFetched && process.env.YES_PORTS_INSTALL_RUNTIMES)
+    runtimes[0] = await freshNode(first);
   for (const { name, value } of given) {
     runtimes.push(
       await identify(name, (value.includes("/") ? undefined : onPath(value)[0]) ?? resolve(value)),

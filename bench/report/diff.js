@@ -44,6 +44,14 @@ function row(change) {
   return { cells, note: change.change === "added" ? "added" : gone };
 }
 
+/** @param {Change} change @returns Its row in the CSV file. */
+function recordOf({ case: result, change, ratio, fails, oldValue, newValue, unit }) {
+  const { name, group, runtime, condition } = result;
+  const outcome = { change: ratio ? callOf(ratio) : change, ...ratioColumns(ratio), fails };
+  const values = { old_value: oldValue, new_value: newValue, unit };
+  return { name, group, runtime, condition, ...outcome, ...values };
+}
+
 /** @param {Results} run */
 const machineOf = ({ machine }) =>
   `${machine.cpu}, ${plural(machine.cores, "core")}, ${machine.system}`;
@@ -114,8 +122,9 @@ export function presentDiff(before, after, changes, floor) {
   const changed = differences(before, after);
   const unlike = mismatches(before, after, changes);
   const panels = groupBy(changes, (change) => change.case.condition);
-  /** @param {string} condition @param {Change[]} members @returns {Bars} */
-  const chart = (condition, members) => ({
+  const judged = changes.filter(({ isRough }) => !isRough);
+  /** @type {Bars[]} */
+  const charts = groupBy(judged, (change) => change.case.condition).map(([condition, members]) => ({
     kind: "bars",
     title: readerName(condition) || "Speed",
     caption: "the new speed over the old",
@@ -127,11 +136,7 @@ export function presentDiff(before, after, changes, floor) {
       range: change.ratio?.interval,
       text: change.ratio ? `${figure(change.ratio.value)}x` : change.change,
     })),
-  });
-  const charts = groupBy(
-    changes.filter(({ isRough }) => !isRough),
-    (change) => change.case.condition,
-  ).map(([condition, members]) => chart(condition, members));
+  }));
   const warnings = [
     ...unlike.map(({ what, detail }) => `The runs are of different ${what}: ${detail}`),
     ...warningsOf(before).map((text) => `In the old run: ${text}`),
@@ -157,28 +162,7 @@ export function presentDiff(before, after, changes, floor) {
       `Old: ${dateOf(before)}. New: ${dateOf(after)}.`,
       ...changed.map(([name, old, fresh]) => `${name}: ${old}, then ${fresh}`),
     ],
-    records: changes.map(
-      ({
-        case: { name, group, runtime, condition },
-        change,
-        ratio,
-        fails,
-        oldValue,
-        newValue,
-        unit,
-      }) => ({
-        name,
-        group,
-        runtime,
-        condition,
-        change: ratio ? callOf(ratio) : change,
-        ...ratioColumns(ratio),
-        fails,
-        old_value: oldValue,
-        new_value: newValue,
-        unit,
-      }),
-    ),
+    records: changes.map(recordOf),
     blocks: [
       ...warnings.map((text) => warning(text)),
       table(

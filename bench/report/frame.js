@@ -3,6 +3,7 @@ import { groupBy } from "../base/lists.js";
 import { size } from "../base/numbers.js";
 import { plural } from "../base/plural.js";
 import { heading, list, paragraph, warning } from "./document.js";
+import { programOf } from "./names.js";
 import { evidenceFor, sentencesOf } from "./sentences.js";
 
 /** @import { Case } from "../measure/case.js" */
@@ -61,12 +62,10 @@ export const machineInBrief = ({ machine: { cpu, cores, system } }) =>
   `${cpu.replace(/\((R|TM)\)/g, "")}, ${plural(cores, "core")}, ${system.split(" ")[0]}`;
 
 /** @param {Results} run @param {string | null} name @returns {string} The name, and any known version. */
-export function labelOf({ software, cases }, name) {
-  const runtime = cases.find((result) => result.name === name)?.runtime;
-  const version =
-    software.find((program) => program.name === name || program.name === runtime)?.version ?? "";
-  const named = /[\d.]+/.exec(version)?.[0];
-  return (named && name?.includes(named) ? name : `${name ?? ""} ${version}`).trim();
+export function labelOf(run, name) {
+  const runtime = run.cases.find((result) => result.name === name)?.runtime ?? "";
+  const program = programOf(run, name ?? "");
+  return `${program.name} ${program.version || programOf(run, runtime).version}`.trim();
 }
 
 /**

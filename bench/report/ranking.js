@@ -58,9 +58,9 @@ export const timeTaken = (title, work = 1) => ({
  * @template {Case} C
  * @param {C[]} cases
  * @param {(sample: C["samples"][number], result: C) => number} rateOf
- * @param {string | null | undefined} baselineName
+ * @param {C | string | null | undefined} against The baseline, or its name.
  */
-export function rank(cases, rateOf, baselineName) {
+export function rank(cases, rateOf, against) {
   const entries = cases.map((result) => {
     const samples = result.samples.map((sample) => ({
       round: sample.round,
@@ -69,9 +69,10 @@ export function rank(cases, rateOf, baselineName) {
     const rates = samples.map(({ rate }) => rate);
     return { case: result, samples, rates, rate: geometricMean(rates), noisy: isNoisy(rates) };
   });
-  const baseline = entries.find((entry) => entry.case.name === baselineName);
+  const baseline = entries.find((entry) => entry.case === against || entry.case.name === against);
   return entries.map((entry) => ({
     ...entry,
+    baseline: baseline?.case,
     isBaseline: entry === baseline,
     ratio: baseline && entry !== baseline ? versus(entry, baseline) : undefined,
   }));

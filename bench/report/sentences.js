@@ -1,7 +1,9 @@
 // Puts claims into words. There is one sentence for each kind of claim, and one claim in a sentence.
+import { groupBy } from "../base/lists.js";
 import { roughly } from "../base/numbers.js";
 import { geometricMean } from "../results/statistics.js";
 import { table } from "./document.js";
+import { listed } from "./names.js";
 import { interval, lowEnd, times } from "./ratios.js";
 
 /** @import { Digits } from "../base/numbers.js" */
@@ -32,7 +34,7 @@ function clauseOf(claim, { context, nameOf, show, isTime, field, best = "fastest
       return `${subjects} was the ${best}${field ? ` ${field}` : ""}, at ${speed}`;
     case "margin":
       return lowEnd(claim.atLeast) === "1.0"
-        ? `${subjects} ran faster than ${rivals}`
+        ? `${subjects} beat ${rivals}`
         : `${subjects} ran at least ${lowEnd(claim.atLeast)} times as fast as ${rivals}`;
     case "tie":
       return rivals ? `${subjects} tied with ${rivals}` : `${subjects} tied at about ${speed}`;
@@ -50,8 +52,7 @@ function clauseOf(claim, { context, nameOf, show, isTime, field, best = "fastest
 }
 
 /** This has no context, so that an answer needs it only once. */
-export const ONE_ROUND =
-  "One round cannot show which is faster: a comparison needs --rounds 2 or more.";
+const ONE_ROUND = "One round cannot show which is faster: a comparison needs --rounds 2 or more.";
 
 /** @param {Claim[]} claims @param {Wording} wording @returns {Statement[]} */
 export const say = (claims, wording) =>
@@ -60,6 +61,19 @@ export const say = (claims, wording) =>
     if (!clause) return { claim, text: ONE_ROUND };
     return { claim, text: wording.context ? `${wording.context}, ${clause}.` : `${clause}.` };
   });
+
+/**
+ * Says in one sentence who won at what. It says nothing of the rankings that had no winner.
+ * @param {{ claim: Claim, topic: string }[]} rankings
+ * @param {Wording["nameOf"]} nameOf
+ */
+export function sayWinners(rankings, nameOf) {
+  const leads = rankings.filter(({ claim }) => claim.kind === "lead");
+  const clauses = groupBy(leads, ({ claim }) => nameOf(claim.subjects)).map(
+    ([winner, own]) => `${winner} won at ${listed(own.map(({ topic }) => topic))}`,
+  );
+  return clauses.length > 0 ? [`Among the runtimes, ${clauses.join("; ")}.`] : [];
+}
 
 /** @param {Statement[]} statements @returns {string[]} Their sentences, without repeats. */
 export const sentencesOf = (statements) => [...new Set(statements.map(({ text }) => text))];

@@ -12,31 +12,18 @@ import { ratioColumns } from "./ratios.js";
 /** @typedef {Case<object, Throughput>} Timed */
 /** @typedef {Entry<Timed>} TimedEntry */
 
-const SPLICES = "never reads the bytes";
-const COPIES = "copies every byte";
-
 /** @param {string} reader @returns {string} Its name for someone who has not read the manual. */
 export const readerName = (reader) => (reader === "built-in" ? "a stand-in for pv" : reader);
 
-/** @param {string} reader @param {Results["machine"]} machine @returns What it does with its input. */
-function readerInBrief(reader, { system }) {
-  // Only Linux has splice(2).
-  if (reader === "drain" || (reader === "pv" && system.startsWith("Linux"))) return SPLICES;
-  return ["pv", "pv -C", "built-in", "a Unix socket", "loopback TCP"].includes(reader)
-    ? COPIES
-    : undefined;
-}
+/** @param {string} reader @param {Results["machine"]} machine Only Linux has splice(2). */
+export const discardsUnread = (reader, { system }) =>
+  reader === "drain" || (reader === "pv" && system.startsWith("Linux"));
 
-/** @param {string} reader @param {Results["machine"]} machine @returns A sentence that fits on one line. */
-export function describeReader(reader, machine) {
-  const does = readerInBrief(reader, machine);
-  if (!does) return undefined;
-  const own = reader === "drain" ? "The drain" : "The reader";
-  const who = reader.startsWith("pv") ? reader : own;
-  return does === SPLICES
-    ? `${who} ${does}: it splices them into /dev/null.`
-    : `${who} ${does}, so it shows what a real program gets.`;
-}
+/** @param {string} reader @param {Results["machine"]} machine */
+export const describeReader = (reader, machine) =>
+  discardsUnread(reader, machine)
+    ? "The reader never reads the bytes: it splices them into /dev/null."
+    : "The reader copies every byte, and does nothing else with it.";
 
 /** The reader is the limit if it is on a CPU this much of the time, and sleeps this seldom. */
 const READER_BOUND = { busy: 0.85, waitsPerSecond: 1000 };
@@ -44,6 +31,9 @@ const GiB = 2 ** 30;
 
 /** @param {Throughput} sample */
 export const speedOf = ({ bytes, seconds }) => bytes / seconds;
+
+/** @param {Timed} result */
+export const ratesOf = ({ samples }) => samples.map(speedOf);
 
 /** @param {number | null} value @param {number} unit */
 const per = (value, unit) => (value === null ? null : value / unit);
@@ -81,10 +71,9 @@ export const readerBoundNote = (cases) =>
  * Returns a CSV row. Released columns keep their meaning: `gib_per_second` is the median, and `tie`
  * says only that the interval includes 1. The last two columns agree with the report.
  * @param {TimedEntry} entry
- * @param {Timed | undefined} baseline
  * @param {Record<string, string | number | boolean | undefined>} own The benchmark's released columns.
  */
-export function streamRecord({ case: result, rate, ratio: shown }, baseline, own) {
+export function streamRecord({ case: result, rate, ratio: shown, baseline }, own) {
   const { cpu, memory, pipeBytes, readerBound } = costsOf(result);
   const ratio =
     baseline && baseline !== result

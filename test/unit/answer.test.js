@@ -75,6 +75,37 @@ t.test("the ladder's card says why each bar is missing", async (t) => {
   t.notMatch(verdict.join(), "fastest");
 });
 
+t.test("a lesson that only trickles has stalled, and has no speed", async (t) => {
+  const { text, document } = await simulate(["ladder", "--quick", "--only=03- node"], {
+    speedOf: speeds({ "03-": 10 / 2 ** 30 }),
+  });
+  t.match(text, /^node +stopped: stalled/m);
+  t.equal(document.lead[0].bars[0].text, "stalled");
+});
+
+t.test("sizes has one case for each size, and marks the one that the port picks", async (t) => {
+  for (const [bytes, count] of [
+    [8192, 6],
+    [12_288, 7],
+  ]) {
+    const { results } = await simulate(["sizes", "--quick", "--only=bun sync"], {
+      askPort: () => ({ kind: "block", bytes }),
+    });
+    const sizes = results.cases.map(({ facts }) => facts.blockBytes);
+    t.strictSame([sizes.length, new Set(sizes).size], [count, count]);
+    t.strictSame(
+      results.cases.flatMap(({ facts }) => (facts.picked ? facts.blockBytes : [])),
+      [bytes],
+    );
+  }
+});
+
+t.test("reads names its strategies in words, also in a run that was saved before", async (t) => {
+  const document = await present(await saved("reads"));
+  t.match(inFull(document), /^F readFileSync on every core .*^G readFile on every core /ms);
+  t.notMatch(inFull(document), /\b[A-J] on every core|the article|\b[A-J] tied/);
+});
+
 t.test("lines sets the library beside its rivals, and says what a failure was", async (t) => {
   const timed = (rate) => ({ seconds: 1 / rate, bytes: 1, writerCpu: 0 });
   const method = (group, runtime, rates, { damage = [], condition = "CSV" } = {}) => {

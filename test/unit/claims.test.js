@@ -119,6 +119,8 @@ function rulesFor({ claim, text }, cases, rankedWith) {
   );
   const [first] = subjects;
   const isRanking = rivals.length === 0;
+  // The margin between the stream APIs is claimed without a figure.
+  const isAmongApis = [...subjects, ...rivals].every(({ group }) => group === "native");
   const field = isRanking
     ? cases.filter((one) => one.samples.length > 0 && rankedWith(one, first))
     : [];
@@ -129,7 +131,12 @@ function rulesFor({ claim, text }, cases, rankedWith) {
     (isRanking ? subjects : rivals)
       .filter((other) => other !== one)
       .filter(
-        (other) => isRanking || !one.runtime || !other.runtime || one.runtime === other.runtime,
+        (other) =>
+          isRanking ||
+          isAmongApis ||
+          !one.runtime ||
+          !other.runtime ||
+          one.runtime === other.runtime,
       )
       .map((other) => [one, other]),
   );
@@ -153,7 +160,7 @@ function rulesFor({ claim, text }, cases, rankedWith) {
     margin: () => ({
       "every subject is clearly faster": everyPair(beats),
       "'at least' is no more than the lowest interval allows": atLeast <= lowest * SLACK,
-      "'at least' is that low end, rounded": atLeast > lowest / 1.11,
+      "'at least' is that low end, rounded": isAmongApis || atLeast > lowest / 1.11,
     }),
     tie: () => ({ ...front, "every interval is within 10%": everyPair(ties) }),
     noisy: () => ({
@@ -172,7 +179,7 @@ function rulesFor({ claim, text }, cases, rankedWith) {
   };
   const words = {
     lead: / was the fastest/,
-    margin: / as fast as | ran faster than /,
+    margin: / as fast as | beat /,
     tie: / tied /,
     noisy: / too noisy /,
     "reader-limited": / faster than the reader /,

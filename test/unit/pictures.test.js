@@ -37,16 +37,21 @@ t.test(
     });
     const { svg, all, texts } = draw(document);
     t.ok(svg.getAttribute("width") > 1.4 * svg.getAttribute("height"));
-    t.match(all("text[font-weight=bold]")[0].textContent, /^Bun wins at console.log/);
+    t.match(all("text[font-weight=bold]")[0].textContent, /^Bun.write was the fastest stream API/);
     t.strictSame(
       document.lead.map(({ title, bars }) => [title, bars.length]),
       [
+        ["Each runtime's own stream API", 4],
+        ["Zero-copy, through FFI", 4],
         ["console.log in a loop", 3],
         ["Start-up", 3],
-        ["Peak memory", 3],
-        ["In bulk: zero-copy through FFI", 4],
       ],
     );
+    t.strictSame(
+      document.lead[0].bars.map(({ label }) => label),
+      ["Node Readable", "Deno.stdout.write", "Bun.write", "GNU yes 9.11"],
+    );
+    t.match(texts.join(" "), document.verdict.join(" "), "it says all that the text says");
     t.strictSame(
       all('[font-weight="bold"] > text')
         .map((text) => text.textContent)
@@ -54,8 +59,11 @@ t.test(
       ["Bun 1.0.0", "Bun 1.0.0", "Bun 1.0.0"],
       "the winners of console.log, start-up and bulk are bold",
     );
-    t.equal(all('[aria-label="rule"] line').length, 13, "every bar has a whisker");
-    t.match(texts.at(-1), /^Whiskers: 95% intervals. Timed through pv 1.6.20. .* rounds.$/);
+    t.equal(all('[aria-label="rule"] line').length, 14, "every bar has a whisker");
+    t.match(
+      texts.at(-1),
+      /^Whiskers: 95% intervals. Timed through pv 1.6.20. .* rounds, \d{4}-\d\d-\d\d.$/,
+    );
   },
 );
 

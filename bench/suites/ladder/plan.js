@@ -14,27 +14,26 @@ import { findReader, settingsOf, streamSeconds } from "../streaming.js";
 
 /** A lesson writes in one way from start to end, so checking this many of its bytes is enough. */
 const CHECKED_BYTES = 16384;
+/** A stalled lesson still prints a few lines, because its guard writes them to test the reader. */
+const MOST_BYTES_IN_A_STALL = 256;
 
 /** @param {Rung["facts"]["stoppedFor"]} stoppedFor @param {string} reason */
 const stopped = (stoppedFor, reason) => withFacts(new Outcome("stopped", reason), { stoppedFor });
 
+const stalled = () => stopped("silence", "stalled, and only queued its output from then on");
+
 /**
  * Marks a lesson as stopped, and not as failed, if it only queues its output. It then either reaches
- * the memory cap or falls silent, and that is what it is there to show.
- * @template T
- * @param {Promise<T>} work
+ * the memory cap or stalls, and that is what it is there to show.
+ * @param {unknown} error
  * @param {boolean} eatsMemory
+ * @returns {never}
  */
-const stoppedAtCap = (work, eatsMemory) =>
-  work.catch((error) => {
-    if (eatsMemory && error instanceof TimedOut)
-      throw stopped(
-        "silence",
-        "found the pipe full, and only queued from then on: that is its lesson",
-      );
-    if (!(error instanceof EarlyEnd && error.capped)) throw error;
-    throw stopped("memory", `ate memory up to the ${size(MEMORY_CAP.bytes)} cap`);
-  });
+function stopOrFail(error, eatsMemory) {
+  if (eatsMemory && error instanceof TimedOut) throw stalled();
+  if (!(error instanceof EarlyEnd && error.capped)) throw error;
+  throw stopped("memory", `ate memory up to the ${size(MEMORY_CAP.bytes)} cap`);
+}
 
 /**
  * @param {Options} options
@@ -67,17 +66,18 @@ export async function plan(options, executor) {
       },
       {
         check: async () => ({
-          checkedBytes: await stoppedAtCap(
-            executor.checkBytes(argv, "y", { cap: MEMORY_CAP, bytes: CHECKED_BYTES }),
-            eatsMemory,
-          ),
+          checkedBytes: await executor
+            .checkBytes(argv, "y", { cap: MEMORY_CAP, bytes: CHECKED_BYTES })
+            .catch((error) => stopOrFail(error, eatsMemory)),
         }),
         seconds: streamSeconds(duration),
-        sample: () =>
-          stoppedAtCap(
-            executor.sampleThroughput(argv, { reader, duration, pin, cap: MEMORY_CAP }),
-            eatsMemory,
-          ),
+        async sample() {
+          const sample = await executor
+            .sampleThroughput(argv, { reader, duration, pin, cap: MEMORY_CAP })
+            .catch((error) => stopOrFail(error, eatsMemory));
+          if (eatsMemory && sample.bytes <= MOST_BYTES_IN_A_STALL) throw stalled();
+          return sample;
+        },
       },
     );
 

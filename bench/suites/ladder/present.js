@@ -17,7 +17,9 @@ import {
   speedOf,
   streamRecord,
 } from "../../report/streams.js";
-import { oldGnuWarnings } from "../shootout/old-gnu.js";
+import { easyRivalWarning } from "../shootout/old-gnu.js";
+
+export { ratesOf } from "../../report/streams.js";
 
 /** @import { Bar, Bars } from "../../report/document.js" */
 /** @import { Entry } from "../../report/ranking.js" */
@@ -49,7 +51,7 @@ const groupOf = ({ group }) =>
 function whyNoBar(result) {
   const { stoppedFor } = result.facts;
   if (!stoppedFor) return identity(result).state;
-  return stoppedFor === "memory" ? "out of memory" : "only queued";
+  return stoppedFor === "memory" ? "out of memory" : "stalled";
 }
 
 /** @param {Rung[]} cases @returns {string[]} The reasons that are too long to stand in the chart. */
@@ -127,7 +129,6 @@ export function present(run) {
   const entries = rank(run.cases, speedOf, run.baseline);
   const gnu = entries.find(({ isBaseline }) => isBaseline);
   const reader = `${run.settings.reader}`;
-  const aboutReader = describeReader(reader, run.machine) ?? "";
   const { sizeOf } = scaleFor(entries, MEBIBYTES);
   const survived = entries.some(({ case: result, rate }) => result.facts.eatsMemory && rate);
 
@@ -152,17 +153,17 @@ export function present(run) {
   return frame(run, {
     title: "The ladder: from console.log to zero-copy",
     statements: answerOf(entries, run),
-    cautions: oldGnuWarnings(run),
+    cautions: easyRivalWarning(run, gnu ? [gnu] : []),
     lead: speeds,
     picture: { footer: `${DIAMOND} ${machineInBrief(run)}.` },
     key: [DIAMOND, ...explainGaps(run.cases)],
     readers: run.cases.map(({ facts }) => facts.reader),
     noisy: entries.filter(({ noisy }) => noisy).length,
     records: entries.map((entry) =>
-      streamRecord(entry, gnu?.case, { article_ratio: ARTICLE.get(entry.case.group) }),
+      streamRecord(entry, { article_ratio: ARTICLE.get(entry.case.group) }),
     ),
     blocks: [
-      paragraph(aboutReader),
+      paragraph(describeReader(reader, run.machine)),
       ...speeds,
       rankingTable(entries, {
         measure: SPEED,
@@ -187,6 +188,3 @@ export function present(run) {
     ],
   });
 }
-
-/** @type {(result: Rung) => number[]} */
-export const ratesOf = ({ samples }) => samples.map(speedOf);

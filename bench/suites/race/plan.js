@@ -21,10 +21,10 @@ const inShell = (name, command) => ({ name, command, argv: ["/bin/sh", "-c", com
  * Names each command by its text, and adds a number if that name is taken. A command may race itself,
  * which shows how noisy the machine is.
  * @param {string[]} commands
- * @param {string[]} otherNames
+ * @param {{ name: string }[]} others
  */
-function bareCommands(commands, otherNames) {
-  const taken = new Set(otherNames);
+function bareCommands(commands, others) {
+  const taken = new Set(others.map(({ name }) => name));
   return commands.map((command) => {
     let name = command;
     for (let n = 2; taken.has(name); n++) name = `${command} #${n}`;
@@ -84,9 +84,8 @@ export async function plan(options, executor, commands) {
     ...add.map(({ name, value }) => inShell(name, value)),
     ...onRuntimes(scripts, args, runtimes),
   ];
-  const names = named.map(({ name }) => name);
-  refuseDuplicates(names, "--add");
-  const all = [...bareCommands(commands, names), ...named];
+  refuseDuplicates(named, "--add");
+  const all = [...bareCommands(commands, named), ...named];
   const chosen = selectContenders(all, options, null);
   const baseline =
     chosen.baseline ??

@@ -13,6 +13,9 @@ export const isEmptyScript = (result) => !isStream(result) && result.group === "
 /** @param {Case} result @returns {result is StartUp} */
 export const isStartUp = (result) => !isStream(result) && result.group !== "";
 
+/** @param {Case} result A program that the user named a control is shown, but is no rival. */
+export const isControl = ({ name, runtime }) => !runtime && /\bcontrol$/.test(name);
+
 /** These are the readers of a run that names none, with pv and without it. */
 const USUAL_READERS = ["pv,pv -C,drain", "built-in,drain"];
 

@@ -11,59 +11,55 @@ import { CONSOLE_LOG } from "./cases.js";
 
 /**
  * @typedef {object} Contender
- * @property {{ name: string, group: string, runtime: string, command: string, missing?: string | undefined }} label
+ * @property {string} name
+ * @property {string} group A port's group is its engine.
+ * @property {string} runtime
+ * @property {string} command
+ * @property {string | undefined} [missing]
  * @property {string[]} argv
  * @property {EngineName} [engine]
- * @property {string[] | undefined} [driver] A command that reports whether an engine that needs FFI
+ * @property {string[]} [driver] A command that reports whether an engine that needs FFI
  *   can run on this machine.
  */
+
+const CONSOLE_LOG_LOOP = "bench/suites/shootout/console-log.js";
+
+/** @param {Runtime} runtime @param {string} group @param {string[]} argv @returns {Contender} */
+function onRuntime({ name, missing }, group, argv) {
+  return { name: `${name} ${group}`, group, runtime: name, command: recorded(argv), missing, argv };
+}
 
 /**
  * @param {Options} options
  * @param {{ name: string, path: string, missing?: string }} gnu
  * @param {Runtime[]} runtimes
  * @param {boolean} withConsoleLog
- * @returns {(Contender & { name: string })[]}
+ * @returns {Contender[]}
  */
 export function listContenders({ line, add = [] }, gnu, runtimes, withConsoleLog) {
   const operands = line === undefined ? [] : line.startsWith("-") ? ["--", line] : [line];
   const other = { group: "others", runtime: "" };
   const gnuArgv = [gnu.path, ...operands];
-  /** @type {Contender[]} */
+  const args = line === undefined ? [] : ["--line", line];
   const all = [
-    {
-      label: { ...other, name: gnu.name, command: recorded(gnuArgv), missing: gnu.missing },
-      argv: gnuArgv,
-    },
+    { ...other, name: gnu.name, command: recorded(gnuArgv), missing: gnu.missing, argv: gnuArgv },
     ...add.map(({ name, value }) => {
       const command = `${value} ${shellWords(operands)}`.trim();
-      return { label: { ...other, name, command }, argv: ["/bin/sh", "-c", command] };
+      return { ...other, name, command, argv: ["/bin/sh", "-c", command] };
     }),
     ...ENGINE_NAMES.flatMap((engine) =>
-      runtimes.map((runtime) => {
-        const { name, missing } = runtime;
-        const argv = portCommand(runtime, engine, operands);
-        const command = recorded(argv);
-        const needsFfi = ENGINES[engine].ffi === "required";
-        return {
-          label: { name: `${name} ${engine}`, group: engine, runtime: name, command, missing },
-          argv,
-          engine,
-          driver: needsFfi ? driverCommand(runtime, { engine, line: "y" }) : undefined,
-        };
-      }),
+      runtimes.map((runtime) => ({
+        ...onRuntime(runtime, engine, portCommand(runtime, engine, operands)),
+        engine,
+        ...(ENGINES[engine].ffi === "required" && {
+          driver: driverCommand(runtime, { engine, line: "y" }),
+        }),
+      })),
     ),
-    ...(withConsoleLog ? runtimes : []).map((runtime) => {
-      const { name, missing } = runtime;
-      const args = line === undefined ? [] : ["--line", line];
-      const argv = scriptCommand(runtime, "bench/suites/shootout/console-log.js", { args });
-      const label = { name: `${name} ${CONSOLE_LOG}`, group: CONSOLE_LOG, runtime: name, missing };
-      return { label: { ...label, command: recorded(argv) }, argv };
-    }),
+    ...(withConsoleLog ? runtimes : []).map((runtime) =>
+      onRuntime(runtime, CONSOLE_LOG, scriptCommand(runtime, CONSOLE_LOG_LOOP, { args })),
+    ),
   ];
-  refuseDuplicates(
-    all.map(({ label }) => label.name),
-    "--add",
-  );
-  return all.map((contender) => ({ ...contender, name: contender.label.name }));
+  refuseDuplicates(all, "--add");
+  return all;
 }

@@ -1,6 +1,6 @@
 // Describes the ports' engines as methods of writing, for a reader who has not heard of the engines.
 import { labelOf } from "../../report/frame.js";
-import { properName } from "../../report/names.js";
+import { listed, programOf } from "../../report/names.js";
 import { CONSOLE_LOG } from "./cases.js";
 
 /** @import { EngineName } from "../../../shared/repeat/engines.js" */
@@ -30,19 +30,27 @@ export const methodOf = ({ group }) =>
 export const headingOf = (result) => methodOf(result)?.heading ?? "Other programs";
 
 const STREAM_APIS = new Map([
-  ["node", "Readable"],
+  ["node", "Node Readable"],
   ["deno", "Deno.stdout.write"],
   ["bun", "Bun.write"],
 ]);
 
-/** @param {Case} result Its runtime may have any name, but its command shows which port it ran. */
-export const portOf = ({ command }) => /\b(node|deno|bun)\/yes\.[jt]s\b/.exec(command)?.[1];
-
-/** @param {Case} result @param {Results} run @returns {string} Its name under its method's heading. */
-export function rowNameOf(result, run) {
-  const { name, group, runtime } = result;
+/**
+ * Names a case among those that use its method: by its stream API, its runtime or its program.
+ * @param {Case} result
+ * @param {Results} run
+ */
+export function rowNameOf({ name, group, runtime, command }, run) {
   if (!runtime) return labelOf(run, name);
-  const api = group === "native" ? STREAM_APIS.get(portOf(result) ?? "") : undefined;
-  if (!api) return properName(runtime);
-  return api.startsWith(`${properName(runtime)}.`) ? api : `${properName(runtime)} ${api}`;
+  const program = programOf(run, runtime);
+  // A runtime may have any name, but its command shows which port it ran.
+  const port = /\b(node|deno|bun)\/yes\.[jt]s\b/.exec(command)?.[1] ?? "";
+  const api = group === "native" && STREAM_APIS.get(port);
+  if (!api) return program.hasNamesake ? labelOf(run, runtime) : program.name;
+  if (program.hasNamesake) return `${api.replace("Node ", "")} (${program.version})`;
+  return api.startsWith(program.name) ? api : `${api} (${program.name})`;
 }
+
+/** @param {Results} run @returns {(entries: { case: Case }[]) => string} Names their runtimes. */
+export const runtimesIn = (run) => (entries) =>
+  listed(entries.map((entry) => rowNameOf({ ...entry.case, group: "" }, run)));

@@ -2,7 +2,7 @@
 import { groupBy } from "../../base/lists.js";
 import { rank, SPEED, timeTaken } from "../../report/ranking.js";
 import { costsOf, readerName, speedOf } from "../../report/streams.js";
-import { CONSOLE_LOG, isEmptyScript, isStream } from "./cases.js";
+import { CONSOLE_LOG, isEmptyScript, isStartUp, isStream } from "./cases.js";
 
 /** @import { Entry, Measure } from "../../report/ranking.js" */
 /** @import { Results } from "../../results/schema.js" */
@@ -24,6 +24,10 @@ export const panelsOf = (run) =>
 
 /** @param {Results} run */
 export const emptiesOf = (run) => rank(run.cases.filter(isEmptyScript), (s) => 1 / s.seconds, null);
+
+/** @param {Results} run */
+export const startsOf = (run) =>
+  rank(run.cases.filter(isStartUp), (s) => 1000 / s.firstByteMs, run.baseline);
 
 /**
  * A reader that takes gigabytes a second is not what limits console.log, however busy the small

@@ -15,7 +15,6 @@ import { favourScoreboard } from "./schedule.js";
 /** @import { Reader } from "../../measure/readers.js" */
 /** @import { Plan } from "../../measure/rounds.js" */
 /** @import { Throughput } from "../../results/schema.js" */
-/** @import { Contender } from "./contenders.js" */
 /** @import { Shot } from "./schema.js" */
 /** @import { Options } from "./suite.js" */
 
@@ -32,11 +31,11 @@ const SOCKETS = { socket: "a Unix socket", tcp: "loopback TCP" };
 /**
  * A command that is not there, or an engine that this machine cannot run, is skipped.
  * @param {unknown} error What the check of the contender's bytes threw.
- * @param {Contender} contender
+ * @param {string[] | undefined} driver The contender's command for asking whether its engine can run.
  * @param {Executor} executor
  * @returns {Promise<never>}
  */
-async function skipOrFail(error, { driver }, { askPort }) {
+async function skipOrFail(error, driver, { askPort }) {
   if (!(error instanceof EarlyEnd)) throw error;
   if (error.status === NOT_FOUND) {
     throw new Outcome("skipped", error.errorLine.replace(/^.*?: 1: /, "") || error.message);
@@ -144,11 +143,10 @@ export async function plan(given, executor) {
     options,
     gnu.name,
   );
-  const used = runtimes.filter(({ name }) => kept.some(({ label }) => label.runtime === name));
+  const used = runtimes.filter(({ name }) => kept.some(({ runtime }) => runtime === name));
 
-  const trials = kept.flatMap((contender) =>
+  const trials = kept.flatMap(({ argv, engine, driver, ...label }) =>
     targets.flatMap(({ destination, check, conditions }, i) => {
-      const { label, argv, engine } = contender;
       const unsupported = engine && !supports(engine, destination);
       const missing = label.missing ?? (unsupported ? `not for a ${destination}` : undefined);
       const shared = {
@@ -156,7 +154,7 @@ export async function plan(given, executor) {
         check: () =>
           check(argv).then(
             (checkedBytes) => ({ checkedBytes }),
-            (error) => skipOrFail(error, contender, executor),
+            (error) => skipOrFail(error, driver, executor),
           ),
       };
       const startUp = trial(
@@ -181,15 +179,9 @@ export async function plan(given, executor) {
   const empties = (hasJobs ? used : []).map((runtime) => {
     const argv = scriptCommand(runtime, "bench/suites/shootout/empty.js");
     const { name, missing } = runtime;
+    const label = { name, runtime: name, condition: "empty script", missing };
     return trial(
-      {
-        name,
-        runtime: name,
-        condition: "empty script",
-        command: recorded(argv),
-        facts: {},
-        missing,
-      },
+      { ...label, command: recorded(argv), facts: {} },
       { seconds: 0.05, sample: () => executor.sampleEmpty(argv, pin?.writer) },
     );
   });
@@ -218,7 +210,7 @@ export async function plan(given, executor) {
       ...settingsOf({ duration, pin }),
       "bytes a line": Buffer.byteLength(line ?? "y") + 1,
     },
-    notes: found.notes,
+    notes: [...found.notes, ...used.flatMap(({ caution }) => caution ?? [])],
     notices,
   };
 }

@@ -2,9 +2,9 @@
 import { duration, figure, size } from "../../base/numbers.js";
 import { plural } from "../../base/plural.js";
 import { heading, list, paragraph, warning } from "../../report/document.js";
-import { frame, labelOf, machineInBrief } from "../../report/frame.js";
+import { dateOf, frame, labelOf, machineInBrief } from "../../report/frame.js";
 import { listed } from "../../report/names.js";
-import { fastestFirst, METHOD, rank, rankingTable, timeTaken } from "../../report/ranking.js";
+import { fastestFirst, METHOD, rankingTable, timeTaken } from "../../report/ranking.js";
 import { rankingCharts } from "../../report/ranking-charts.js";
 import { sentencesOf } from "../../report/sentences.js";
 import {
@@ -16,11 +16,10 @@ import {
   streamRecord,
 } from "../../report/streams.js";
 import { medianOf } from "../../results/statistics.js";
-import { againstOtherPrograms, amongRuntimes } from "./answer.js";
-import { CONSOLE_LOG, isStartUp, isStream } from "./cases.js";
-import { findingsOf } from "./findings.js";
+import { answerFor, answerOf } from "./answer.js";
+import { CONSOLE_LOG, isStream } from "./cases.js";
 import { headingOf, rowNameOf } from "./methods.js";
-import { emptiesOf, panelsOf } from "./panels.js";
+import { emptiesOf, panelsOf, startsOf } from "./panels.js";
 import { scoreboardOf } from "./scoreboard.js";
 import { chartsOf, notesOf, tablesOf } from "./summary.js";
 
@@ -52,14 +51,10 @@ function fewerRoundsNote(entries, run) {
   const timed = entries.filter(({ rate }) => rate);
   const fewer = timed.filter(({ samples }) => samples.length < Number(run.settings.rounds));
   if (fewer.length === 0) return [];
-  const most = Math.max(...fewer.map(({ samples }) => samples.length));
-  const rows =
-    fewer.length === timed.length ? "These rows" : listed(fewer.map((one) => one.case.name));
-  return [
-    paragraph(
-      `${rows} had at most ${plural(most, "round")}. --rounds gives every row the same number.`,
-    ),
-  ];
+  const names = listed(fewer.map((entry) => entry.case.name));
+  const rows = fewer.length === timed.length ? "These rows" : names;
+  const most = plural(Math.max(...fewer.map(({ samples }) => samples.length)), "round");
+  return [paragraph(`${rows} had at most ${most}. --rounds gives every row the same number.`)];
 }
 
 /**
@@ -70,7 +65,7 @@ function fewerRoundsNote(entries, run) {
  */
 function drawPanel(panel, run, empties) {
   const { condition, title, measure, entries } = panel;
-  const baseline = labelOf(run, run.baseline);
+  const layout = { measure, baseline: labelOf(run, run.baseline), groupOf: headingOf };
   const bytes = entries[0]?.case.facts.jobBytes;
   /** @param {Entry<Stream>} entry */
   const overhead = (entry) => overheadOf(entry, entries, empties);
@@ -79,27 +74,19 @@ function drawPanel(panel, run, empties) {
     : describeReader(condition, run.machine);
   return [
     heading(title),
-    ...(about ? [paragraph(about)] : []),
+    paragraph(about),
     // console.log is thousands of times slower than the rest, and has a chart at the top of the page.
     ...rankingCharts(
       entries.filter((entry) => entry.case.group !== CONSOLE_LOG),
-      {
-        title,
-        measure,
-        baseline,
-        groupOf: headingOf,
-        nameOf: (result) => rowNameOf(result, run),
-      },
+      { ...layout, title, nameOf: (result) => rowNameOf(result, run) },
     ),
     rankingTable(entries, {
-      measure,
-      baseline,
-      groupOf: headingOf,
+      ...layout,
       markOf,
       columns: bytes ? { "extra ms": overhead } : COLUMNS,
     }),
     ...fewerRoundsNote(entries, run),
-    list(sentencesOf([...againstOtherPrograms(panel, run), ...amongRuntimes(panel)])),
+    list(sentencesOf(answerFor(panel, run))),
   ];
 }
 
@@ -123,13 +110,10 @@ function drawStartUp(starts, run) {
 
 /** @param {Stream[]} streams @returns {string} */
 function describeChecks(streams) {
-  const checked = streams.flatMap(({ facts, samples }) =>
-    samples.length > 0 ? (facts.checkedBytes ?? []) : [],
-  );
-  if (checked.length === 0)
-    return "Only the start of each writer's output was checked, before it was timed.";
-  const amounts = new Set([Math.min(...checked), Math.max(...checked)].map(size));
-  return `Only the start of each writer's output was checked, before it was timed. That was ${amounts.size > 1 ? "between " : ""}${[...amounts].join(" and ")}.`;
+  const checked = streams.flatMap(({ facts, samples }) => (samples[0] && facts.checkedBytes) || []);
+  const ends = checked.length > 0 ? [Math.min(...checked), Math.max(...checked)] : [];
+  const howMuch = ends.length > 0 ? ` (${[...new Set(ends.map(size))].join(" to ")})` : "";
+  return `Only the start of each writer's output${howMuch} was checked, before it was timed.`;
 }
 
 /** @param {Results} run @param {Panel | undefined} first @param {Scoreboard} board @returns {string} */
@@ -140,19 +124,19 @@ function footerOf(run, first, { contests }) {
   const isUnsaid = first && !first.measure.isTime && !contests[0]?.namesCondition;
   const through = isUnsaid ? `Timed through ${reader}. ` : "";
   const rounds = run.settings.rounds ? `, ${plural(Number(run.settings.rounds), "round")}` : "";
-  return `${through}${machineInBrief(run)}${rounds}.`;
+  return `${through}${machineInBrief(run)}${rounds}, ${dateOf(run).slice(0, 10)}.`;
 }
 
 /** @param {Results<Shot>} run */
 export function present(run) {
-  const starts = rank(run.cases.filter(isStartUp), (s) => 1000 / s.firstByteMs, run.baseline);
+  const starts = startsOf(run);
   const empties = emptiesOf(run);
   const streams = run.cases.filter(isStream);
   const panels = panelsOf(run);
   const board = scoreboardOf(run, panels);
   const [first] = panels;
-  const scoreboard = first ? [...tablesOf(board), ...notesOf(board, first).map(paragraph)] : [];
-  const { inPicture, ...findings } = findingsOf(board, run);
+  const [tables, notes] = first ? [tablesOf(board, run), notesOf(board, first, run)] : [[], []];
+  const { answer, statements } = answerOf(board, run);
   const footer = footerOf(run, first, board);
   const emptyTimes = fastestFirst(empties).map(
     ({ case: result, rate }) => `${duration(1 / rate)} on ${result.name}`,
@@ -160,23 +144,22 @@ export function present(run) {
 
   const document = frame(run, {
     title: "The yes command repeats one line. How fast is it in Node, Deno and Bun?",
-    ...findings,
-    ...(first && { lead: chartsOf(board, first) }),
-    picture: { sentences: inPicture, footer },
+    answer,
+    statements,
+    ...(first && { lead: chartsOf(board, first, run) }),
+    picture: { sentences: answer, footer },
     readers: streams.map(({ facts }) => facts.reader),
     noisy: [...panels.flatMap(({ entries }) => entries), ...starts].filter(({ noisy }) => noisy)
       .length,
     records: panels.flatMap(({ entries }) =>
       entries.map((entry) => {
         const own = starts.find((other) => other.case.name === entry.case.name)?.case.samples ?? [];
-        const baseline = entries.find(({ isBaseline }) => isBaseline)?.case;
-        return streamRecord(entry, baseline, {
-          first_byte_ms: medianOf(own, (s) => s.firstByteMs),
-        });
+        return streamRecord(entry, { first_byte_ms: medianOf(own, (s) => s.firstByteMs) });
       }),
     ),
     blocks: [
-      ...scoreboard,
+      ...tables,
+      ...notes.map(paragraph),
       ...panels.flatMap((panel) => drawPanel(panel, run, empties)),
       ...(emptyTimes.length > 0
         ? [paragraph(`An empty script takes ${emptyTimes.join(", ")}.`)]
@@ -187,20 +170,13 @@ export function present(run) {
     ],
   });
   if (!first) return document;
-  const { verdict = [], warnings = [] } = document;
+  const items = [...notes, footer, "--full shows every case, the intervals and the method."];
+  /** @type {Block[]} */
   const blocks = [
-    ...(verdict.length > 0 ? [paragraph(verdict.join(" "))] : []),
-    ...tablesOf(board),
-    {
-      kind: /** @type {const} */ ("list"),
-      bare: true,
-      items: [
-        ...notesOf(board, first),
-        footer,
-        "--full shows every case, the intervals and the method.",
-      ],
-    },
-    ...warnings.map(warning),
+    ...(answer.length > 0 ? [paragraph(answer.join(" "))] : []),
+    ...tables,
+    { kind: "list", bare: true, items },
+    ...(document.warnings ?? []).map(warning),
   ];
   return { ...document, brief: { mostLines: MOST_LINES, blocks } };
 }

@@ -1,10 +1,10 @@
 // Works out the scoreboard from a shootout's samples: its rows, its columns, and who won each row.
 import { standingOf } from "../../report/claims.js";
-import { properName } from "../../report/names.js";
+import { programOf } from "../../report/names.js";
 import { rank, scaleFor, timeTaken } from "../../report/ranking.js";
 import { readerName } from "../../report/streams.js";
-import { CONSOLE_LOG, conditionsOffBoard, isStartUp, isStream } from "./cases.js";
-import { waitsForReader } from "./panels.js";
+import { CONSOLE_LOG, conditionsOffBoard, isStream } from "./cases.js";
+import { startsOf, waitsForReader } from "./panels.js";
 
 /** @import { Case } from "../../measure/case.js" */
 /** @import { Claim } from "../../report/claims.js" */
@@ -16,7 +16,8 @@ import { waitsForReader } from "./panels.js";
  * @typedef {object} Contest One row of the scoreboard.
  * @property {"console.log" | "native" | "sync" | "bulk" | "other reader" | "start-up" | "memory"} id
  * @property {string} name Its name in the table.
- * @property {string} topic Its name in a sentence, after "the best runtime at".
+ * @property {string} topic Its name in a sentence, after "won at".
+ * @property {string} [context] Opens a sentence about it.
  * @property {boolean} [namesCondition] True if its name is the reader, the destination or the job.
  * @property {Measure} measure
  * @property {Entry[]} runtimes
@@ -34,14 +35,22 @@ const MEMORY = {
   better: "lower is better",
 };
 
-/** These rows come first. Each has the cases of one group, under the first condition. */
+/** Each of these rows has the cases of one group, under the first condition. */
 const PLAIN_ROWS = /** @type {const} */ ([
+  { id: "native", name: "Own stream API", topic: "streams", context: "With the stream APIs" },
+  {
+    id: "sync",
+    name: "Blocking writes",
+    topic: "blocking writes",
+    context: "With blocking writes",
+  },
   { id: CONSOLE_LOG, name: "console.log", topic: "console.log" },
-  { id: "native", name: "Own stream API", topic: "streams" },
-  { id: "sync", name: "Blocking writes", topic: "blocking writes" },
 ]);
+const START_UP = /** @type {const} */ ({ id: "start-up", name: "Start-up", topic: "start-up" });
+const PEAK_MEMORY = /** @type {const} */ ({ id: "memory", name: "Peak memory", topic: "memory" });
 /** Both engines use zero-copy for a fast reader, so they share a row. The default is preferred. */
 const BULK_ENGINES = ["auto", "zero-copy"];
+export const ZERO_COPY = "Zero-copy";
 
 /**
  * Returns one entry for each runtime. If a runtime ran several of the engines, the one that had the
@@ -63,8 +72,14 @@ function portsUsing(entries, groups) {
   );
 }
 
+/** @param {Entry[]} entries @returns The ports, with the best of the engines that ran. */
+export const fastestEngineIn = (entries) =>
+  [BULK_ENGINES, ["sync"], ["native"]]
+    .map((groups) => portsUsing(entries, groups))
+    .find((ports) => ports.length > 0) ?? [];
+
 /**
- * @param {Pick<Contest, "id" | "name" | "topic" | "namesCondition">} names
+ * @param {Pick<Contest, "id" | "name" | "topic" | "context" | "namesCondition">} names
  * @param {{ entries: Entry[], measure: Measure }} from
  * @param {string[]} groups The engines, or console.log, that the row is about.
  * @returns {Contest}
@@ -106,6 +121,7 @@ function namesFor({ condition, title, measure }) {
     return { name: "  when pv reads it", topic: "writing when pv reads the bytes" };
   return {
     name: title,
+    context: title,
     namesCondition: true,
     topic: `writing ${measure.isTime ? "" : "through "}${readerName(condition)}`,
   };
@@ -117,15 +133,17 @@ function contestsOf(run, [first, ...later]) {
   const plain = PLAIN_ROWS.map((row) => contest(row, first, [row.id])).filter(
     ({ runtimes }) => runtimes.length > 0,
   );
-  const hasBulk = portsUsing(first.entries, BULK_ENGINES).length > 0;
-  const engine = plain.findLast(({ id }) => id !== CONSOLE_LOG)?.id;
+  const [best] = fastestEngineIn(first.entries);
+  const hasBulk = Boolean(best && BULK_ENGINES.includes(best.case.group));
   // If --only left the default engine out, the last engine on the board gives the later rows.
-  const groups = hasBulk || !engine ? BULK_ENGINES : [engine];
-  const name = !hasBulk ? "Speed" : usesZeroCopy(first) ? "Zero-copy" : "Default engine";
+  const groups = hasBulk || !best ? BULK_ENGINES : [best.case.group];
+  const own = usesZeroCopy(first)
+    ? { name: ZERO_COPY, context: "With zero-copy" }
+    : { name: hasBulk ? "Default engine" : "Speed", context: "With the default engine" };
   const isUsual = ["pv", "pv -C", "built-in"].includes(first.condition);
   const names =
     isUsual || (plain.length > 0 && !first.measure.isTime)
-      ? { name, topic: "writing in bulk" }
+      ? { ...own, topic: "writing in bulk" }
       : namesFor(first);
   const bulk = contest({ id: "bulk", ...names }, first, groups);
 
@@ -133,30 +151,23 @@ function contestsOf(run, [first, ...later]) {
     .filter(({ condition }) => !conditionsOffBoard(run.cases).includes(condition))
     .map((panel) => contest({ id: "other reader", ...namesFor(panel) }, panel, groups));
 
-  const starts = rank(run.cases.filter(isStartUp), (s) => 1000 / s.firstByteMs, run.baseline);
   const sampled = run.cases
     .filter(isStream)
     .filter(({ condition }) => condition === first.condition)
     .map((result) => ({ ...result, samples: result.samples.filter(({ peakBytes }) => peakBytes) }));
   const peaks = rank(sampled, ({ peakBytes }) => 1 / Number(peakBytes), run.baseline);
   const costs = [
-    contest(
-      { id: "start-up", name: "Start-up", topic: "start-up" },
-      { entries: starts, measure: timeTaken("time") },
-      groups,
-    ),
-    contest(
-      { id: "memory", name: "Peak memory", topic: "memory" },
-      { entries: peaks, measure: MEMORY },
-      groups,
-    ),
+    contest(START_UP, { entries: startsOf(run), measure: timeTaken("time") }, groups),
+    contest(PEAK_MEMORY, { entries: peaks, measure: MEMORY }, groups),
   ];
+  /** @param {Contest} row */
+  const hasFigures = ({ runtimes, others }) => [...runtimes, ...others].some(({ rate }) => rate);
   return [
-    ...plain,
+    ...plain.filter(({ id }) => id !== CONSOLE_LOG),
     ...(groups === BULK_ENGINES ? [bulk] : []),
-    ...[...otherReaders, ...costs].filter(({ runtimes, others }) =>
-      [...runtimes, ...others].some(({ rate }) => rate),
-    ),
+    ...otherReaders.filter(hasFigures),
+    ...plain.filter(({ id }) => id === CONSOLE_LOG),
+    ...costs.filter(hasFigures),
   ];
 }
 
@@ -173,25 +184,10 @@ export function scoreboardOf(run, panels) {
   const columns = [...new Set(entries.map((entry) => columnOf(entry.case)))]
     // A program that has no figure at all gets a note, and no column.
     .filter((id) => entries.some((entry) => entry.rate && columnOf(entry.case) === id))
-    .map((id) => {
-      const { version = "" } = run.software.find(({ name }) => name === id) ?? {};
-      const [number = ""] = /\d[\w.+-]*/.exec(version) ?? [];
-      // A name may end with its version already, as in "GNU 9.1".
-      const name = id.endsWith(` ${number}`) ? id.slice(0, -number.length - 1) : properName(id);
-      return { id, name, version: number };
-    });
+    .map((id) => ({ id, ...programOf(run, id) }));
   // The ports are set against the other programs in this row.
   const main = contests.findLast(({ id }) => ["native", "sync", "bulk"].includes(id));
-  const [first] = panels;
-  return { contests, columns, main, isZeroCopy: Boolean(first && usesZeroCopy(first)) };
+  return { contests, columns, main };
 }
 
 /** @typedef {ReturnType<typeof scoreboardOf>} Scoreboard */
-
-/**
- * The picture has the rows that differ in kind, and not every way to write.
- * @param {Contest} row
- * @param {Scoreboard} board
- */
-export const isInPicture = (row, { main }) =>
-  row === main || [CONSOLE_LOG, "start-up", "memory"].includes(row.id);

@@ -2,21 +2,20 @@
 import { groupBy } from "../../base/lists.js";
 import { figure, significant } from "../../base/numbers.js";
 import { fit } from "../../base/text.js";
-import { headingOf } from "../../report/document.js";
-import { identity } from "../../report/frame.js";
-import { listed, runtimesOf } from "../../report/names.js";
+import { identity, labelOf } from "../../report/frame.js";
+import { listed } from "../../report/names.js";
+import { discardsUnread } from "../../report/streams.js";
 import { fitsTerminal } from "../../report/terminal-table.js";
-import { CONSOLE_LOG } from "./cases.js";
-import { isDraw } from "./findings.js";
-import { portOf } from "./methods.js";
-import { columnOf, isInPicture } from "./scoreboard.js";
+import { CONSOLE_LOG, isControl } from "./cases.js";
+import { rowNameOf, runtimesIn } from "./methods.js";
+import { isOldGnu } from "./old-gnu.js";
+import { columnOf, ZERO_COPY } from "./scoreboard.js";
 
 /** @import { Bars, Table } from "../../report/document.js" */
 /** @import { Entry } from "../../report/ranking.js" */
+/** @import { Results } from "../../results/schema.js" */
 /** @import { Panel } from "./panels.js" */
 /** @import { Contest, Scoreboard } from "./scoreboard.js" */
-
-/** @typedef {Scoreboard["columns"]} Columns */
 
 /** A longer name would leave no room for the other columns. --full has it whole. */
 const LONGEST_HEADING = 16;
@@ -49,18 +48,23 @@ function figuresIn(row) {
   };
 }
 
-/** @param {Contest} row @returns {string} The best runtime, a draw, or too close to call. */
-function resultOf({ standing, runtimes }) {
+/** @param {Contest} row @param {Results} run @returns The best runtime, a draw, or too close to call. */
+function resultOf({ standing, runtimes }, run) {
   if (!standing || standing.kind === "alone") return "-";
-  if (standing.kind === "lead") return runtimesOf(standing.subjects);
-  if (!isDraw(standing)) return "too close to call";
+  const names = runtimesIn(run)(standing.subjects);
+  if (standing.kind === "lead") return names;
+  if (standing.kind !== "tie" && standing.kind !== "reader-limited") return "too close to call";
   const isEveryRuntime = standing.subjects.length === runtimes.filter(({ rate }) => rate).length;
-  const mark = standing.kind === "reader-limited" ? "*" : "";
-  return `${isEveryRuntime ? "" : `${runtimesOf(standing.subjects)} `}draw${mark}`;
+  return `${isEveryRuntime ? "" : `${names} `}draw${standing.kind === "tie" ? "" : "*"}`;
 }
 
-/** @param {Contest[]} contests @param {Columns} columns @param {boolean} withResults @returns {Table} */
-const tableOf = (contests, columns, withResults) => ({
+/**
+ * @param {Contest[]} contests
+ * @param {Scoreboard["columns"]} columns
+ * @param {string[] | undefined} results The last column, if the table has one.
+ * @returns {Table}
+ */
+const tableOf = (contests, columns, results) => ({
   kind: "table",
   dense: true,
   columns: [
@@ -70,52 +74,46 @@ const tableOf = (contests, columns, withResults) => ({
       below: fit(version, LONGEST_HEADING),
       align: /** @type {const} */ ("right"),
     })),
-    ...(withResults ? [{ title: "Best", below: "runtime" }] : []),
+    ...(results ? [{ title: "Best", below: "runtime" }] : []),
   ],
-  rows: contests.map((row) => {
+  rows: contests.map((row, i) => {
+    const all = [...row.runtimes, ...row.others];
+    if (all[0] && !all.some(({ rate }) => rate))
+      return { cells: [row.name], note: identity(all[0].case).state };
     const figures = columns.map(({ id }) => entryIn(row, id)).map(figuresIn(row));
-    const hasFigures = [...row.runtimes, ...row.others].some(({ rate }) => rate);
-    const [first] = [...row.runtimes, ...row.others];
-    const cells = [
-      `${row.name}, ${row.scale.unit}`,
-      ...figures,
-      ...(withResults ? [resultOf(row)] : []),
-    ];
-    if (!hasFigures && first) return { cells: [row.name], note: identity(first.case).state };
-    const tones = cells.map((_, i) =>
-      withResults && i === cells.length - 1 && winnerOf(row)
-        ? /** @type {const} */ ("good")
-        : undefined,
-    );
-    return { cells, tones };
+    const cells = [`${row.name}, ${row.scale.unit}`, ...figures];
+    if (!results) return { cells };
+    const tone = winnerOf(row) && /** @type {const} */ ("good");
+    return { cells: [...cells, `${results[i]}`], tones: [...cells.map(() => undefined), tone] };
   }),
 });
 
 /**
  * Returns the scoreboard as one table. Columns that a terminal has no room for go into further ones.
  * @param {Scoreboard} board
+ * @param {Results} run
  * @returns {Table[]}
  */
-export function tablesOf({ contests, columns, main }) {
-  const hasResults = contests.some((row) => resultOf(row) !== "-");
-  /** @type {Table[]} */
+export function tablesOf({ contests, columns, main }, run) {
+  const results = contests.map((row) => resultOf(row, run));
+  /** @param {number} start @param {number} end */
+  function tableFor(start, end) {
+    const own = columns.slice(start, end);
+    if (start === 0)
+      return tableOf(contests, own, results.some((text) => text !== "-") ? results : undefined);
+    // Another program has one speed, which need not be repeated for each of the ports' engines.
+    const rows = contests.filter(
+      (row) =>
+        row === main ||
+        ![CONSOLE_LOG, "native", "sync"].includes(row.id) ||
+        own.some(({ id }) => row.runtimes.some((one) => one.case.runtime === id)),
+    );
+    return tableOf(rows, own, undefined);
+  }
   const tables = [];
   for (let start = 0, end = 0; start < columns.length || tables.length === 0; start = end) {
-    /** @param {number} last */
-    function upTo(last) {
-      const own = columns.slice(start, last);
-      // Another program has one speed, which need not be repeated for each of the ports' engines.
-      const rows = contests.filter(
-        (row) =>
-          start === 0 ||
-          own.some(({ id }) => row.runtimes.some((one) => one.case.runtime === id)) ||
-          row === main ||
-          ![CONSOLE_LOG, "native", "sync"].includes(row.id),
-      );
-      return tableOf(rows, own, hasResults && start === 0);
-    }
-    for (end = start + 1; end < columns.length && fitsTerminal(upTo(end + 1)); ) end++;
-    tables.push(upTo(end));
+    for (end = start + 1; end < columns.length && fitsTerminal(tableFor(start, end + 1)); ) end++;
+    tables.push(tableFor(start, end));
   }
   return tables;
 }
@@ -127,63 +125,69 @@ const skipsIn = ({ entries }) =>
     ({ reason }) => reason,
   ).map(([reason, own]) => `Skipped ${listed(own.map(({ name }) => name))}: ${reason}.`);
 
-/** @param {Scoreboard} board @param {Panel} first @returns {string[]} The notes below the table. */
-export function notesOf({ contests, isZeroCopy }, first) {
-  const streams = contests.find(({ id }) => id === "native")?.runtimes ?? [];
-  const hasThread = streams.some((entry) => entry.rate && portOf(entry.case) === "deno");
+/** @param {Scoreboard} board @param {Panel} first @param {Results} run @returns The table's notes. */
+export function notesOf({ contests, main }, first, run) {
   const hasDefault = contests.some(({ runtimes }) => runtimes[0]?.case.group === "auto");
   const isLimited = contests.some(({ standing }) => standing?.kind === "reader-limited");
+  const pvDoes = discardsUnread("pv", run.machine)
+    ? "discards the bytes unread"
+    : "reads every byte";
   return [
     isLimited && "* They were faster than the reader could take, so it set the pace.",
-    isZeroCopy
-      ? "Zero-copy passes memory on without copying it. FFI lets JavaScript call C."
+    contests.some(({ id }) => id === "native") &&
+      "Of Readable, Deno.stdout.write and Bun.write, only Deno's writes on a thread.",
+    main?.name === ZERO_COPY
+      ? "Zero-copy is Linux passing memory on. The ports ask for it through FFI."
       : hasDefault && "Where it can, the default engine calls C through FFI, to avoid copying.",
-    first.condition === "pv" &&
-      "pv is a tool that times a pipe. By default, it discards the bytes unread.",
-    hasThread && "Of the stream APIs, only Deno's hands each write to a thread.",
+    first.condition === "pv" && `pv is a tool that times a pipe. Here it ${pvDoes}.`,
+    run.cases.some(isControl) &&
+      "A control is shown for comparison, and does not count as a rival.",
     ...skipsIn(first),
   ].flatMap((note) => note || []);
 }
 
 const CHART_TITLES = new Map([
+  ["Own stream API", "Each runtime's own stream API"],
+  [ZERO_COPY, "Zero-copy, through FFI"],
   ["console.log", "console.log in a loop"],
-  ["Zero-copy", "In bulk: zero-copy through FFI"],
 ]);
 
 /**
- * Returns the charts of the picture. The last sets the ports against the other programs. The rest
- * rank the runtimes, so they give the baseline's figure in words, and not as a bar.
+ * Returns the charts of the picture: the stream APIs, the ports against their rivals, console.log and
+ * start-up. The stream APIs make plain writes, so they stand beside a GNU yes that does, if one ran.
  * @param {Scoreboard} board
  * @param {Panel} first
+ * @param {Results} run
  * @returns {Bars[]}
  */
-export function chartsOf(board, first) {
-  const { contests, columns, main } = board;
-  return [
-    ...contests.filter((row) => row !== main && isInPicture(row, board)),
-    ...(main ? [main] : []),
-  ].flatMap((row) => {
-    const figureOf = figuresIn(row);
-    /** @param {Entry} entry */
-    const textOf = (entry) =>
-      entry.rate ? `${figureOf(entry)} ${row.scale.unit}` : identity(entry.case).state;
-    const bars = columns.flatMap(({ id, name, version }) => {
-      const entry = entryIn(row, id);
-      if (!entry || (row !== main && !entry.case.runtime)) return [];
-      const label = headingOf({ title: name, below: version });
-      const isWinner = entry === winnerOf(row);
-      const series = entry.case.runtime;
-      return { ...row.scale.sizeOf(entry), label, series, text: textOf(entry), isWinner };
+export const chartsOf = ({ contests, main }, first, run) =>
+  contests
+    .filter((row) => row === main || ["native", CONSOLE_LOG, "start-up"].includes(row.id))
+    .flatMap((row) => {
+      const figureOf = figuresIn(row);
+      /** @param {Entry} entry */
+      const textOf = (entry) => `${figureOf(entry)} ${row.scale.unit}`;
+      const rivals = row.others.filter((entry) => entry.rate && !isControl(entry.case));
+      const gnu = rivals.find((entry) => isOldGnu(run, entry)) ?? rivals[0];
+      const beside = row === main ? rivals : row.id === "native" && gnu ? [gnu] : [];
+      const ports = row.runtimes.filter((entry) => entry.case.state !== "skipped");
+      const bars = [...ports, ...beside].map((entry) => ({
+        ...row.scale.sizeOf(entry),
+        label:
+          row.id === "native" ? rowNameOf(entry.case, run) : labelOf(run, columnOf(entry.case)),
+        series: entry.case.runtime,
+        text: entry.rate ? textOf(entry) : identity(entry.case).state,
+        isWinner: entry === winnerOf(row),
+      }));
+      // A bar for a C program's start-up would be too short to see.
+      const inWords = beside.length === 0 && rivals[0];
+      const caption = [
+        row.measure.better +
+          (inWords ? ` (${rowNameOf(inWords.case, run)}: ${textOf(inWords)})` : ""),
+        row === main && discardsUnread(first.condition, run.machine) && "the bytes go unread",
+      ];
+      const title = CHART_TITLES.get(row.name) ?? row.name;
+      return bars.length > 0
+        ? { kind: "bars", title, caption: caption.filter(Boolean).join("; "), bars }
+        : [];
     });
-    const baseline = row !== main && row.others.find(({ isBaseline, rate }) => isBaseline && rate);
-    const caption = [
-      row.measure.better + (baseline ? ` (${baseline.case.name}: ${textOf(baseline)})` : ""),
-      row === main && first.condition === "pv" && "the reader discards the bytes unread",
-      row.standing?.kind === "reader-limited" && "the runtimes outran the reader",
-    ]
-      .filter(Boolean)
-      .join("; ");
-    const title = CHART_TITLES.get(row.name) ?? row.name;
-    return bars.length > 0 ? { kind: /** @type {const} */ ("bars"), title, caption, bars } : [];
-  });
-}

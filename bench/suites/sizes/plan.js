@@ -44,31 +44,16 @@ export async function plan(options, executor) {
       : await executor.askPort(port, ({ kind }) => kind === "block", setting);
     const picked = report && "bytes" in report ? report.bytes : undefined;
     const sizes = (quick ? QUICK_TARGETS : TARGETS).map((target) => fitLines(target, lineBytes));
-    const fixed = [...new Set([...sizes, picked ?? sizes[0] ?? 0])].sort((a, b) => a - b);
-    // The last trial is given no size, so it runs the port with its own choice.
-    for (const blockBytes of [...fixed, undefined]) {
-      const argv = driverCommand(runtime, { engine, line, ...(blockBytes && { blockBytes }) });
-      const bytes = blockBytes ?? picked ?? lineBytes;
-      const facts = {
-        blockBytes: bytes,
-        picked: picked !== undefined && blockBytes === picked,
-        tuned: !blockBytes,
-        reader: recorded(reader.argv),
-      };
-      const label = {
-        name,
-        group: engine,
-        runtime: runtime.name,
-        command: recorded(argv),
-        facts,
-        missing,
-      };
+    for (const blockBytes of [...new Set([...sizes, picked ?? []].flat())].sort((a, b) => a - b)) {
+      const argv = driverCommand(runtime, { engine, line, blockBytes });
+      const facts = { blockBytes, picked: blockBytes === picked, reader: recorded(reader.argv) };
+      const label = { name, group: engine, runtime: runtime.name, condition: size(blockBytes) };
       trials.push(
         trial(
-          { ...label, condition: blockBytes ? size(blockBytes) : "its own choice" },
+          { ...label, command: recorded(argv), facts, missing },
           {
             check: async () => ({
-              checkedBytes: await executor.checkBytes(argv, line, { bytes: 3 * bytes }),
+              checkedBytes: await executor.checkBytes(argv, line, { bytes: 3 * blockBytes }),
             }),
             sample: () => executor.sampleThroughput(argv, setting),
             seconds: streamSeconds(duration),

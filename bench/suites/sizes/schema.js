@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { caseWith, positive, throughput } from "../../results/schema.js";
 
-// `tuned` marks the row in which the port chose its own block size.
+// A saved run may have an extra row, marked `tuned`, in which the port chose its own block size.
 const schema = caseWith(
   { blockBytes: positive, picked: z.boolean(), tuned: z.boolean().optional(), reader: z.string() },
   throughput,
