@@ -17,20 +17,27 @@ import { isProbed, matrixOf } from "../bench/suites/backpressure/present.js";
 import { againstC, describeExactness, workloadsOf } from "../bench/suites/lines/present.js";
 import { CONSOLE_LOG } from "../bench/suites/shootout/cases.js";
 import { emptiesOf, panelsOf } from "../bench/suites/shootout/panels.js";
-import { boldClaim, libraryClaim, pictureTag } from "./readme-figures.js";
+import { present } from "../bench/suites/shootout/present.js";
+import {
+  controlClaim,
+  libraryClaim,
+  loopClaim,
+  lowestHeadline,
+  pictureTag,
+  portsClaim,
+  sittingsTable,
+} from "./readme-figures.js";
 import { readsTable } from "./reads-figure.js";
 import { drawCoursePage } from "./replay-page.js";
 
 /** @import { Entry } from "../bench/report/ranking.js" */
 /** @import { Results } from "../bench/results/schema.js" */
 /** @import { Raced } from "../bench/suites/race/schema.js" */
+/** @import { Shot } from "../bench/suites/shootout/schema.js" */
 /** @import { Document, Table } from "../bench/report/document.js" */
 
 /** @typedef {Parameters<typeof narrow>[1]} Narrowing */
 /** @typedef {{ column: string, row: string, text: string }} Cell */
-
-/** The README's picture is drawn from this saved run, just as `compare.sh --png` would draw it. */
-const HEADLINE = "headline";
 
 /** @type {Map<string, Awaited<ReturnType<typeof openResults>>>} */
 const SAVED = new Map();
@@ -50,6 +57,18 @@ const open = (name, options = {}) => narrow(savedRun(name).results, options);
 
 /** @param {string} name @param {Narrowing} [options] */
 const documentOf = (name, options) => savedRun(name).presenter.present(open(name, options));
+
+/** @param {string} name */
+const sittingsOf = (name) => [1, 2, 3].map((sitting) => open(`${name}-${sitting}`));
+
+const SITTINGS = {
+  headline: sittingsOf("headline"),
+  loops: sittingsOf("loops"),
+  library: sittingsOf("library"),
+};
+
+/** The README's picture is drawn from this run, just as `compare.sh --png` would draw it. */
+const HEADLINE = /** @type {Results<Shot>} */ (lowestHeadline(SITTINGS.headline));
 
 /** @param {Cell[]} cells */
 function grid(cells) {
@@ -139,19 +158,24 @@ function jobTimes() {
 }
 
 function conditions() {
-  const { conditions: [machine, software] = [] } = documentOf(HEADLINE);
+  const { conditions: [machine, software] = [] } = present(HEADLINE);
   const stolen = Math.max(...[...SAVED.values()].map(({ results }) => results.load.stolen));
-  return `${dateOf(open(HEADLINE)).slice(0, 10)}, on ${machine}; ${software}. The hypervisor took up to ${Math.ceil(100 * stolen)}% of the CPU time.`;
+  return `${dateOf(HEADLINE).slice(0, 10)}, on ${machine}; ${software}. The hypervisor took up to ${Math.ceil(100 * stolen)}% of the CPU time.`;
 }
 
 /** @type {Record<string, () => Table | string>} */
 const TABLES = {
-  picture: () => pictureTag(documentOf(HEADLINE)),
-  claim: () => boldClaim(open(HEADLINE)),
-  library: () => libraryClaim(/** @type {Results<Raced>} */ (open("lines"))),
-  scoreboard: () => `\`\`\`text\n${toTerminal(documentOf(HEADLINE), { colour: false })}\`\`\``,
+  picture: () => pictureTag(present(HEADLINE)),
+  claim: () => portsClaim(SITTINGS.headline),
+  control: () => controlClaim(SITTINGS.headline),
+  "loop-node": () => loopClaim(SITTINGS.loops, "node"),
+  "loop-deno": () => loopClaim(SITTINGS.loops, "deno"),
+  "loop-bun": () => loopClaim(SITTINGS.loops, "bun"),
+  library: () => libraryClaim(SITTINGS.library),
+  sittings: () => sittingsTable(SITTINGS),
+  scoreboard: () => `\`\`\`text\n${toTerminal(present(HEADLINE), { colour: false })}\`\`\``,
   conditions,
-  engines: () => grid(speeds(HEADLINE)),
+  engines: () => grid(speeds("engines")),
   readers: () => grid([...speeds("new-pv", "Through pv 1.12"), ...speeds("readers")]),
   sockets: () => grid(speeds("sockets")),
   jobs: () => grid(jobTimes()),
@@ -198,5 +222,5 @@ export async function drawFigures() {
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   for (const [path, text] of await drawFigures()) writeFileSync(path, text);
   const { toPng } = await import("../bench/report/png.js");
-  writeFileSync(join(ROOT, "docs/shootout.png"), toPng(documentOf(HEADLINE)));
+  writeFileSync(join(ROOT, "docs/shootout.png"), toPng(present(HEADLINE)));
 }
