@@ -18,6 +18,7 @@ const race = (programs, ...flags) =>
 const rowsOf = (run) =>
   Object.fromEntries(csvParse(run.read("r.csv")).map((row) => [row.name, row]));
 
+t.jobs = 2;
 t.test("outputs must be the same", async (t) => {
   const programs = {
     first: "seq 50000",

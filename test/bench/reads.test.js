@@ -1,5 +1,5 @@
 // Needs Linux: evicting files, and /proc to prove it
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { csvParse } from "d3-dsv";
 import t from "tap";
@@ -16,6 +16,10 @@ const SOME =
   "--only=node cached 3.3 file 100 times,loop 100 uncached,loop 6.5,deno.readFile 3.3 100 times,bun.file 3.3 100 times,server";
 const rowsOf = (run) => csvParse(run.read("r.csv"));
 
+/** Files can be evicted from the cache on ext4, XFS and Btrfs. */
+const EVICTS = [0xef53, 0x58465342, 0x9123683e];
+
+t.jobs = 2;
 t.test("every strategy, workload and runtime", async (t) => {
   const run = await reads(["--json=r.json", ...(FULL ? [] : [SOME])]);
   t.equal(run.status, 0);
@@ -23,8 +27,10 @@ t.test("every strategy, workload and runtime", async (t) => {
   const batches = rows.filter(({ group }) => group === "batch");
   t.equal(new Set(batches.map(({ name }) => name)).size, 10);
   if (FULL) t.equal(batches.length, 5 * (8 + 9 + 9));
+  const hasFigures = (row) => row.reads_per_second > 0 && row.longest_stall_ms > 0;
+  const isCold = ({ condition }) => condition.includes("uncached");
   t.strictSame(
-    batches.filter((row) => !(row.reads_per_second > 0 && row.longest_stall_ms > 0)),
+    batches.filter((row) => !isCold(row) && !hasFigures(row)),
     [],
   );
   t.match(
@@ -33,13 +39,20 @@ t.test("every strategy, workload and runtime", async (t) => {
   );
 
   const { cases } = run.json("r.json");
-  const unproved = cases.filter(
-    ({ facts, samples: [one] }) => facts.cold && !(one.diskBytes >= facts.size * facts.count),
-  );
-  t.strictSame(unproved, [], "uncached bytes came from the disk");
+  const skip = !EVICTS.includes(statfsSync("/var/tmp").type) && "/var/tmp is on no usual disk";
+  t.test("uncached bytes came from the disk", { skip }, async (t) => {
+    t.strictSame(
+      batches.filter((row) => isCold(row) && !hasFigures(row)),
+      [],
+    );
+    const unproved = cases.filter(
+      ({ facts, samples: [one] }) => facts.cold && !(one.diskBytes >= facts.size * facts.count),
+    );
+    t.strictSame(unproved, []);
+  });
   const loops = cases
     .filter(({ facts }) => facts.strategy === "A")
-    .map(({ samples: [one] }) => one);
+    .flatMap(({ samples }) => samples);
   t.ok(
     loops.every(({ stallMs, seconds }) => stallMs >= seconds * 999),
     "a blocking loop is one long stall",

@@ -1,10 +1,9 @@
 // Reports from saved results. test/saved holds a real run of each benchmark in every released format.
-// Needs Linux: Debian's Chromium, and /dev/full
+// Needs Linux: /dev/full
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { csvParse } from "d3-dsv";
-import { chromium } from "playwright-core";
 import t from "tap";
 import { FORMATS } from "../../bench/cli/exports.js";
 import { openResults } from "../../bench/cli/saved-runs.js";
@@ -12,9 +11,9 @@ import { toHtml } from "../../bench/report/html.js";
 import { toTerminal } from "../../bench/report/terminal.js";
 import { RESULT_KINDS } from "../../bench/suites/index.js";
 import { compare } from "../support/compare.js";
-import { ROOT, scratch } from "../support/project.js";
-import { oneOf } from "../support/sampling.js";
-import { shell } from "../support/shell.js";
+import { needs, pathOf } from "../support/needs.js";
+import { ENV, ROOT, scratch } from "../support/project.js";
+import { FULL, oneOf } from "../support/sampling.js";
 
 const SAVED = join(ROOT, "test/saved");
 const EXPORTS = ["json", "markdown", "csv", "svg", "html"].map(
@@ -22,16 +21,27 @@ const EXPORTS = ["json", "markdown", "csv", "svg", "html"].map(
 );
 const shootout = readFileSync(join(SAVED, "shootout-v1.json"), "utf8");
 
-const browser = await chromium.launch({
-  executablePath: (await shell("command -v chromium")).stdout.trim(),
-  args: ["--disable-background-networking"],
-});
-t.teardown(() => browser.close());
+/** The tests look at the PNG of these benchmarks. A full run does so for every one that has charts. */
+const POSTED = ["shootout", "race", ...(FULL ? ["lines", "ladder", "reads"] : [])];
+const BROWSER = needs("chromium");
 const PHONE = { width: 375, height: 700 };
 const DESKTOP = { width: 1280, height: 800 };
-const page = await browser.newPage({ viewport: PHONE });
 const requests = [];
-page.on("request", (request) => requests.push(request.url()));
+const page = BROWSER.skip ? undefined : await openPage();
+
+async function openPage() {
+  const { chromium } = await import("playwright-core");
+  const browser = await chromium.launch({
+    executablePath: pathOf("chromium"),
+    args: ["--disable-background-networking"],
+    env: ENV,
+  });
+  t.teardown(() => browser.close());
+  const opened = await browser.newPage({ viewport: PHONE });
+  // The runner ends a test that hangs, and a busy machine must not end one sooner.
+  opened.setDefaultTimeout(0);
+  return opened.on("request", (request) => requests.push(request.url()));
+}
 
 function report(content, args = []) {
   const cwd = scratch();
@@ -45,7 +55,7 @@ async function exported(path) {
   const { results, presenter } = await openResults(path);
   const document = presenter.present(results);
   for (const [format, render] of Object.entries(FORMATS)) {
-    if (format !== "png" || document.lead)
+    if (format !== "png" || POSTED.includes(results.benchmark))
       writeFileSync(join(cwd, `out.${format}`), await render(results, document));
   }
   return { cwd, read: (file) => readFileSync(join(cwd, file), "utf8") };
@@ -97,7 +107,11 @@ async function inspectCard(base64) {
   };
 }
 
-const notRenamed = (key, value) => (key === "registerCures" ? undefined : value);
+/** As a file is loaded, one field of a check and two strategies of reads get new names. */
+function notRenamed(key, value) {
+  const isRenamed = key === "registerCures" || (key === "name" && / on every core$/.test(value));
+  return isRenamed ? undefined : value;
+}
 
 for (const [turn, file] of readdirSync(SAVED).entries()) {
   t.test(file, async (t) => {
@@ -105,8 +119,8 @@ for (const [turn, file] of readdirSync(SAVED).entries()) {
     const saved = JSON.parse(text);
     const run = await exported(join(SAVED, file));
     const opened = JSON.parse(run.read("out.json"));
-    // A check gains fields as it is loaded, and one is renamed. unit/upgrade.test.js holds it to those.
-    if (saved.benchmark === "check")
+    // A check gains fields as it is loaded. unit/upgrade.test.js holds it to those.
+    if (["check", "reads"].includes(saved.benchmark))
       t.hasStrict(opened, JSON.parse(text, notRenamed), "opens whole");
     else t.strictSame(opened, saved, "opens whole");
     const rows = saved.cases
@@ -116,39 +130,41 @@ for (const [turn, file] of readdirSync(SAVED).entries()) {
     for (const format of ["markdown", "csv", "svg", "html"])
       t.notMatch(run.read(`out.${format}`), /NaN|undefined|Infinity/);
 
-    for (const scheme of oneOf(["light", "dark"], turn)) {
-      await open(run, "out.html", scheme);
-      const dark = scheme === "dark";
-      t.strictSame(
-        await page.evaluate(inspect),
-        { overflow: 0, dark, lightLabels: dark, cutTables: [], legible: true, clipped: [] },
-        `on a ${scheme} phone`,
-      );
-      t.equal(requests.length, 1, "self-contained");
-    }
-    await page.setViewportSize(DESKTOP);
-    t.strictSame((await page.evaluate(inspect)).cutTables, [], "on a desktop");
-    await page.setViewportSize(PHONE);
-    await open(run, "out.svg");
-    t.equal(await page.locator("parsererror").count(), 0);
-    const overflowing = () =>
-      [...document.querySelectorAll("text")]
-        .filter(
-          (text) =>
-            text.getBoundingClientRect().right > document.documentElement.width.baseVal.value,
-        )
-        .map((text) => text.textContent);
-    t.strictSame(await page.evaluate(overflowing), []);
-    t.equal((await page.locator("svg svg").count()) > 0, saved.benchmark !== "check", "charts");
+    await t.test("in a browser", BROWSER, async (t) => {
+      for (const scheme of oneOf(["light", "dark"], turn)) {
+        await open(run, "out.html", scheme);
+        const dark = scheme === "dark";
+        t.strictSame(
+          await page.evaluate(inspect),
+          { overflow: 0, dark, lightLabels: dark, cutTables: [], legible: true, clipped: [] },
+          `on a ${scheme} phone`,
+        );
+        t.equal(requests.length, 1, "self-contained");
+      }
+      await page.setViewportSize(DESKTOP);
+      t.strictSame((await page.evaluate(inspect)).cutTables, [], "on a desktop");
+      await page.setViewportSize(PHONE);
+      await open(run, "out.svg");
+      t.equal(await page.locator("parsererror").count(), 0);
+      const overflowing = () =>
+        [...document.querySelectorAll("text")]
+          .filter(
+            (text) =>
+              text.getBoundingClientRect().right > document.documentElement.width.baseVal.value,
+          )
+          .map((text) => text.textContent);
+      t.strictSame(await page.evaluate(overflowing), []);
+      t.equal((await page.locator("svg svg").count()) > 0, saved.benchmark !== "check", "charts");
 
-    if (["shootout", "race", "lines", "ladder"].includes(saved.benchmark)) {
-      const png = readFileSync(join(run.cwd, "out.png")).toString("base64");
-      await page.goto("about:blank");
-      t.strictSame(await page.evaluate(inspectCard, png), {
-        width: 1800,
-        inked: { title: true, chart: true, footer: true, left: false, right: false },
-      });
-    }
+      if (POSTED.includes(saved.benchmark)) {
+        const png = readFileSync(join(run.cwd, "out.png")).toString("base64");
+        await page.goto("about:blank");
+        t.strictSame(await page.evaluate(inspectCard, png), {
+          width: 1800,
+          inked: { title: true, chart: true, footer: true, left: false, right: false },
+        });
+      }
+    });
 
     const empty = {
       ...saved,
@@ -183,16 +199,18 @@ t.test("a name stays text", async (t) => {
     run.read("out.markdown"),
     '| \\=1+1,"\\<img src=x\\>"\\|\\*a\\* \\[b\\](c) \\&amp; 日本語 |',
   );
-  for (const file of ["out.html", "out.svg"]) {
-    await open(run, file);
-    t.equal(await page.locator("img, script, parsererror").count(), 0);
-    t.ok(
-      await page.evaluate(
-        (text) => document.documentElement.textContent.includes(text),
-        file === "out.html" ? name : name.slice(0, 16),
-      ),
-    );
-  }
+  await t.test("in a browser", BROWSER, async (t) => {
+    for (const file of ["out.html", "out.svg"]) {
+      await open(run, file);
+      t.equal(await page.locator("img, script, parsererror").count(), 0);
+      t.ok(
+        await page.evaluate(
+          (text) => document.documentElement.textContent.includes(text),
+          file === "out.html" ? name : name.slice(0, 16),
+        ),
+      );
+    }
+  });
 });
 
 t.test("--only and --baseline narrow a saved shootout", async (t) => {
@@ -217,7 +235,7 @@ t.test("a chart stands alone, and an export can have stdout to itself", async (t
     { status, svg },
     {
       status: 0,
-      svg: /^<svg.*A &#38; B.*the runtimes draw.*Node 26.10.0.*AMD EPYC.*<\/svg>\n$/s,
+      svg: /^<svg.*A &#38; B.*the fastest rival.*Node 26.10.0.*AMD EPYC.*<\/svg>\n$/s,
     },
   );
   t.notMatch(svg, /~\d|drain|pv -C/);
