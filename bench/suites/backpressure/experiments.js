@@ -36,24 +36,18 @@ export function hasShownEnough(moments) {
 }
 
 /**
- * Reads, stalls, and reads again. The recording has two stalls: the first lasts until the output is
- * full, and the second for `stall` seconds, or longer if it has not shown enough by then.
+ * Never reads. The recording has two stalls: the first lasts until the output is full, and the second
+ * for `seconds`, or longer if it has not shown enough by then.
  * @param {Session} session
- * @param {{ before: number, stall: number, after: number }} seconds
+ * @param {number} seconds
  */
-export async function stallAndResume(session, { before, stall, after }) {
-  if (before > 0) {
-    await session.read(FILL_TIMEOUT, () => session.delivered > 0);
-    await session.read(before);
-  }
-  if (await untilFull(session)) {
-    const [{ time }, from] = [session.now, session.history.length];
-    await session.stall(
-      stall + TIME_TO_JUDGE,
-      () => session.now.time - time >= stall && hasShownEnough(session.history.slice(from)),
-    );
-  }
-  if (after > 0) await session.read(after);
+export async function stayStalled(session, seconds) {
+  if (!(await untilFull(session))) return;
+  const [{ time }, from] = [session.now, session.history.length];
+  await session.stall(
+    seconds + TIME_TO_JUDGE,
+    () => session.now.time - time >= seconds && hasShownEnough(session.history.slice(from)),
+  );
 }
 
 /**

@@ -20,7 +20,7 @@ import { libc, whyNoLibc } from "../../process/system/libc.js";
 import { findProgram, prepareLesson } from "../lessons.js";
 import { select } from "../select.js";
 import { APIS, LINE_BYTES } from "./apis.js";
-import { leave, readLate, stallAndResume } from "./experiments.js";
+import { leave, readLate, stayStalled } from "./experiments.js";
 import { DESTINATIONS } from "./present.js";
 import { judgeExit, judgeLeave, judgeStall } from "./verdicts.js";
 import { watch as watchLive } from "./watch.js";
@@ -96,12 +96,9 @@ function matrix(runtimes, stall) {
         );
         // A file has no reader to stall or to leave.
         if (destination === "file") return exit;
-        // Only the pipe's reader reads before and after the stall, to give its saved timeline both ends.
-        const around = destination === "pipe" ? stall / 3 : 0;
-        const seconds = { before: around, stall, after: around };
         return [
           probe(subject(), { destination, experiment: "stall" }, (record) =>
-            record((session) => stallAndResume(session, seconds)).then(judgeStall),
+            record((session) => stayStalled(session, stall)).then(judgeStall),
           ),
           probe(subject(), { destination, experiment: "leave" }, (record) =>
             record(leave).then(judgeLeave),

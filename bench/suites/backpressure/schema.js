@@ -57,10 +57,6 @@ const schema = caseWith(
     verdict: z.enum(VERDICTS),
     /** The detail is text for people to read. No code depends on its wording. */
     detail: z.string(),
-    /** Each point holds seconds, bytes offered, bytes delivered and bytes of memory. */
-    timeline: z.array(z.tuple([amount, amount, amount, amount])).optional(),
-    /** The stall began and ended at these times, in seconds. */
-    stalled: z.tuple([amount, amount]).optional(),
     /** Only --watch saves a replay. */
     replay: replay.optional(),
   }),

@@ -36,7 +36,6 @@ const MiB = 2 ** 20;
 export const NORMAL_BACKLOG = 512 * 1024;
 /** Memory growth above this is a queue. A runtime that only waits grows by less. */
 export const NORMAL_GROWTH = 24 * MiB;
-const TIMELINE_POINTS = 60;
 
 /** Returns true if far more has been written than delivered. @param {Moment} moment */
 export const hasBacklog = ({ offered, delivered, largest }) =>
@@ -59,8 +58,8 @@ function crash(recording) {
   return message === undefined ? undefined : { verdict: "crashes", detail: message };
 }
 
-/** @param {Recording} recording @returns {Finding} */
-function whileFull(recording) {
+/** @param {Recording} recording A run against `stayStalled`. @returns {Finding} */
+export function judgeStall(recording) {
   const { history, stalls, cap, end } = recording;
   const [filling, full] = stalls;
   const stalledUntil = (full ?? filling)?.to ?? 0;
@@ -91,25 +90,6 @@ function whileFull(recording) {
 
   // The program needs a moment to find the output full, so judge by the second half.
   return { verdict: howItPauses(moments.slice(moments.length >> 1)) ?? "not seen", detail: "" };
-}
-
-/** @param {Recording} recording A run against `stallAndResume`. */
-export function judgeStall(recording) {
-  const { history, stalls } = recording;
-  const stride = Math.ceil(history.length / TIMELINE_POINTS);
-  /** @type {[number, number, number, number][]} */
-  const timeline = history
-    .filter((_, i) => i % stride === 0 || i === history.length - 1)
-    // Writes through an API that cannot queue are not counted, so what arrived stands in for them.
-    .map(({ time, offered, delivered, memory }) => [
-      Number(time.toFixed(3)),
-      Math.max(offered, delivered),
-      delivered,
-      memory,
-    ]);
-  /** @type {[number, number]} */
-  const stalled = [stalls[0]?.from ?? 0, (stalls[1] ?? stalls[0])?.to ?? 0];
-  return { ...whileFull(recording), timeline, stalled };
 }
 
 /** @param {Recording} recording A run against `leave`. @returns {Finding} */
