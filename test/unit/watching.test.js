@@ -30,6 +30,7 @@ t.test("each way to meet a full pipe has its name", async (t) => {
     ["spins", (i) => ({ ...busy(i), memory: i * 10 * MiB })],
     [undefined, busy, 3],
     [undefined, () => ({ running: true })],
+    [undefined, (i) => ({ running: i > 4 })],
     [undefined, (i) => ({ ...busy(i), offered: 2 * i })],
   ]) {
     t.equal(verdictOf(change, length), verdict, `${change}`);

@@ -49,7 +49,8 @@ export const hasBacklog = ({ offered, delivered, largest }) =>
 export function howItPauses(moments) {
   if (spinningShare(moments)) return "spins";
   if (itemAt(moments, -1).turns > itemAt(moments, 0).turns) return "waits";
-  return moments.some(({ running }) => !running) ? "blocks" : undefined;
+  // A program that waits may be seen asleep once, and then stand in line with its timer due.
+  return moments.filter(({ running }) => !running).length > 1 ? "blocks" : undefined;
 }
 
 /** @param {Recording} recording @returns {Finding | undefined} */
@@ -62,16 +63,11 @@ function crash(recording) {
 export function judgeStall(recording) {
   const { history, stalls, cap, end } = recording;
   const [filling, full] = stalls;
-  const stalledUntil = (full ?? filling)?.to ?? 0;
-  const moments = history.filter(
-    ({ time }) => time >= (full ?? filling ?? { from: 0 }).from && time <= stalledUntil,
-  );
+  const { from: stalledAt = 0, to: stalledUntil = 0 } = full ?? filling ?? {};
+  const moments = history.filter(({ time }) => time >= stalledAt && time <= stalledUntil);
   const [from, last] = [moments[0], moments.at(-1)];
-  if (
-    from &&
-    last &&
-    (cap || (full && (hasBacklog(last) || last.memory - from.memory > NORMAL_GROWTH)))
-  ) {
+  const hasGrown = from && last && (hasBacklog(last) || last.memory - from.memory > NORMAL_GROWTH);
+  if (from && last && (cap || (full && hasGrown))) {
     // The growth is measured up to its peak, because the program may reach the memory cap or its
     // own end long before the stall is over.
     const first = history.find(({ offered }) => offered > 0) ?? from;
@@ -95,13 +91,10 @@ export function judgeStall(recording) {
 /** @param {Recording} recording A run against `leave`. @returns {Finding} */
 export function judgeLeave(recording) {
   const { leftAt, cap, end, errors } = recording;
-  if (leftAt === undefined) {
-    return (
-      crash(recording) ?? { verdict: cap ? "runs out of memory first" : "ends first", detail: "" }
-    );
-  }
   const crashed = crash(recording);
   if (crashed) return crashed;
+  if (leftAt === undefined)
+    return { verdict: cap ? "runs out of memory first" : "ends first", detail: "" };
   if (!end) return { verdict: "never notices", detail: cap ? "ate memory up to the cap" : "" };
   return errors.bytes > 0
     ? { verdict: "exits with a message", detail: errorLine(`${errors.start}`) }
