@@ -1,5 +1,5 @@
 // This file finds the program to grade, and refuses one that cannot be run.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { BadInput } from "../../base/errors.js";
 import { ROOT } from "../../process/commands.js";
@@ -9,19 +9,6 @@ import { requireReadable } from "../../process/input.js";
 /** @import { Exercise } from "./exercises.js" */
 
 /**
- * Returns true for a device or a named pipe, which could wait for ever if it were opened.
- * @param {string} file
- */
-function isSpecial(file) {
-  try {
-    const status = statSync(file);
-    return !status.isFile() && !status.isDirectory();
-  } catch {
-    return false;
-  }
-}
-
-/**
  * @param {Exercise} exercise
  * @param {string | undefined} given The file that the student named, if any.
  * @param {Kind[]} kinds The runtimes that it will be graded on.
@@ -29,7 +16,9 @@ function isSpecial(file) {
  */
 export function findAttemptFile(exercise, given, kinds) {
   const file = given ?? relative(".", join(ROOT, "lessons/exercises", exercise.file));
-  if (isSpecial(file))
+  // A device or a named pipe could wait for ever if it were opened.
+  const status = existsSync(file) && statSync(file);
+  if (status && !status.isFile() && !status.isDirectory())
     throw new BadInput(`exercise: ${file} is not an ordinary file, so it cannot be run again`);
   requireReadable(file, "exercise");
   if (/\.[cm]?ts$/.test(file) && kinds.includes("node") && !process.features.typescript)
