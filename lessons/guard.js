@@ -19,7 +19,7 @@ let peak = 0;
 
 /** @param {string} why */
 function stop(why) {
-  console.error(`Stopped: ${why}`);
+  console.error(`Stopped by guard.js: ${why}`);
   process.exit(1);
 }
 

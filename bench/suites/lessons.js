@@ -46,6 +46,12 @@ export const findLessons = () =>
     .sort()
     .map((file) => describeProgram(join(ROOT, "lessons", file)));
 
+/** A lesson's name may give its answer away, so it is shown by its number. @param {string} name */
+export const titleOf = (name) =>
+  findLessons().some((lesson) => lesson.name === name.split(" ")[0])
+    ? name.replace(/^0?(\d+)\S*/, "Lesson $1")
+    : name;
+
 /** @param {string} wanted The value of --watch: a lesson's number or name, or any file. */
 export function findProgram(wanted) {
   if (statSync(wanted, { throwIfNoEntry: false })?.isFile())

@@ -10,8 +10,8 @@ import { launch } from "../support/shell.js";
 const GiB = 2 ** 30;
 const RUNTIMES = { node: NODE20, node26: NODE26, deno: DENO, bun: BUN };
 const READERS = { leaves: "head -1 >/dev/null", stalls: "sleep 300" };
-const MEMORY = /^Stopped: this lesson passed 400 MiB of memory, because .*\n$/;
-const EITHER = /^Stopped: (this lesson passed 400 MiB|the reader has left).*\n$/;
+const MEMORY = /^Stopped by guard.js: this lesson passed 400 MiB of memory, because .*\n$/;
+const EITHER = /^Stopped by guard.js: (this lesson passed 400 MiB|the reader has left).*\n$/;
 
 function peakOf(pid) {
   try {
@@ -25,7 +25,7 @@ function peakOf(pid) {
 async function runLesson(number, runtime, reader) {
   const script = `exec "$1" "$2"/0${number}-* > >(exec 2>&-; ${READERS[reader]})`;
   const run = launch(script, [RUNTIMES[runtime], join(ROOT, "lessons")], { seconds: 200 });
-  let peak = 0;
+  let peak = peakOf(run.child.pid);
   const timer = setInterval(() => {
     peak = Math.max(peak, peakOf(run.child.pid));
     if (peak >= GiB) run.stop();

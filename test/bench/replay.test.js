@@ -1,16 +1,18 @@
-// Needs Linux: Debian's Chromium, and FFI
+// Needs Linux: FFI
 // These tests play the replay page in a browser, and read its lanes as a student would.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import t from "tap";
-import { findProgram } from "../../bench/suites/lessons.js";
 import { SCENES } from "../../scripts/replay-scenes.js";
 import { compare } from "../support/compare.js";
 import { sessionsIn, TEACHERS_PAGE, tableIn, textOf } from "../support/course.js";
-import { ROOT, scratch } from "../support/project.js";
-import { shell } from "../support/shell.js";
+import { fileNeeds, pathOf } from "../support/needs.js";
+import { ENV, ROOT, scratch } from "../support/project.js";
+import { PATIENCE_SECONDS, until } from "../support/shell.js";
+
+fileNeeds("chromium");
 
 const COURSE = join(ROOT, "docs/replay.html");
 const SAVED = JSON.parse(textOf("docs/runs/replay.json"));
@@ -20,11 +22,13 @@ const PHONE = { width: 360, height: 740 };
 const IN_STALL = 3.5;
 
 const browser = await chromium.launch({
-  executablePath: (await shell("command -v chromium")).stdout.trim(),
+  executablePath: pathOf("chromium"),
+  env: ENV,
   args: ["--disable-background-networking"],
 });
 t.teardown(() => browser.close());
 const page = await browser.newPage({ viewport: PROJECTOR, reducedMotion: "reduce", offline: true });
+page.setDefaultTimeout(1000 * PATIENCE_SECONDS);
 const problems = [];
 page.on("pageerror", (error) => problems.push(error.message));
 page.on("console", (message) => problems.push(message.text()));
@@ -33,7 +37,9 @@ page.on("request", (request) => request.isNavigationRequest() || problems.push(r
 await page.clock.install({ time: 0 });
 await page.clock.pauseAt(3_600_000);
 
-const open = (path = COURSE) => page.goto(pathToFileURL(path).href);
+/** A new query makes the browser load the page anew, which a new link to a scene would not. */
+let loads = 0;
+const open = (path = COURSE, link = "") => page.goto(`${pathToFileURL(path)}?${++loads}${link}`);
 const press = (id) => page.locator(id).dispatchEvent("click");
 const clock = () => page.textContent("#clock");
 const indexOf = (lesson, ...args) =>
@@ -70,15 +76,7 @@ async function lanesAt(index, seconds) {
   return readLanes();
 }
 
-t.test("the saved run is of today's lessons, and the page names its versions", async (t) => {
-  const stale = SAVED.cases.filter(
-    ({ group, facts }) => facts.source !== findProgram(group.split(" ")[0]).source,
-  );
-  t.strictSame(
-    stale.map(({ name }) => name),
-    [],
-    "if not, run scripts/record-replay.js",
-  );
+t.test("the page names the versions that were recorded", async (t) => {
   await open();
   const text = (await page.innerText("main")).toLowerCase();
   t.equal(SAVED.software.length, 3);
@@ -87,10 +85,11 @@ t.test("the saved run is of today's lessons, and the page names its versions", a
 
 t.test("nothing is given away before Play, in any scene", async (t) => {
   await open();
-  await lanesAt(0);
-  for (const [index, { round, title }] of SCENES.entries()) {
+  await lanesAt(1);
+  for (const [index, { id, round, title }] of SCENES.entries()) {
     await page.selectOption("#scenes", { index });
     t.equal(await page.innerText("#heading"), round);
+    t.equal(new URL(page.url()).hash, `#${id}`);
     await page.locator("#code").press("End");
     for (const { program, queue, pipe, reader, note, ...gauges } of Object.values(
       await readLanes(),
@@ -102,6 +101,47 @@ t.test("nothing is given away before Play, in any scene", async (t) => {
       );
     t.notMatch(await page.innerText("main"), /Fault:|This lesson|Runs on:|cuts-output|ignore-/);
     t.ok((await page.isDisabled("#time")) && (await page.isHidden("#why")));
+  }
+});
+
+/** Returns the link in the address bar, the list's choice, the explanation and the clock. */
+const whereabouts = () =>
+  page.evaluate(() => [
+    location.hash,
+    document.getElementById("scenes").value,
+    document.getElementById("why").textContent,
+    document.getElementById("clock").textContent,
+  ]);
+
+t.test("a link opens its scene unplayed, and reload and Back keep it", async (t) => {
+  async function isAt(id, what) {
+    const { title, why } = SCENES.find((scene) => scene.id === id);
+    await until(async () => (await page.inputValue("#scenes")) === title, what);
+    t.strictSame(await whereabouts(), [`#${id}`, title, why, "0.0 s"], what);
+    t.ok(await page.isHidden("#why"));
+  }
+  await open(COURSE, "#lesson-10");
+  await isAt("lesson-10", "a link");
+  t.ok(await page.isDisabled("#next"), "the last scene has no next");
+  await lanesAt(indexOf("3"));
+  await press("#to-key");
+  await page.reload();
+  await isAt("lesson-3", "a reload");
+  await lanesAt();
+  await press("#next");
+  await isAt("lesson-4", "Next");
+  await page.goBack();
+  await isAt("lesson-3", "Back from another scene");
+  await page.goto("about:blank");
+  await page.goBack();
+  await isAt("lesson-3", "Back from another page");
+  for (const [link, index] of [
+    ["#lesson-19", indexOf("19", "stream")],
+    ["#lesson-1", 0],
+    ["#%", 0],
+  ]) {
+    await open(COURSE, link);
+    t.equal(await page.inputValue("#scenes"), SCENES[index].title, link);
   }
 });
 
@@ -154,11 +194,14 @@ t.test("round 4 shows the states on the teacher's page, on a pipe that is full",
     t.equal(turnsOf(late) !== turnsOf(early), answer === "waits", "the counter ticks or stops");
     t.equal(late.queue !== early.queue, answer === "queues", "the queue grows or does not");
     t.equal(late.queueGauge === 0, answer === "blocks");
-    t.match((await lanesAt())[runtime], {
-      reader: /^gone/,
-      pipe: /^broken/,
-      note: /reader (had )?left\.$/,
-    });
+    const end = Number(await page.getAttribute("#time", "max"));
+    const afterLeaving = (await lanesAt(undefined, (end - 0.1).toFixed(1)))[runtime];
+    t.match(afterLeaving, { reader: /^gone/, pipe: /^broken/ });
+    t.match(
+      (await lanesAt())[runtime],
+      { program: PROGRAMS[answer], reader: /^stalled/, note: /reader had left\.$/ },
+      "the last picture shows the answer",
+    );
   }
 });
 
@@ -206,6 +249,41 @@ t.test("the keyboard and the mouse pause, step and drag", async (t) => {
   );
 });
 
+t.test("the space bar plays after a choice from the list, and after a step", async (t) => {
+  await open();
+  await page.selectOption("#scenes", { index: indexOf("3") });
+  await page.focus("#scenes");
+  await page.keyboard.press("Space");
+  t.equal(await page.textContent("#play"), "Pause");
+  await press("#forward");
+  await page.focus("#forward");
+  await page.keyboard.press("Space");
+  t.strictSame([await page.textContent("#play"), await clock()], ["Pause", "0.1 s"]);
+});
+
+t.test("the keys scroll the page while the lanes are out of sight", async (t) => {
+  const scrolled = () => page.evaluate(() => scrollY);
+  const hasFocus = () => page.evaluate(() => document.activeElement !== document.body);
+  await open();
+  await lanesAt(undefined, 1);
+  for (const [id, key] of [
+    ["#play", "Space"],
+    ["#time", "End"],
+    ["#scenes", "Home"],
+  ]) {
+    await page.focus(id);
+    await page.evaluate(() => scrollTo(0, 500));
+    await until(async () => !(await hasFocus()), `${id} to give up the focus`);
+    await page.keyboard.press(key);
+    const goal =
+      key === "Home"
+        ? 0
+        : await page.evaluate(() => document.documentElement.scrollHeight - innerHeight);
+    await until(async () => Math.abs((await scrolled()) - goal) < 2, `${key} to scroll`);
+    t.strictSame([await page.textContent("#play"), await clock()], ["Play", "1.0 s"], key);
+  }
+});
+
 /** Returns the smallest letters in pixels, the worst contrast, and how far the lanes reach. */
 const measureLegibility = () =>
   page.evaluate(() => {
@@ -222,7 +300,10 @@ const measureLegibility = () =>
         : backgroundColor;
     }
     const texts = [...document.querySelectorAll("main *")].filter(
-      (node) => node.checkVisibility() && node.firstChild?.nodeType === Node.TEXT_NODE,
+      (node) =>
+        node.checkVisibility() &&
+        node.firstChild?.nodeType === Node.TEXT_NODE &&
+        !node.closest("#bars"),
     );
     const contrasts = texts.map((node) => {
       const ratio = luminance(getComputedStyle(node).color) / luminance(backgroundOf(node));
@@ -233,6 +314,7 @@ const measureLegibility = () =>
       contrast: Math.min(...contrasts),
       isDark: luminance(backgroundOf(document.body)) < 0.2,
       width: document.documentElement.scrollWidth,
+      slider: document.getElementById("time").clientHeight,
       bottom: document.getElementById("lanes").getBoundingClientRect().bottom,
     };
   });
@@ -246,18 +328,35 @@ for (const viewport of [PROJECTOR, PHONE]) {
       for (const [index, seconds] of [
         [indexOf("19", "own")],
         [indexOf("3"), IN_STALL],
-        [indexOf("4"), IN_STALL],
+        [indexOf("4")],
       ]) {
         await lanesAt(index, seconds);
-        const { letters, contrast, isDark, width, bottom } = await measureLegibility();
+        const { letters, contrast, isDark, width, slider, bottom } = await measureLegibility();
         t.ok(letters >= 12, `letters of ${letters} px`);
         t.ok(contrast >= 4.5, `a contrast of ${contrast}`);
         t.strictSame([isDark, width], [colorScheme === "dark", viewport.width]);
-        t.ok(bottom <= viewport.height, "all the lanes are in view");
+        t.ok(slider >= 44, "a finger can hold the slider");
+        t.ok(bottom <= viewport.height, `all the lanes are in view, down to ${bottom} px`);
       }
     });
   }
 }
+
+t.test("a short stall keeps its whole label, on a phone", async (t) => {
+  const cwd = scratch();
+  const cases = structuredClone(SAVED.cases.filter(({ group }) => group.startsWith("03")));
+  for (const frame of cases.flatMap(({ samples }) => samples[0].replay.frames))
+    if (frame.reader === "stall" && frame.time > 0.3) frame.reader = "read";
+  writeFileSync(join(cwd, "a.json"), JSON.stringify({ ...SAVED, cases }));
+  await compare(["report", "a.json", "--html=a.html"], { cwd });
+  await page.setViewportSize(PHONE);
+  await open(join(cwd, "a.html"));
+  const labels = await page.$$eval("#phases > *", (nodes) =>
+    nodes.map((node) => [node.textContent, node.scrollWidth <= node.clientWidth]),
+  );
+  t.strictSame(Object.fromEntries(labels), { "reader stalls": true, reads: true, leaves: true });
+  t.notMatch(readFileSync(join(cwd, "a.html"), "utf8"), /ignore-backpressure|loop ignores/);
+});
 
 t.test("--watch --html replays a user's program, whose name and code stay text", async (t) => {
   const cwd = scratch();

@@ -2,7 +2,7 @@
 import stringWidth from "string-width";
 import t from "tap";
 import { MOST_FRAMES, thin } from "../../bench/suites/backpressure/frames.js";
-import { gaugesOf, puzzlesOf, viewsOf } from "../../bench/suites/backpressure/lane.js";
+import { errorOf, gaugesOf, puzzlesOf, viewsOf } from "../../bench/suites/backpressure/lane.js";
 import { drawScreen } from "../../bench/suites/backpressure/screen.js";
 import { summarise } from "../../bench/suites/backpressure/summary.js";
 
@@ -49,11 +49,24 @@ t.test("each state follows from what the program did since the last frame", asyn
 t.test("the pipe is as full as was measured, whatever the program has counted", async (t) => {
   t.match(gaugesOf(lastView({ offered: 4096 })), {
     pipeLevel: 1,
-    pipeText: "64 KiB full",
+    pipeText: "full",
+    pipeDetail: "64 KiB",
     queueLevel: 0,
     queueText: "empty*",
   });
   t.match(gaugesOf(lastView({ ...READ, offered: MiB })), { pipeLevel: 0, pipeText: "empty" });
+});
+
+t.test("a pipe that is full with fewer bytes than it holds is just full", async (t) => {
+  const view = lastView({ pipe: PIPE - 1024, offered: PIPE - 1024 });
+  t.hasStrict(gaugesOf(view), { pipeLevel: 1, pipeText: "full", pipeDetail: "" });
+  const screen = { title: "", lanes: [{ runtime: "node", view }], notes: [], prompts: [] };
+  t.match(drawScreen(screen, { columns: 80, rows: 24 }).join("\n"), /\* +full +0 bytes/);
+});
+
+t.test("a crash is named by its error alone", async (t) => {
+  for (const start of ["", "error: Uncaught ", "error: Uncaught (in promise) "])
+    t.equal(errorOf({ crash: `${start}Error: write EPIPE` }), "Error: write EPIPE");
 });
 
 t.test("a program whose count is too low is seen to write after its reader has left", async (t) => {
@@ -93,7 +106,10 @@ t.test("the summary claims only what the frames show", async (t) => {
   );
   t.match(say("blocks", EXITED, { ...READ, ...end }), /blocked .* after sending all 65,536 bytes/);
   t.match(say("blocks", EXITED, { ...READ, ...end, offered: 5 }), /after sending 65,536 bytes/);
-  t.match(say("queues", undefined, { offered: 9 * MiB }, READ), /8.94 MiB\*, sent nothing more/);
+  t.match(
+    say("queues", undefined, { offered: 9 * MiB }, READ),
+    /8.94 MiB\* in the stall, sent nothing more/,
+  );
   t.match(say("queues", undefined, { ...READ, offered: 9 * MiB, delivered: MiB }), /not catch up/);
   t.match(
     say("waits", undefined, { offered: 2 * PIPE }, { turns: 9 }),
@@ -103,7 +119,11 @@ t.test("the summary claims only what the frames show", async (t) => {
   t.match(say("not seen", undefined), /^It was still running when the recording ended\.$/);
   t.match(
     say("waits", { ...EXITED, status: 1, crash: "EPIPE" }, { reader: "close" }, end),
-    /waited .* crashed when the reader left/,
+    /waited .* crashed after the reader had left/,
+  );
+  t.match(
+    say("blocks", { ...EXITED, status: 1, said: "Stopped." }, { reader: "close" }, end),
+    /ended with status 1 after the reader had left\. It said: “Stopped\.”$/,
   );
   t.match(summarise("It", { verdict: "not seen", replay: { frames: [] } }), /before anything/);
 });

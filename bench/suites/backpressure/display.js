@@ -1,6 +1,6 @@
 // This file keeps the picture of --watch up to date on stdout.
 import { fit } from "../../base/text.js";
-import { puzzlesOf, viewsOf } from "./lane.js";
+import { errorOf, puzzlesOf, viewsOf } from "./lane.js";
 import { drawScreen } from "./screen.js";
 
 /** @import { Keys } from "./keys.js" */
@@ -66,12 +66,12 @@ export class Display {
     return this.take.every(({ isOver }) => isOver) ? PROMPTS.ended : PROMPTS.unread;
   }
 
-  /** @param {string[]} [summaries] These are given for the last picture, in place of the notes. */
+  /** @param {string[]} [summaries] These are given only for the last picture. */
   #draw(summaries) {
     const lanes = this.#order.flatMap((runtime) => {
       const replay = this.take?.lanes.get(runtime)?.replay;
       const view = replay && viewsOf(replay).at(-1);
-      return view ? { runtime, view, crash: replay.ending?.crash } : [];
+      return view ? { runtime, view, crash: errorOf(replay.ending) } : [];
     });
     const crashes = lanes.flatMap(({ runtime, crash }) =>
       crash ? fit(`${runtime}: crashed with ${crash}`, LONGEST_CRASH) : [],
@@ -85,7 +85,7 @@ export class Display {
       {
         title: this.#title,
         lanes,
-        notes: summaries ? [...summaries, ...crashes] : [...crashes, ...puzzles],
+        notes: [...(summaries ?? []), ...crashes, ...puzzles],
         prompts: summaries ? [] : this.#prompts(),
       },
       // The cursor needs a row of its own, or the top of the picture would scroll away.

@@ -73,6 +73,10 @@ function stateOf(frame, { frame: last, state, isTurning }) {
   return last.isOnCpu ? "running" : state;
 }
 
+/** Deno puts words of its own before the error's name. @param {Replay["ending"]} ending */
+export const errorOf = (ending) =>
+  ending?.crash?.replace(/^error: Uncaught (\(in promise\) )?/, "");
+
 /** @param {Replay["ending"]} ending */
 function describeEnding(ending) {
   if (!ending) return "";
@@ -149,17 +153,27 @@ export function viewsOf({ frames, ending }) {
   return views;
 }
 
+/** @param {View} view @returns {[string, string]} The pipe's state, and the amount that goes with it. */
+function describePipe({ frame: { pipe, capacity, isFull }, reader }) {
+  if (reader === "gone") return ["broken", pipe > 0 ? `${size(pipe)} unread` : ""];
+  // A pipe's room comes in whole pages, so it can be full with fewer bytes than it is said to hold.
+  if (isFull) return ["full", pipe < capacity ? "" : size(pipe)];
+  return pipe === 0 ? ["empty", ""] : [size(pipe), `of ${size(capacity)}`];
+}
+
 /** @param {View} view @returns How full the two gauges are, from 0 to 1, and what they say. */
-export function gaugesOf({ frame: { pipe, capacity, isFull }, queue, lost, reader }) {
+export function gaugesOf(view) {
+  const { frame, queue, lost } = view;
+  const [pipeText, pipeDetail] = describePipe(view);
   const held = lost || (queue ?? 0);
   const doublings = Math.max(Math.ceil(Math.log2(held / QUEUE_SCALE.least)), held > 0 ? 1 : 0);
   const amount = held > 0 ? `${size(held)}${lost ? " lost" : ""}` : "empty";
-  const inPipe = pipe === 0 ? "empty" : `${size(pipe)}${isFull ? " full" : ""}`;
   return {
     queueLevel: Math.min(doublings / QUEUE_SCALE.doublings, 1),
     queueText: queue === undefined && !lost ? "not known" : `${amount}${DERIVED}`,
-    pipeLevel: capacity > 0 ? Math.min(pipe / capacity, 1) : 0,
-    pipeText: reader === "gone" ? "broken" : inPipe,
+    pipeLevel: frame.isFull ? 1 : Math.min(frame.pipe / frame.capacity || 0, 1),
+    pipeText,
+    pipeDetail,
   };
 }
 
@@ -167,13 +181,12 @@ export function gaugesOf({ frame: { pipe, capacity, isFull }, queue, lost, reade
 export function puzzlesOf({ frame, queue = 0, isTurning, reader, stuckFor }) {
   const queuesWithoutTurns = queue > NORMAL_BACKLOG && !isTurning;
   return [
+    queue > frame.memory && "Memory holds the repeated block only once.",
     queuesWithoutTurns &&
       stuckFor > STUCK_SECONDS &&
       "The pipe has room, but the queue is stuck until the event loop gets a turn.",
     queuesWithoutTurns &&
       reader === "gone" &&
       "Only the event loop could tell the program that its reader has left.",
-    queue > frame.memory &&
-      "Each write queued the same block again, so memory holds only one copy of it.",
   ].filter((text) => text !== false);
 }

@@ -40,6 +40,7 @@ const COUNTED = /** @type {const} */ ({ preload: WRITE_COUNTER, allow: "all" });
 
 /** A program's code is saved for the page, up to this many characters. */
 const LONGEST_SOURCE = 20_000;
+const NOT_SHOWN = "[The rest of the program is not shown.]";
 
 /** @param {string[]} argv @param {Probed["facts"]["destination"]} destination @returns {Recorder} */
 const recorderOf = (argv, destination) => (reader) =>
@@ -63,10 +64,7 @@ function probe({ group, runtime, missing = runtime.missing, argv }, facts, run) 
       facts: { ...facts, kind: runtime.kind },
       missing,
     },
-    {
-      sample: () => run(recorderOf(argv, destination)),
-      seconds: 1,
-    },
+    { sample: () => run(recorderOf(argv, destination)), seconds: 1 },
   );
 }
 
@@ -119,15 +117,9 @@ function matrix(runtimes, stall) {
  */
 export async function planTake(program, runtimes, perform, args = []) {
   const group = [program.name, ...args].join(" ");
-  const { source } = program;
-  const facts = /** @type {const} */ ({
-    destination: "pipe",
-    experiment: "stall",
-    source:
-      source.length > LONGEST_SOURCE
-        ? `${source.slice(0, LONGEST_SOURCE)}\n[The rest of the program is not shown.]`
-        : source,
-  });
+  const cut = program.source.length > LONGEST_SOURCE ? `\n${NOT_SHOWN}` : "";
+  const source = program.source.slice(0, LONGEST_SOURCE) + cut;
+  const facts = /** @type {const} */ ({ destination: "pipe", experiment: "stall", source });
   /** @type {Map<string, Recorder>} */
   const recorders = new Map();
   /** @type {ReturnType<typeof perform> | undefined} */
@@ -195,13 +187,8 @@ export async function plan(options, executor) {
 
   if (script) {
     const trials = checkOnEach(runtimes, script, duration);
-    return {
-      trials,
-      rounds: 1,
-      untimed: true,
-      software: versionsOf(runtimes),
-      settings: { mode: "script" },
-    };
+    const software = versionsOf(runtimes);
+    return { trials, rounds: 1, untimed: true, software, settings: { mode: "script" } };
   }
 
   const stall = duration ?? (program ? (quick ? 1 : 3) : quick ? 0.3 : 0.6);

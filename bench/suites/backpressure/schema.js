@@ -41,6 +41,8 @@ const replay = z.object({
       heldOpen: z.boolean(),
       capped: z.boolean(),
       crash: z.string().optional(),
+      /** A program that failed without a crash gave this reason on stderr. */
+      said: z.string().optional(),
     })
     .optional(),
 });

@@ -43,7 +43,7 @@ function gauge(level, width, mark) {
  */
 function drawLane(view, [program = 0, queue = 0, pipe = 0]) {
   const { frame, state, doing, isTurning, lost, reader, flows } = view;
-  const { queueLevel, queueText, pipeLevel, pipeText } = gaugesOf(view);
+  const { queueLevel, queueText, pipeLevel, pipeText, pipeDetail } = gaugesOf(view);
   const [written, sent, read] = flows.map((isFlowing) => (isFlowing ? " → " : "   "));
   const hasEnded = state === "ended";
   const picture = [
@@ -56,7 +56,7 @@ function drawLane(view, [program = 0, queue = 0, pipe = 0]) {
   const figures = [
     pad(hasEnded ? doing.replace(/^at the |, .*/, "") : loop, program - 1),
     pad(queueText, queue - 1),
-    pad(pipeText, pipe - 1),
+    pad(frame.isFull ? `${pipeDetail} ${pipeText}`.trim() : pipeText, pipe - 1),
     size(frame.delivered),
   ];
   const memory = `${size(frame.memory)} of memory`;

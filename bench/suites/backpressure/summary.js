@@ -11,13 +11,13 @@ import { NORMAL_BACKLOG } from "./verdicts.js";
 
 /** @param {Verdict} verdict @param {View[]} views @returns {string | undefined} */
 function aboutStall(verdict, views) {
-  const longest = Math.max(0, ...views.map(({ queue = 0, lost }) => queue || lost));
-  const { queue: held = 0 } =
-    views.findLast(({ state, reader }) => state === "waiting" && reader === "stalled") ?? {};
+  const stalled = views.filter(({ reader }) => reader === "stalled");
+  const longest = Math.max(0, ...stalled.map(({ queue = 0, lost }) => queue || lost));
+  const { queue: held = 0 } = stalled.findLast(({ state }) => state === "waiting") ?? {};
   switch (verdict) {
     case "queues":
       return longest > 0
-        ? `kept writing and queued ${size(longest)}${DERIVED}`
+        ? `kept writing and queued ${size(longest)}${DERIVED} in the stall`
         : "kept piling up data in its memory";
     case "blocks":
       return "blocked on the full pipe with its event loop stopped";
@@ -54,7 +54,7 @@ function aboutEnd({ lost, reader }, atEnd, ending) {
       : "was still running when the recording ended";
   if (ending.capped) return "was stopped at the memory cap";
   const ended = ending.crash ? "crashed" : `ended with ${describeEnd(ending)}`;
-  if (atEnd.reader === "gone") return `${ended} when the reader left`;
+  if (atEnd.reader === "gone") return `${ended} after the reader had left`;
   const when = atEnd.frame.reader === "stall" ? " while the reader was still stalled" : "";
   if (lost > 0) {
     const total = plural(atEnd.frame.offered, "byte");
@@ -82,5 +82,6 @@ export function summarise(runtime, { verdict, replay }) {
     aboutEnd(last, atEnd, replay.ending),
   ].filter((clause) => clause !== undefined);
   const end = clauses.pop();
-  return `${runtime} ${[...clauses, clauses.length > 0 ? `and ${end}` : end].join(", ")}.`;
+  const said = replay.ending?.said ? ` It said: “${replay.ending.said}”` : "";
+  return `${runtime} ${[...clauses, clauses.length > 0 ? `and ${end}` : end].join(", ")}.${said}`;
 }

@@ -1,5 +1,6 @@
 // A take is one run of a program on several runtimes at once, with readers that all do the same.
 import { setTimeout as delay } from "node:timers/promises";
+import { errorLine } from "../../base/errors.js";
 import { size } from "../../base/numbers.js";
 import { crashOf } from "../../probe/symptoms.js";
 import { interruption } from "../../process/cleanup.js";
@@ -150,7 +151,9 @@ export class Take {
     });
     const watched = /** @type {Watched} */ (this.lanes.get(name));
     const crash = crashOf(recording, [])?.message;
+    const said = replay.ending?.status ? errorLine(`${recording.errors.start}`) : "";
     if (replay.ending && crash) replay.ending.crash = crash;
+    else if (replay.ending && said) replay.ending.said = said;
     watched.isOver = true;
     return { ...judge(watched, this.hasStalledFully ? "never fills" : "not seen"), replay };
   }

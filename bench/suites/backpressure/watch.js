@@ -1,4 +1,5 @@
 // This file runs --watch: one program on each runtime at once, with a reader that the viewer controls.
+import { titleOf } from "../lessons.js";
 import { Display, isLive } from "./display.js";
 import { Keys } from "./keys.js";
 import { followScript } from "./script.js";
@@ -50,7 +51,7 @@ export async function watch({ name, endless }, recorders, { seconds, timed }) {
   const keys = new Keys(hasKeyboard && !timed ? "unstarted" : "script");
   if (hasKeyboard) keys.listenTo(process.stdin);
   const isScripted = () => keys.reader === "script" && !keys.hasQuit;
-  const title = `${name}: the reader ${isScripted() ? "stalls, resumes and leaves" : "follows your keys"}`;
+  const title = `${titleOf(name)}: the reader ${isScripted() ? "stalls, resumes and leaves" : "follows your keys"}`;
   const display = new Display(title, [...recorders.keys()], keys);
   let outcomes = new Map();
   let summaries;

@@ -101,7 +101,7 @@ ${asset("page.css")}${asset("lanes.css")}</style>
 <header>
 <div>
   <h1>${escapeMarkup(title)}</h1>
-  <a href="#key">How to read the picture</a>
+  <a id="to-key" href="#key">How to read the picture</a>
 </div>
 <p>A program's output goes through a small <b>pipe</b> to a <b>reader</b>. When the pipe is full, more output
 can only pile up in a <b>queue</b>. Anything that makes the program stop adding to it is called <b>backpressure</b>.
@@ -112,7 +112,7 @@ Each lane is a recording of the same program on one JavaScript <b>runtime</b>.</
 <section id="lesson">
   <h2 id="heading"></h2>
   <div id="picker">
-    <select id="scenes" aria-label="Lesson"></select>
+    <select id="scenes" autocomplete="off" aria-label="Lesson"></select>
     <button id="next">Next</button>
   </div>
   <pre id="code" tabindex="0" aria-label="The program's code"></pre>
@@ -124,17 +124,18 @@ Each lane is a recording of the same program on one JavaScript <b>runtime</b>.</
     <button id="back" aria-label="Step back" title="Step back (left arrow key)">‹</button>
     <button id="forward" aria-label="Step forward" title="Step forward (right arrow key)">›</button>
     <div id="track">
-      <input id="time" type="range" min="0" step="0.1" aria-label="Time">
+      <input id="time" type="range" min="0" step="0.1" autocomplete="off" aria-label="Time">
+      <div id="bars" aria-hidden="true"></div>
       <div id="phases"></div>
     </div>
     <span id="clock"></span>
   </div>
   <p id="caption" aria-live="polite"></p>
   <div id="headings" aria-hidden="true">
-    <span><b>Program</b> <small>writes bytes</small></span>
-    <span><b>Queue</b> <small>each brick doubles it</small></span>
-    <span><b>Pipe</b> <small id="capacity"></small></span>
-    <span><b>Reader</b> <small>another program</small></span>
+    <i></i><span><b>Program</b> <small>writes bytes</small></span>
+    <i></i><span><b>Queue</b> <small>each brick doubles it</small></span>
+    <i></i><span><b>Pipe</b> <small id="capacity"></small></span>
+    <i></i><span><b>Reader</b> <small>another program</small></span>
   </div>
   <div id="lanes"></div>
   <p id="small-print">${DERIVED} marks what is derived, and not measured. ${escapeMarkup(provenance(run))} <span id="keys">Space plays and pauses, and the arrow keys step.</span></p>

@@ -22,11 +22,10 @@ const PHASES = {
 const CAPTIONS = {
   before: "Make your prediction, and then press Play.",
   after: "This is what each runtime did. Drag the slider to look again.",
+  backInStall: "Here is the end of the stall again, with what each runtime did.",
 };
 /** @type {Partial<Shown>} A lane shows this until the viewer presses Play. */
 const UNKNOWN = { stateText: "?", queueText: "?", pipeText: "?", readerText: "?" };
-/** @type {Partial<Shown>} A lane shows this before its first frame. */
-const UNSTARTED = { stateText: "not started" };
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -51,12 +50,10 @@ function setText(node, text) {
 }
 
 /** @param {Lane} lane @returns {Partial<Shown>} */
-function shownBy({ changes, summary }) {
-  if (changes.length === 0) return { note: summary };
-  if (!hasStarted) return UNKNOWN;
+function shownBy({ changes, answer }) {
+  if (changes.length === 0 || time >= scene.seconds) return answer;
   const past = changes.filter((change) => change.time <= time).map(({ shown }) => shown);
-  const shown = Object.assign({}, UNSTARTED, ...past);
-  return time >= scene.seconds ? { ...shown, note: summary } : shown;
+  return hasStarted ? Object.assign({ stateText: "not started" }, ...past) : UNKNOWN;
 }
 
 /** @param {HTMLElement} node @param {Lane} lane */
@@ -77,11 +74,11 @@ function drawLane(node, lane) {
 function draw() {
   const isAtEnd = time >= scene.seconds;
   const { reader = "stall" } = scene.phases.findLast((phase) => phase.time <= time) ?? {};
-  const caption = isAtEnd ? CAPTIONS.after : PHASES[reader].caption;
-  setText(byId("caption"), hasStarted ? caption : CAPTIONS.before);
+  const caption = hasStarted ? PHASES[reader].caption : CAPTIONS.before;
+  const lastCaption = scene.endsOnStall ? CAPTIONS.backInStall : CAPTIONS.after;
+  setText(byId("caption"), isAtEnd ? lastCaption : caption);
   setText(byId("play"), playing !== undefined ? "Pause" : isAtEnd ? "Replay" : "Play");
   setText(byId("clock"), `${time.toFixed(1)} s`);
-  setText(byId("why"), (isAtEnd && scene.why) || "");
   byId("why").hidden = !(isAtEnd && scene.why);
   document.body.classList.toggle("isAtEnd", isAtEnd);
   slider.value = `${time}`;
@@ -132,11 +129,23 @@ function lineOfCode({ text, isMarked }) {
   return node;
 }
 
-/** @param {number} index */
-function openScene(index) {
+/** @param {Scene["phases"][number]} phase @param {number} i */
+function spanOfPhase({ time: from, reader }, i) {
+  const node = Object.assign(element("span", PHASES[reader].label), { className: reader });
+  node.style.flexGrow = `${100 * ((scene.phases[i + 1]?.time ?? scene.seconds) - from)}`;
+  return node;
+}
+
+/** A link such as #lesson-19 opens that lesson's first scene. */
+const linkedScene = () =>
+  scenes.find(({ id }) => `#${id}-`.startsWith(`${location.hash}-`)) ?? scenes[0];
+
+/** @param {Scene} chosen */
+function openScene(chosen) {
   pause();
-  scene = scenes[index] ?? scenes[0];
+  scene = chosen;
   picker.selectedIndex = scenes.indexOf(scene);
+  byId("next").toggleAttribute("disabled", scene === scenes.at(-1));
   time = 0;
   hasStarted = false;
   slider.max = `${scene.seconds}`;
@@ -144,17 +153,19 @@ function openScene(index) {
   byId("capacity").textContent = scene.capacity;
   byId("code").classList.toggle("isShort", scene.code.length <= SHORT_CODE);
   byId("question").textContent = scene.question;
+  byId("why").textContent = scene.why ?? "";
   byId("code").replaceChildren(...scene.code.map(lineOfCode));
-  byId("phases").replaceChildren(
-    ...scene.phases.map(({ time: from, reader }, i) => {
-      const node = element("span", PHASES[reader].label);
-      node.style.flexGrow = `${100 * ((scene.phases[i + 1]?.time ?? scene.seconds) - from)}`;
-      return Object.assign(node, { className: reader });
-    }),
-  );
+  byId("bars").replaceChildren(...scene.phases.map(spanOfPhase));
+  byId("phases").replaceChildren(...scene.phases.map(spanOfPhase));
   const { content } = /** @type {HTMLTemplateElement} */ (byId("lane"));
   byId("lanes").replaceChildren(...scene.lanes.map(() => content.cloneNode(true)));
   draw();
+}
+
+/** Opens a scene, and puts its link in the address bar. @param {number} index */
+function pick(index) {
+  openScene(scenes[index] ?? scene);
+  location.hash = scene.id;
 }
 
 /** @type {Record<string, () => void>} */
@@ -166,10 +177,25 @@ const KEYS = {
   End: () => seek(scene.seconds),
 };
 
+/** @param {Element} node @returns {boolean} True if its middle is on the screen. */
+function isInSight(node) {
+  const { top, height } = node.getBoundingClientRect();
+  return top + height / 2 > 0 && top + height / 2 < innerHeight;
+}
+
+const focusedControl = () =>
+  /** @type {HTMLElement | null} */ (document.querySelector(":is(button, select, input):focus"));
+
+// A control that has scrolled out of sight gives up the focus, so that the keys scroll the page.
+addEventListener("scroll", () => {
+  const control = focusedControl();
+  if (control && !isInSight(control)) control.blur();
+});
 document.addEventListener("keydown", (event) => {
-  const { key, target, altKey, ctrlKey, metaKey } = event;
-  const hasOwnMeaning = target === picker || (key === " " && target instanceof HTMLButtonElement);
-  if (!KEYS[key] || hasOwnMeaning || altKey || ctrlKey || metaKey) return;
+  const { key, target, altKey, ctrlKey, metaKey, shiftKey } = event;
+  if (!isInSight(byId("lanes")) && !focusedControl()) return;
+  const isOurs = key === " " ? target !== byId("next") : hasStarted;
+  if (!KEYS[key] || !isOurs || altKey || ctrlKey || metaKey || shiftKey) return;
   event.preventDefault();
   KEYS[key]();
 });
@@ -177,12 +203,18 @@ byId("play").addEventListener("click", playOrPause);
 byId("back").addEventListener("click", () => seek(time - STEP));
 byId("forward").addEventListener("click", () => seek(time + STEP));
 slider.addEventListener("input", () => seek(slider.valueAsNumber));
-picker.addEventListener("change", () => openScene(picker.selectedIndex));
+picker.addEventListener("change", () => pick(picker.selectedIndex));
 byId("next").addEventListener("click", () => {
-  openScene(picker.selectedIndex + 1);
+  pick(picker.selectedIndex + 1);
   // Otherwise the space bar would press this button again, instead of playing the new lesson.
   byId("play").focus({ preventScroll: true });
 });
+byId("to-key").addEventListener("click", (event) => {
+  // Following this link would replace the scene's link in the address bar.
+  event.preventDefault();
+  byId("key").scrollIntoView();
+});
+addEventListener("hashchange", () => linkedScene() === scene || openScene(linkedScene()));
 
 for (const round of new Set(scenes.map((one) => one.round))) {
   const group = Object.assign(document.createElement("optgroup"), { label: round ?? "" });
@@ -192,4 +224,4 @@ for (const round of new Set(scenes.map((one) => one.round))) {
   picker.append(group);
 }
 byId("picker").hidden = scenes.length === 1;
-openScene(0);
+openScene(linkedScene());

@@ -6,7 +6,8 @@ import { plural } from "../../../base/plural.js";
 import { cleanText } from "../../../base/text.js";
 import { whyNoFigure } from "../../../report/frame.js";
 import { properName } from "../../../report/names.js";
-import { DERIVED, gaugesOf, puzzlesOf, viewsOf } from "../lane.js";
+import { titleOf } from "../../lessons.js";
+import { DERIVED, errorOf, gaugesOf, puzzlesOf, viewsOf } from "../lane.js";
 import { summarise } from "../summary.js";
 import { NORMAL_BACKLOG } from "../verdicts.js";
 
@@ -20,14 +21,16 @@ import { NORMAL_BACKLOG } from "../verdicts.js";
  * @typedef {object} Lane
  * @property {string} runtime
  * @property {{ time: number, shown: Partial<Shown> }[]} changes Each holds only what has changed.
- * @property {string} summary What the program did, or the reason why it has no recording.
+ * @property {Partial<Shown>} answer The last picture. Its note says what the program did.
  */
 
 /**
  * @typedef {object} Scene
+ * @property {string} id What follows "#" in a link to it.
  * @property {string} [round] The heading that it stands under in the list of scenes.
  * @property {string} title
  * @property {string} question What to predict. It must not hint at the answer.
+ * @property {boolean} endsOnStall True if the last picture goes back to the end of the stall.
  * @property {string} [why] The explanation, which is shown at the end.
  * @property {{ text: string, isMarked?: boolean }[]} code
  * @property {string} capacity What the pipe holds, in words.
@@ -40,31 +43,22 @@ import { NORMAL_BACKLOG } from "../verdicts.js";
 const MARGIN = { before: 0.5, after: 1 };
 
 /** @param {View} view */
-function describeQueue({ frame: { capacity }, queue = 0, lost, state, reader }) {
+function describeQueue({ frame: { capacity, memory }, queue = 0, lost, state, reader }) {
   if (lost > 0) return plural(lost, "byte");
   if (reader === "gone" && state !== "ended" && queue === 0) return "writes now fail";
+  if (queue > memory) return "one block, repeated";
   const pipefuls = Math.round(queue / capacity);
   return state !== "ended" && capacity > 0 && pipefuls > 1 ? `${count(pipefuls)} pipefuls` : "";
-}
-
-/** @param {View} view @returns {[string, string]} The words under the pipe's gauge, large and small. */
-function describePipe({ frame: { pipe, capacity, isFull }, reader }) {
-  if (reader === "gone") return ["broken", pipe > 0 ? `${size(pipe)} unread` : ""];
-  if (isFull) return ["full", size(pipe)];
-  return pipe === 0 ? ["empty", ""] : [size(pipe), `of ${size(capacity)}`];
 }
 
 /** @param {View} view @param {Replay["ending"]} ending @returns {string} What a newcomer is seeing. */
 function narrate(view, ending) {
   const { frame, state, queue = 0, lost, reader, flows } = view;
-  const [puzzle] = puzzlesOf(view);
-  if (state === "ended" && ending?.crash) return `It crashed with ${cleanText(ending.crash)}`;
+  const puzzles = puzzlesOf(view);
+  if (state === "ended" && ending?.crash) return `It crashed with ${errorOf(ending)}`;
   if (lost > 0) return "It ended with these bytes still in its queue, so they will never arrive.";
   if (state === "running" && queue > NORMAL_BACKLOG)
-    return (
-      (reader !== "stalled" && puzzle) ||
-      "There is no backpressure: it writes on, and the bytes pile up in memory."
-    );
+    return ["There is no backpressure, so the queue grows.", ...puzzles].slice(-2).join(" ");
   if (state === "blocked" && (frame.isFull || frame.inCall > 0))
     return "This is backpressure: the whole program, timers and all, sleeps until the pipe has room.";
   if (state === "waiting" && (frame.isFull || queue > 0))
@@ -77,8 +71,7 @@ function narrate(view, ending) {
 /** @param {View} view @param {Replay["ending"]} ending */
 function displayOf(view, ending) {
   const { frame, state, doing, isTurning, lost, reader, flows } = view;
-  const { queueLevel, queueText, pipeLevel } = gaugesOf(view);
-  const [pipeText, pipeDetail] = describePipe(view);
+  const { queueLevel, pipeLevel, ...texts } = gaugesOf(view);
   const hasEnded = state === "ended";
   return {
     state,
@@ -88,12 +81,10 @@ function displayOf(view, ending) {
     turns: count(frame.turns),
     memory: hasEnded ? "-" : size(frame.memory),
     queueLevel: Number(queueLevel.toFixed(3)),
-    queueText,
+    ...texts,
     queueDetail: describeQueue(view),
     isLost: lost > 0,
     pipeLevel: Number(pipeLevel.toFixed(3)),
-    pipeText,
-    pipeDetail,
     reader,
     readerText: `${reader}`,
     // A count of bytes is exact while it is short enough to compare with one's own.
@@ -101,15 +92,15 @@ function displayOf(view, ending) {
     isWriting: flows[0],
     isSending: flows[1],
     isReading: flows[2],
-    note: narrate(view, ending),
+    note: cleanText(narrate(view, ending)),
   };
 }
 
-/** @param {Replay} replay @param {number} start @returns {Lane["changes"]} */
-function changesOf(replay, start) {
+/** @param {View[]} views @param {Replay["ending"]} ending @param {number} start */
+function changesOf(views, ending, start) {
   let before = {};
-  return viewsOf(replay).map((view) => {
-    const shown = displayOf(view, replay.ending);
+  return views.map((view) => {
+    const shown = displayOf(view, ending);
     const changed = Object.entries(shown).filter(
       ([key, value]) => Reflect.get(before, key) !== value,
     );
@@ -124,7 +115,7 @@ const since = (start, time) => Number(Math.max(time - start, 0).toFixed(2));
 /** A reader that leaves is cause enough, and the summary names that. @param {Replay} replay */
 function causeOfCrash({ frames, ending }) {
   const hadLeft = frames.find(({ hasEnded }) => hasEnded)?.reader === "close";
-  return ending?.crash && !hadLeft ? ` It said: ${ending.crash}` : "";
+  return ending?.crash && !hadLeft ? ` It said: ${errorOf(ending)}` : "";
 }
 
 /** @param {string} source @returns {Scene["code"]} */
@@ -134,8 +125,36 @@ export const linesOf = (source) =>
     .split(/\r\n?|\n/)
     .map((line) => ({ text: cleanText(line.replaceAll("\t", "  ")) }));
 
-/** @param {Probed[]} cases One take, with a case for each runtime. @returns {Scene} */
-export function sceneOf(cases) {
+/** The comment at the top of a lesson would give the answer away. @param {Probed | undefined} result */
+export function codeOf(result) {
+  const { group = "", facts: { source = "" } = {} } = result ?? {};
+  return titleOf(group) === group ? source : source.replace(/^(\/\/.*\n)+/, "");
+}
+
+/** @param {Probed} result @param {number} start @param {boolean} endsOnStall @returns {Lane} */
+function laneOf(result, start, endsOnStall) {
+  const runtime = properName(cleanText(result.runtime));
+  const { verdict, replay } = result.samples[0] ?? {};
+  if (!verdict || !replay) {
+    const note = cleanText(`${runtime} has no recording (${whyNoFigure(result) ?? "not run"}).`);
+    return { runtime, changes: [], answer: { note } };
+  }
+  const { ending } = replay;
+  const views = viewsOf(replay);
+  const last =
+    views.findLast(({ frame }) => endsOnStall && frame.reader === "stall") ?? views.at(-1);
+  const note = cleanText(summarise(runtime, { verdict, replay }) + causeOfCrash(replay));
+  const answer = { ...(last && displayOf(last, ending)), note };
+  return { runtime, changes: changesOf(views, ending, start), answer };
+}
+
+/**
+ * A program that outlasts its reader is asked about the stall, so its last picture shows the stall.
+ * @param {Probed[]} cases One take, with a case for each runtime.
+ * @param {boolean} [asksAboutStall] True if the last picture must show the stall in any case.
+ * @returns {Omit<Scene, "id">}
+ */
+export function sceneOf(cases, asksAboutStall = false) {
   const takes = cases.map(({ samples }) => samples[0]?.replay?.frames ?? []);
   const endOf = (/** @type {typeof takes[number]} */ frames) => frames.at(-1)?.time ?? 0;
   const [longest = []] = takes.toSorted((a, b) => endOf(b) - endOf(a));
@@ -144,30 +163,23 @@ export function sceneOf(cases) {
       frames.find(({ offered, pipe, delivered }) => offered + pipe + delivered > 0)?.time ?? [],
   );
   const start = firstOutputs.length > 0 ? Math.min(...firstOutputs) - MARGIN.before : 0;
+  const didReader = (/** @type {ReaderAction} */ act) =>
+    longest.some(({ reader }) => reader === act);
+  const endsOnStall = didReader("stall") && (asksAboutStall || didReader("close"));
   return {
-    title: cleanText(cases[0]?.group ?? ""),
+    title: cleanText(titleOf(cases[0]?.group ?? "")),
     question: "What will this program do on each runtime when its reader stops reading?",
-    code: linesOf(cases[0]?.facts.source ?? ""),
+    endsOnStall,
+    code: linesOf(codeOf(cases[0])),
     capacity: `holds ${size(longest[0]?.capacity ?? 0)}`,
     seconds: Math.ceil(10 * (since(start, endOf(longest)) + MARGIN.after)) / 10,
     phases: longest
       .filter(({ reader }, i) => reader !== longest[i - 1]?.reader)
       .map(({ time, reader }, i) => ({ time: i === 0 ? 0 : since(start, time), reader })),
-    lanes: cases.map((result) => {
-      const runtime = properName(cleanText(result.runtime));
-      const { verdict, replay } = result.samples[0] ?? {};
-      if (!verdict || !replay) {
-        const summary = cleanText(
-          `${runtime} has no recording (${whyNoFigure(result) ?? "not run"}).`,
-        );
-        return { runtime, changes: [], summary };
-      }
-      const summary = cleanText(summarise(runtime, { verdict, replay }) + causeOfCrash(replay));
-      return { runtime, changes: changesOf(replay, start), summary };
-    }),
+    lanes: cases.map((result) => laneOf(result, start, endsOnStall)),
   };
 }
 
 /** @param {Probed[]} cases @returns {Scene[]} One scene for each program. */
 export const scenesOf = (cases) =>
-  groupBy(cases, ({ group }) => group).map(([, members]) => sceneOf(members));
+  groupBy(cases, ({ group }) => group).map(([, take], i) => ({ ...sceneOf(take), id: `${i + 1}` }));
