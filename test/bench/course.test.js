@@ -1,14 +1,17 @@
-// Needs Linux: strace, and pipes of 64 KiB
+// Needs Linux: /proc, and pipes of 64 KiB
 // These tests hold the answers on the teacher's page to the real runtimes. The table of exercises is
 // checked in exercise.test.js.
+import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import t from "tap";
 import { compare } from "../support/compare.js";
 import { STUDENTS_PAGE, sessionsIn, TEACHERS_PAGE, tableIn, textOf } from "../support/course.js";
 import { commandsIn } from "../support/manual.js";
+import { needs } from "../support/needs.js";
+import { descendantsOf, untilAtRest } from "../support/processes.js";
 import { BUN, DENO, ENV, NODE20, NODE26, ROOT, scratch } from "../support/project.js";
-import { FULL, sample } from "../support/sampling.js";
+import { FULL } from "../support/sampling.js";
 import { launch, shell, until } from "../support/shell.js";
 
 const lesson = (file) => join(ROOT, "lessons", file);
@@ -18,6 +21,27 @@ const COMMANDS = { node: NODES.map((node) => [node]), deno: [[DENO, "-A"]], bun:
 const EVERY_RUNTIME = Object.entries(COMMANDS).flatMap(([runtime, all]) =>
   all.map((argv) => ({ runtime, argv })),
 );
+
+/** This stands in for `sleep` in a late reader. It says when bytes have come, and waits for the test. */
+const GATE = `exec 3<&0 </dev/null
+sleep() { until read -t 0; do command sleep 0.02; done; echo >&2; read -r _ <&3; }`;
+
+/**
+ * Runs a script whose readers each `sleep` once, and makes each as late as can matter.
+ * @param endsUnread For each reader, whether its writer ends with no help from it. Any other writer
+ *   is read once it can get no further.
+ */
+async function withLateReaders(script, argv, endsUnread, options) {
+  const run = launch(`${GATE}\n${script}`, argv, { stdio: "pipe", ...options });
+  const { pid, stdin } = run.child;
+  for (const [i, ends] of endsUnread.entries()) {
+    await until(() => run.stderr.length > i, "the first bytes");
+    if (ends) await until(() => descendantsOf(pid).length === 1, "the writer's end");
+    else await untilAtRest(pid);
+    stdin.write("\n");
+  }
+  return run.ended;
+}
 
 t.jobs = 3;
 
@@ -39,19 +63,14 @@ function inTermsOf(answer, printed) {
   });
 }
 
-// Lesson 18 prints a million lines, so only a full run takes the time for it.
-for (const { command, output } of sample(
-  sessionsIn(TEACHERS_PAGE),
-  ({ command }) => !command.includes("18-"),
-)) {
+for (const { command, output } of sessionsIn(TEACHERS_PAGE)) {
   t.test(command, async (t) => {
+    const answers = command.includes("sleep") ? output.trim().split("\n") : [];
+    const endsUnread = answers.map((answer) => answer.includes("65536"));
     for (const node of NODES) {
       const how = { cwd: ROOT, env: { PATH: [dirname(node), ENV.PATH].join(delimiter) } };
-      const run = async (line) => inTermsOf(output, (await shell(line, [], how)).stdout);
-      let printed = await run(command);
-      // On a busy machine a second is not late enough. The teacher's page gives the same advice.
-      if (printed !== output) printed = await run(command.replace("sleep 1", "sleep 8"));
-      t.equal(printed, output, node);
+      const { stdout } = await withLateReaders(command, [], endsUnread, how);
+      t.equal(inTermsOf(output, stdout), output, node);
     }
   });
 }
@@ -70,11 +89,9 @@ const CALLS = {
 async function traceWrite(argv, [code, size]) {
   const cwd = scratch();
   writeFileSync(join(cwd, "call.mjs"), `const bytes = Buffer.alloc(${size}, "Y");\n${code};\n`);
-  // The reader starts only after the write has begun, and has had time to fill the pipe.
-  const script = `: >trace
-    strace -f --seccomp-bpf -o trace -e trace=execve,write,writev,pwritev2 "$@" call.mjs |
-      { until grep -q YYYY trace; do sleep 0.1; done; sleep 0.5; cat >/dev/null; }`;
-  await shell(script, argv, { cwd });
+  const script = `strace -f --seccomp-bpf -o trace -e trace=execve,write,writev,pwritev2 "$@" call.mjs |
+    { sleep; cat >/dev/null; }`;
+  await withLateReaders(script, argv, [false], { cwd });
   const trace = readFileSync(join(cwd, "trace"), "utf8");
   const [mainThread] = /^\d+/.exec(trace);
   const writes = [...trace.matchAll(/^(\d+) .*YYYY/gm)];
@@ -84,13 +101,13 @@ async function traceWrite(argv, [code, size]) {
 }
 
 for (const { row, runtime, answer } of tableIn(TEACHERS_PAGE, "Call")) {
-  t.test(`${row} on ${runtime}: ${answer}`, async (t) => {
+  t.test(`${row} on ${runtime}: ${answer}`, needs("strace"), async (t) => {
     for (const argv of COMMANDS[runtime]) t.equal(await traceWrite(argv, CALLS[row]), answer);
   });
 }
 
 // backpressure.test.js watches lessons 3 and 4 in every run.
-for (const number of FULL ? ["3", "4", "7", "10"] : ["7", "10"]) {
+for (const number of FULL ? ["3", "4", "6", "7", "10"] : ["7", "10"]) {
   t.test(`--watch ${number} shows what the teacher's page says`, async (t) => {
     const answers = tableIn(TEACHERS_PAGE, "Lesson").filter(({ row }) => row === number);
     const { stdout } = await compare(["backpressure", `--watch=${number}`, "--quick"]);
@@ -110,25 +127,20 @@ for (const { runtime, argv } of EVERY_RUNTIME) {
   });
 
   t.test(`lesson 16 fails under its parent only on Node: ${runtime}`, async (t) => {
-    // The child starts once its parent has logged. The reader then stays away until the child has
-    // failed, or for long enough to have seen it fail.
+    // The child starts once its parent has logged.
     const cwd = scratch();
     const gate = `(await import("node:fs")).readSync(0, Buffer.alloc(1));`;
     const source = `${gate}\nawait import(${JSON.stringify(lesson("16-non-blocking-pipe.js"))});`;
     writeFileSync(join(cwd, "child.mjs"), source);
-    const run = (patience, ...args) =>
-      shell(
-        `rm -f go; mkfifo go; : >said
-        "$@" <>go 2>said |
-          { read -r _; echo >go; for _ in {1..${patience}}; do [ -s said ] || sleep 0.2; done; wc -c; }
-        cat said >&2`,
-        [...argv, lesson("parent.js"), "child.mjs", ...args],
-        { cwd },
-      );
-    const whole = { status: 0, stdout: "400000\n", stderr: "" };
-    if (runtime !== "node") return t.strictSame(await run(5), whole);
-    t.match(await run(200), { stdout: /^\d{1,5}\n/, stderr: "Error: EAGAIN" });
-    t.strictSame(await run(5, "cured"), whole);
+    const script = `rm -f go; mkfifo go
+      "$@" <>go 2>said | { read -r _; echo >go; sleep; wc -c; }; cat said`;
+    async function run(fails, ...args) {
+      const words = [...argv, lesson("parent.js"), "child.mjs", ...args];
+      return (await withLateReaders(script, words, [fails], { cwd })).stdout;
+    }
+    if (runtime !== "node") return t.equal(await run(false), "400000\n");
+    t.match(await run(true), /^\d{1,5}\n.*Error: EAGAIN/s);
+    t.equal(await run(false, "cured"), "400000\n");
   });
 
   t.test(`lesson 17 holds a line back on ${runtime}, unless it is cured`, async (t) => {
@@ -137,10 +149,24 @@ for (const { runtime, argv } of EVERY_RUNTIME) {
     );
     for (const { child } of [held, prompt]) child.stdin.write("a\n");
     await until(() => prompt.stdout === "A\n", "the line");
+    await untilAtRest(held.child.pid);
     t.equal(held.stdout, "");
     for (const { child } of [held, prompt]) child.stdin.end();
     t.equal((await held.ended).stdout, "A\n");
   });
+}
+
+for (const file of ["13-zero-copy.ts", "21-wide-slots.ts"]) {
+  t.test(
+    `${file} prints exact bytes, for a reader that is late and takes odd amounts`,
+    async (t) => {
+      // This is more than a pipe of wide slots holds, so some calls find it nearly full.
+      const bytes = 20_000_001;
+      const script = `"$@" | { sleep; dd bs=4099 2>/dev/null | head -c ${bytes} | md5sum; }`;
+      const { stdout } = await withLateReaders(script, [BUN, lesson(file)], [false]);
+      t.equal(stdout, `${createHash("md5").update(Buffer.alloc(bytes, "y\n")).digest("hex")}  -\n`);
+    },
+  );
 }
 
 for (const { runtime, argv } of FULL ? EVERY_RUNTIME : []) {
