@@ -31,6 +31,7 @@ const files = readdirSync(folder, { recursive: true })
   .map((file) => file.replaceAll("\\", "/"))
   .filter((file) => file === "unit/all.js" || /^(?!unit).*\.test\.js$/.test(file))
   .filter((file) => words.length === 0 || words.some((word) => file.includes(word)))
+  .flatMap((file) => (file === "unit/all.js" ? [`${file} bench`, `${file} shared`] : file))
   .sort()
   .sort((a, b) => SLOW.test(b) - SLOW.test(a));
 
@@ -42,9 +43,15 @@ process.prependListener("exit", () => {
   for (const child of running) child.kill();
 });
 
+/** The name of a file may be followed by an argument for it. */
+function argvOf(file) {
+  const [name, ...args] = file.split(" ");
+  return [folder + name, ...args];
+}
+
 /** Returns the reason that the file gives after this marker, if it has the marker. */
 const declared = (file, marker) =>
-  new RegExp(`^// ${marker}: (.*)`, "m").exec(readFileSync(folder + file, "utf8"))?.[1];
+  new RegExp(`^// ${marker}: (.*)`, "m").exec(readFileSync(argvOf(file)[0], "utf8"))?.[1];
 
 const runsAlone = (file) =>
   declared(file, "Runs alone") || (values.full && declared(file, "Runs alone in a full run"));
@@ -59,7 +66,7 @@ function execute(file) {
   const env = { ...ENV, TAP_TIMEOUT: "3000", FULL_TESTS: values.full ? "1" : undefined };
   const options = { env, maxBuffer: 2 ** 28 };
   return new Promise((done) => {
-    const child = execFile(process.execPath, [folder + file], options, (error, stdout, stderr) => {
+    const child = execFile(process.execPath, argvOf(file), options, (error, stdout, stderr) => {
       running.delete(child);
       done({ error, stdout, stderr });
     });
