@@ -19,9 +19,10 @@ import { lineTooLong } from "./errors.js";
 
 /**
  * The first block is one line, the second has this size, and each later one is twice as large. So a
- * program that keeps changing between calls wastes little work.
+ * program that keeps changing between calls wastes little work, and the blank line after a header
+ * is decoded without the body that follows it.
  */
-const SMALLEST_BLOCK_BYTES = 128;
+const SMALLEST_BLOCK_BYTES = 16;
 
 /**
  * A subclass takes lines from `block`, moves `next` and `taken` as it goes, and calls `loadBlock` when

@@ -7,9 +7,9 @@ import { countNewlines } from "./newlines.js";
 
 /**
  * An ArrayBuffer costs as much as many small frames, so they share one of this size. A frame that is
- * kept keeps it in memory, so it is no larger than the pool behind Node's own small Buffers.
+ * kept keeps it in memory, and a larger one is no faster.
  */
-const BLOCK_BYTES = 8 * 1024;
+const BLOCK_BYTES = 16 * 1024;
 
 /**
  * Each frame is a view of a copy of the input, which is never written to again. The shared position
@@ -18,8 +18,7 @@ const BLOCK_BYTES = 8 * 1024;
  */
 export class Frames {
   #context;
-  #copy = new ArrayBuffer(0);
-  #copyLength = 0;
+  #copy = Buffer.alloc(0);
   /** Where in the input the copy starts. */
   #copyPosition = 0;
   /** These are offsets into the copy: of the shared position, of the next frame, and of the end of what may be taken. */
@@ -37,7 +36,7 @@ export class Frames {
     if (this.#next + count > this.#end && !this.#load(count)) return undefined;
     const at = this.#next;
     this.#next = at + count;
-    return Buffer.from(this.#copy, at, count);
+    return this.#copy.subarray(at, at + count);
   }
 
   release() {
@@ -58,15 +57,14 @@ export class Frames {
       if (arrived > 0 && ahead.hasEnded) throw truncated(source.name, arrived, count);
       return false;
     }
-    if (ahead.position + count > this.#copyPosition + this.#copyLength) {
+    if (ahead.position + count > this.#copyPosition + this.#copy.length) {
       // A block that had no room for a second such frame would be copied in vain.
-      const copy = ahead.peek(2 * count > BLOCK_BYTES ? count : BLOCK_BYTES).slice();
-      this.#copy = copy.buffer;
-      this.#copyLength = copy.length;
+      const size = 2 * count > BLOCK_BYTES ? count : BLOCK_BYTES;
+      this.#copy = Buffer.from(ahead.peek(size).slice().buffer);
       this.#copyPosition = ahead.position;
     }
     this.#start = this.#next = ahead.position - this.#copyPosition;
-    this.#end = Math.min(this.#copyLength, this.#start + arrived);
+    this.#end = Math.min(this.#copy.length, this.#start + arrived);
     return true;
   }
 }

@@ -77,13 +77,14 @@ export class TextLines extends Blocks {
   /** @param {number} length */
   pass(length) {
     const { ahead } = this.context;
-    const lines = ahead.peek(length);
     const size = this.#returnBytes.length;
-    const endsInReturn = this.#returnBytes.every((byte, at) => byte === lines[length - size + at]);
-    if (endsInReturn && this.options.separator === undefined)
+    let endsInReturn = length >= size && this.options.separator === undefined;
+    for (let at = 0; endsInReturn && at < size; at++)
+      endsInReturn = ahead.bytes[ahead.start + length - size + at] === this.#returnBytes[at];
+    if (endsInReturn)
       ahead.restOfEnding = this.#newlineBytes;
     const escapeInForce = this.#decoding.hasEscapes
-      ? escapeAfter(lines, ahead.escape, this.#separator)
+      ? escapeAfter(ahead.peek(length), ahead.escape, this.#separator)
       : undefined;
     ahead.advance(length, this.taken, escapeInForce);
   }
