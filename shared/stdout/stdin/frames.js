@@ -10,6 +10,8 @@ import { countNewlines } from "./newlines.js";
  * kept keeps it in memory, and a larger one is no faster.
  */
 const BLOCK_BYTES = 16 * 1024;
+/** It is made during the import, because Deno loads Buffer on first use, and aborts if the stack is full then. */
+const NO_COPY = Buffer.alloc(0);
 
 /**
  * Each frame is a view of a copy of the input, which is never written to again. The shared position
@@ -18,7 +20,7 @@ const BLOCK_BYTES = 16 * 1024;
  */
 export class Frames {
   #context;
-  #copy = Buffer.alloc(0);
+  #copy = NO_COPY;
   /** Where in the input the copy starts. */
   #copyPosition = 0;
   /** These are offsets into the copy: of the shared position, of the next frame, and of the end of what may be taken. */
