@@ -13,6 +13,13 @@ import { canWatch, descriptorPrimitives, isWindows } from "./descriptor.js";
 const openAtOnce = (path, end) =>
   fs().openSync(path, fs().constants[end] | fs().constants.O_NONBLOCK);
 
+/** @type {Set<() => void>} Each ends a wait in the thread pool, which Node would finish before it exits. */
+const waits = new Set();
+
+function hurryAll() {
+  for (const hurry of waits) hurry();
+}
+
 /**
  * Opens a named pipe in the thread pool, where the call waits for a writer.
  * @param {string} path
@@ -31,12 +38,13 @@ function openInThreadPool(path) {
     }
   }
 
-  // Only Node waits for its thread pool as it exits.
-  if (canWatch()) process.on("exit", hurry);
+  if (canWatch() && waits.size === 0) process.on("exit", hurryAll);
+  waits.add(hurry);
   const opened = new Promise((resolve, reject) =>
     fs().open(path, "r", (error, fd) => (error ? reject(error) : resolve(fd))),
   ).finally(() => {
-    process.off("exit", hurry);
+    waits.delete(hurry);
+    if (canWatch() && waits.size === 0) process.off("exit", hurryAll);
     if (writer !== undefined) fs().closeSync(writer);
   });
   return { opened, hurry };

@@ -96,6 +96,7 @@ export function createReads(ahead, source, beforeRead) {
   /** Answers the requests in order, and reads for as long as one of them needs more input. */
   async function serveRequests() {
     isServing = true;
+    pacing.readClock();
     for (let request = requests[oldest]; request; request = requests[oldest]) {
       try {
         if (pacing.isTurnDue) {

@@ -81,8 +81,7 @@ export class TextLines extends Blocks {
     let endsInReturn = length >= size && this.options.separator === undefined;
     for (let at = 0; endsInReturn && at < size; at++)
       endsInReturn = ahead.bytes[ahead.start + length - size + at] === this.#returnBytes[at];
-    if (endsInReturn)
-      ahead.restOfEnding = this.#newlineBytes;
+    if (endsInReturn) ahead.restOfEnding = this.#newlineBytes;
     const escapeInForce = this.#decoding.hasEscapes
       ? escapeAfter(ahead.peek(length), ahead.escape, this.#separator)
       : undefined;
