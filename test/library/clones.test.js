@@ -1,24 +1,19 @@
-// Small clones of GNU's filters print GNU's bytes for awkward input. `cut` is the example in docs/stdin.md.
+// Small clones of GNU's filters print GNU's bytes for awkward input.
 // Needs Linux: GNU's own filters, to compare with
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
-import { LIBRARY, program, RUNTIMES } from "../support/library.js";
+import { RUNTIMES } from "../support/library.js";
 import { seeded } from "../support/lines.js";
 import { ROOT, scratch } from "../support/project.js";
 import { everyNth } from "../support/sampling.js";
 import { shell } from "../support/shell.js";
-import { STDIN } from "../support/stdin.js";
 
-const [, example] = /^```mjs\n(.*?)^```/ms.exec(readFileSync(join(ROOT, "docs/stdin.md"), "utf8"));
-const cut = example
-  .replace("yes-ports-stdout/stdin", STDIN)
-  .replace('"yes-ports-stdout"', `"${LIBRARY}"`);
 const clone = (name) => join(ROOT, `test/fixtures/stdin/clones/${name}.mjs`);
 
 /** Each is GNU's command, the clone, and the arguments that both take. */
 const TOOLS = [
-  ["cut -f", program(cut, ""), "2"],
+  ["cut -f", clone("cut"), "2"],
   ["uniq -c", clone("uniq")],
   ["tac", clone("tac")],
   ["head -n", clone("head"), "3"],

@@ -44,6 +44,7 @@ const late = reader(`${AWAIT_LINE}
   stdout.line(await awaitLine(input));
   stdout.line(input.line());
   stdout.line(await awaitLine(input));
+  stdin.line();
   stdout.line(String(await awaitLine(input)));
   stdin.line();`);
 
@@ -63,7 +64,9 @@ const everyEnding = reader(`
   }
   openInput("file").text();
   openInput("file").bytes();
-  openInput("file").close();
+  await openInput("file").promises.text();
+  try { openInput("file").bytes(5); } catch {}
+  openInput("file")[Symbol.dispose]();
   openInput("fifo").close();
   const [left, waiting] = [openInput("file"), openInput("file")];
   left.line();
@@ -74,8 +77,28 @@ const everyEnding = reader(`
   try { openInput(".").line(); } catch ({ code, message }) { stdout.line(code + " " + message.slice(0, 2)); }
   await drain(stdin.lines());`);
 
+/** It reads named pipes as it must on a Mac, and fails if it hands one to the event loop. */
+const AS_ON_A_MAC = `data:text/javascript,
+  const { Socket } = process.getBuiltinModule("net"), { fstatSync } = process.getBuiltinModule("fs");
+  const { resume } = Socket.prototype;
+  Socket.prototype.resume = function () {
+    if (fstatSync(this._handle.fd).isFIFO()) throw new Error("the loop was asked to watch a pipe");
+    return resume.call(this);
+  };
+  Object.defineProperty(process, "platform", { value: "darwin" });`;
+const MAC = { name: "node as on a Mac", argv: [...RUNTIMES[1].argv, "--import", AS_ON_A_MAC] };
+
 t.jobs = 4;
-for (const runtime of RUNTIMES) {
+t.test(`${MAC.name}: a stdin that is a named pipe is read to its end, or left`, async (t) => {
+  const cwd = scratch();
+  const echo = reader("for await (const line of stdin.lines()) stdout.line(line);");
+  const ended = await shell('mkfifo fifo; seq 2 >fifo & "$@" <fifo', [...MAC.argv, echo], { cwd });
+  t.strictSame(ended, ok("1\n2\n"));
+  const impatient = reader("stdin.promises.line(); setTimeout(() => process.exit(3), 50);");
+  t.strictSame(await shell('"$@" <>fifo', [...MAC.argv, impatient], { cwd }), ok("", 3));
+});
+
+for (const runtime of [...RUNTIMES, MAC]) {
   const { name } = runtime;
 
   t.test(
@@ -88,8 +111,10 @@ for (const runtime of RUNTIMES) {
         writeSync(fd, line);
         await printed(line);
       }
+      // The program now waits for its stdin. During a read, Deno would hold a second descriptor.
       t.equal(openFiles().length, 1);
       closeSync(fd);
+      run.child.stdin.write("\n");
       await printed("undefined\n");
       await until(() => openFiles().length === 0, "the pipe to be closed");
       run.child.stdin.end();
@@ -123,6 +148,17 @@ for (const runtime of RUNTIMES) {
         setTimeout(() => ${action}, 200);
         for await (const line of input.lines());`);
       t.strictSame(await start(t, runtime, impatient).run.ended, ok(""));
+    });
+  }
+
+  if (name !== "deno") {
+    t.test(`${name}: so does a close that comes as the wait for a writer begins`, async (t) => {
+      const hasty = reader(`for (let i = 0; i < 20; i++) {
+        const input = openInput("fifo"), line = input.promises.line();
+        input.close();
+        await line;
+      }`);
+      t.strictSame(await start(t, runtime, hasty).run.ended, ok(""));
     });
   }
 

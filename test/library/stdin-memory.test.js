@@ -1,9 +1,12 @@
-// The memory that reading takes. `head -c` ends every input, so that a reader which queued it could
+// The memory that reading takes. Every input has an end, so that a reader which queued it could
 // not take all of the host's memory.
 // Needs Linux: GNU's head
 // Runs alone in a full run: each runtime in turn holds 2 GiB of input
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import t from "tap";
-import { RUNTIMES } from "../support/library.js";
+import { command, RUNTIMES } from "../support/library.js";
+import { scratch } from "../support/project.js";
 import { FULL, onePerRuntime } from "../support/sampling.js";
 import { shell } from "../support/shell.js";
 import { reader } from "../support/stdin.js";
@@ -11,21 +14,33 @@ import { reader } from "../support/stdin.js";
 /** The resident memory, in MiB. Deno needs a permission for most other ways to ask. */
 const RSS = "(globalThis.Deno ?? process).memoryUsage().rss / 2 ** 20";
 
-for (const { name, argv } of onePerRuntime(RUNTIMES, 1)) {
-  t.test(`${name}: endless input is not queued`, async (t) => {
-    const slow = reader(`let n = 0;
-      for await (const line of stdin.lines()) {
-        if (++n === 1) await new Promise((done) => setTimeout(done, 300));
-        if (n === 300_000) break;
-      }
-      for (const line of stdin.lines()) if (++n === 450_000) break;
-      for (const line of stdin.byteLines()) if (++n === 900_000) break;
-      stdout.line(${RSS});`);
-    const { stdout } = await shell('yes "$(printf %0999d 0)" | head -c 1000000000 | "$@"', [
-      ...argv,
-      slow,
-    ]);
-    t.ok(Number.parseFloat(stdout) < 250, `${stdout.trim()} MiB after reading 900 MB`);
+const MEGABYTE = join(scratch(), "megabyte");
+writeFileSync(MEGABYTE, Buffer.alloc(1e6, `${"0".repeat(1999)}\n`));
+
+/** Each way of reading takes 120 MB. The program waits first, so that a reader which queued would. */
+const everyWay = reader(`
+  import { spawn } from "node:child_process";
+  const stream = openInput(spawn("cat", process.argv.slice(2), { stdio: ["ignore", "pipe", "ignore"] }).stdout);
+  await Promise.all([stdin.promises.line(), stream.promises.line()]);
+  await new Promise((done) => setTimeout(done, 300));
+  let n = 0;
+  const isDone = () => ++n % 60_000 === 0;
+  for await (const line of stdin.lines()) if (isDone()) break;
+  for (const line of stdin.lines()) if (isDone()) break;
+  for (const line of stdin.byteLines()) if (isDone()) break;
+  while (stdin.bytes(2000).length && !isDone());
+  for await (const line of stream.lines()) if (isDone()) break;
+  stdout.line(\`\${n} \${${RSS}}\`);
+  stream.close();`);
+
+for (const runtime of onePerRuntime(RUNTIMES, 1)) {
+  t.test(`${runtime.name}: input is neither queued nor kept`, async (t) => {
+    const files = Array(500).fill(MEGABYTE);
+    const argv = [...command(runtime, everyWay), ...files];
+    const { stdout } = await shell(`cat "\${@: -${files.length}}" | "$@"`, argv);
+    const [count, mebibytes] = stdout.split(" ").map(Number);
+    t.equal(count, 300_000);
+    t.ok(mebibytes < 150, `${mebibytes} MiB after reading 600 MB`);
   });
 }
 

@@ -6,12 +6,14 @@ import t from "tap";
 import { CHANNELS } from "../../bench/process/channels.js";
 import { libc } from "../../bench/process/system/libc.js";
 import { system } from "../../bench/process/system/linux.js";
-import { RUNTIMES } from "../support/library.js";
+import { program, RUNTIMES } from "../support/library.js";
+import { needs } from "../support/needs.js";
 import { openPipe, openSockets } from "../support/piped.js";
+import { untilAtRest } from "../support/processes.js";
 import { scratch } from "../support/project.js";
 import { everyNth, oneOf } from "../support/sampling.js";
 import { launch, shell, until } from "../support/shell.js";
-import { reader } from "../support/stdin.js";
+import { reader, STDIN } from "../support/stdin.js";
 
 const F_SETFL = 4;
 
@@ -38,14 +40,12 @@ function start(t, argv, { read, write }) {
 }
 
 /** A compiler or collector may have work left, for longer on a busy host. A spin never rests. */
-async function comesToRest(pid) {
-  for (let tries = 0; tries < 100; tries++) {
+const comesToRest = (pid, what) =>
+  until(async () => {
     const before = system.cpuOf([pid]);
     await delay(100);
-    if (system.cpuOf([pid]) - before < 0.002 && !system.isRunning([pid])) return true;
-  }
-  return false;
-}
+    return system.cpuOf([pid]) - before < 0.002 && !system.isRunning([pid]);
+  }, `the program to rest ${what}`);
 
 const alternating = reader(`
   process.on("SIGUSR2", () => stdout.line("signal"));
@@ -53,6 +53,29 @@ const alternating = reader(`
   stdout.line(stdin.line());
   for await (const line of stdin.lines()) { stdout.line(line); break; }
   stdout.line(stdin.line());`);
+
+/** It says after each step whether the process is as it was at the start. */
+const unchanged = program(
+  `const owners = [globalThis, console, process, process.stdout, process.stderr, globalThis.Deno ?? {}];
+  const state = () => [
+    ...owners.flatMap((owner) => Object.getOwnPropertySymbols(owner).filter((key) => Symbol.keyFor(key))),
+    ...[console.log, console.error, process.exit, process.emit, globalThis.Deno?.exit],
+    ...[process.stdout, process.stderr].flatMap((stream) => [stream.write, stream._write, stream.listenerCount("error")]),
+    ...process.eventNames().map((event) => process.listenerCount(event)),
+    ...[0, 1].map((fd) => /flags.*/.exec(readFileSync("/proc/self/fdinfo/" + fd, "utf8"))[0]),
+  ];
+  const before = state(), log = [];
+  const note = (step) => {
+    const now = state();
+    log.push(step + ": " + (now.length === before.length && now.every((one, at) => one === before[at])));
+  };
+  const { openInput, stdin } = await import("${STDIN}");
+  note("import");
+  note(openInput("/dev/fd/3").line() + " " + await openInput(Readable.from([Buffer.from("stream")])).promises.line());
+  note(stdin.line());
+  console.log(log.join("\\n"));`,
+  'import { readFileSync } from "node:fs"; import { Readable } from "node:stream";',
+);
 
 const echo = (loop) =>
   reader(`try { ${loop} (const line of stdin.lines()) stdout.line(line); stdout.line("the end"); }
@@ -72,13 +95,13 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
         const { run, printed, send } = start(t, [...argv, alternating], ends);
         await printed(`terminal: ${kind === "terminal"}\n`);
         send(Buffer.from("hé").subarray(0, 2));
-        t.ok(await comesToRest(run.child.pid), "in a blocking call");
+        await comesToRest(run.child.pid, "in a blocking call");
         // The handler cannot run until the loop awaits, and the read must carry on meanwhile.
         for (const signal of ["SIGUSR2", "SIGSTOP", "SIGCONT"]) run.child.kill(signal);
-        await delay(20);
+        await untilAtRest(run.child.pid);
         send(Buffer.from("hé\r\n").subarray(2));
         await printed("signal\n");
-        t.ok(await comesToRest(run.child.pid), "in for await");
+        await comesToRest(run.child.pid, "in for await");
         run.child.kill("SIGUSR2");
         await printed("signal\nsignal\n");
         send("two\n");
@@ -118,7 +141,7 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
   }
 
   for (const [loop, file] of oneOf(ECHOES, turn + 1)) {
-    t.test(`${name}, ${loop}: Ctrl-D on a terminal ends the input`, async (t) => {
+    t.test(`${name}, ${loop}: Ctrl-D on a terminal ends the input`, needs("script"), async (t) => {
       const script = 'SHELL=/bin/bash script -qec "$(printf "%q " "$@")" /dev/null';
       const run = launch(script, [...argv, file], { stdio: "pipe" });
       run.child.stdin.write("typed\n");
@@ -129,15 +152,44 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
     });
   }
 
+  t.test(`${name}: only a read of stdin changes the process`, async (t) => {
+    const script = '"$@" 3< <(echo file) < <(echo typed) | cat';
+    const permission = name === "deno" ? ["--allow-all"] : [];
+    t.strictSame(await shell(script, [...argv, ...permission, unchanged]), {
+      status: 0,
+      stdout: "import: true\nfile stream: true\ntyped: false\n",
+      stderr: "",
+    });
+  });
+
+  t.test(`${name}: a program that never reads stdin outlives its reader as before`, async (t) => {
+    const server = program(
+      `console.log("request");
+      setImmediate(() => console.error("served all"));`,
+      `import "${STDIN}";`,
+    );
+    const { read, write } = openPipe();
+    read.close();
+    t.teardown(write.close);
+    const stdio = ["ignore", write.fd, "pipe"];
+    t.match(await shell('exec "$@"', [...argv, server], { stdio }), {
+      status: 0,
+      stderr: "served all\n",
+    });
+  });
+
   t.test(`${name}: a loop that has been left reads no more`, async (t) => {
     const ends = openPipe();
     const idle = reader(`for await (const line of stdin.lines()) break;
-      stdout.line("left");
-      setTimeout(() => {}, 300);`);
+      const timer = setInterval(() => {}, 1e6);
+      process.on("SIGUSR2", () => clearInterval(timer));
+      stdout.line("left");`);
     const { run, printed, send } = start(t, [...argv, idle], ends);
     send("first\n");
     await printed("left\n");
     send("for the next command\n");
+    await untilAtRest(run.child.pid);
+    run.child.kill("SIGUSR2");
     await run.ended;
     ends.write.close();
     const next = start(t, ["cat"], ends);
@@ -157,12 +209,16 @@ t.test("Deno prints no warning about the private call that stops its spinning", 
 
 for (const [turn, { name, argv }] of RUNTIMES.entries()) {
   for (const [loop, file] of oneOf(ECHOES, turn)) {
-    t.test(`${name}, ${loop}: a read that fails with EINTR is tried again`, async (t) => {
-      const script = `mkfifo fifo; seq 3 >fifo &
+    t.test(
+      `${name}, ${loop}: a read that fails with EINTR is tried again`,
+      needs("strace"),
+      async (t) => {
+        const script = `mkfifo fifo; seq 3 >fifo &
         strace -f -o trace -P "$PWD/fifo" -e trace=read -e inject=read:error=EINTR:when=1 "$@" <fifo
         grep -m1 -o INJECTED trace`;
-      const { stdout } = await shell(script, [...argv, file], { cwd: scratch() });
-      t.equal(stdout, "1\n2\n3\nthe end\nINJECTED\n");
-    });
+        const { stdout } = await shell(script, [...argv, file], { cwd: scratch() });
+        t.equal(stdout, "1\n2\n3\nthe end\nINJECTED\n");
+      },
+    );
   }
 }

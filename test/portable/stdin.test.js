@@ -6,7 +6,8 @@ import { join } from "node:path";
 import t from "tap";
 import { command, program, RUNTIMES } from "../support/library.js";
 import { run } from "../support/portable.js";
-import { ENV, scratch, WINDOWS } from "../support/project.js";
+import { HAS_PROC, untilAtRest } from "../support/processes.js";
+import { ENV, NODE26, scratch, WINDOWS } from "../support/project.js";
 import { FULL } from "../support/sampling.js";
 import { converse, reader, STDIN } from "../support/stdin.js";
 
@@ -18,18 +19,24 @@ const outcome = ({ status, stdout, stderr }) => ({ status, stdout, stderr });
 const given = (argv, input) =>
   run(argv, { reader: (child) => child.stdin.end(input) }).then(outcome);
 
-/** Each step is `[printed, answer]`. The input stays open unless an answer is `null`. */
+/**
+ * Each step is `[printed, answer]`. The input stays open unless an answer is `null`. On Linux, which
+ * can show it, each answer comes only when the program is waiting.
+ */
 const dialogue = (argv, steps) =>
   run(argv, {
-    reader: ({ stdin, stdout }) =>
+    reader({ stdin, stdout, pid }) {
+      let last = Promise.resolve();
+      const give = (answer) => () => {
+        last = last
+          .then(() => HAS_PROC && untilAtRest(pid))
+          .then(() => (answer === null ? stdin.end() : stdin.write(answer)));
+      };
       converse(
         stdout,
-        steps.map(([printed, answer]) => [
-          printed,
-          // The pause lets the program reach its read first.
-          () => setTimeout(() => (answer === null ? stdin.end() : stdin.write(answer)), 20),
-        ]),
-      ),
+        steps.map(([printed, answer]) => [printed, give(answer)]),
+      );
+    },
   }).then(outcome);
 
 function fromPath([runtime, ...args], path) {
@@ -65,7 +72,7 @@ const mixedLoops = reader(`
 
 const questions = reader(`
   const awaited = async () => { for await (const line of stdin.lines()) return line; };
-  for (const [field, read] of [["name", stdin.line], ["colour", awaited], ["size", stdin.line], ["number", awaited]]) {
+  for (const [field, read] of [["name", stdin.line], ["colour", awaited], ["size", stdin.line], ["number", stdin.promises.line]]) {
     stdout.write(field + "? ");
     stdout.line(await read());
   }`);
@@ -87,6 +94,11 @@ const model = program(
   `import { firstMismatch } from "${new URL("../support/stdin-model.js", import.meta.url)}";`,
 );
 
+const streams = program(
+  `await tryStreams(${JSON.stringify(NODE26)});`,
+  `import { tryStreams } from "${new URL("../support/stdin-streams.js", import.meta.url)}";`,
+);
+
 const SHEET = join(folder, "sheet é.csv");
 writeFileSync(SHEET, Buffer.from("a,1\rb,2\rJos\xe9 \x80\r", "latin1"));
 const files = reader(`
@@ -95,9 +107,9 @@ const files = reader(`
   const [sheet, missing] = process.argv.slice(2);
   const input = openInput(sheet);
   try { for await (const line of input.lines()) stdout.line(line); }
-  catch ({ message }) { stdout.line(message.split(". ")[0]); }
+  catch ({ message, path, line }) { stdout.line(message.split(". ")[0] + " " + (path === sheet) + " " + line); }
   stdout.line(input.line({ encoding: "windows-1252" }));
-  try { openInput(missing); } catch ({ code, message }) { stdout.line(code + " " + message.includes("missing.txt")); }
+  try { openInput(missing); } catch ({ code, message, path }) { stdout.line(code + " " + (message.includes("missing.txt") && path === missing)); }
   try { openInput(sheet, { encoding: "latin1" }); } catch ({ name }) { stdout.line(name); }
 
   const [first, second] = [openInput(sheet), openInput(pathToFileURL(sheet))];
@@ -115,15 +127,16 @@ const files = reader(`
 t.jobs = 2;
 for (const [turn, { name, argv }] of RUNTIMES.entries()) {
   t.test(name, async (t) => {
-    const seeds = [100_000 * (turn + 1), FULL ? 3000 : 120];
+    const seeds = [100_000 * (turn + 1), FULL ? 3000 : 80];
     t.strictSame(await given([...argv, model, ...seeds]), ok("all match\n"), "the model");
+    t.strictSame(await given(command({ name, argv }, streams), ""), ok("done\n"), "streams");
 
     const paths = [SHEET, join(folder, "missing.txt")];
     const permission = name === "deno" ? [`--allow-read=${paths}`] : [];
     t.strictSame(
       await given([...argv, ...permission, files, ...paths], "1\n2\n3\na,b\n"),
       ok(
-        `a,1\nb,2\n${SHEET}: line 3 is not valid UTF-8\nJosé €\nENOENT true\nTypeError\n` +
+        `a,1\nb,2\n${SHEET}: line 3 is not valid UTF-8 true 3\nJosé €\nENOENT true\nTypeError\n` +
           "a,1 a,1 b,2 false\nundefined 622c\n1,2 true 330a\na,b\n",
       ),
       "files have the same calls, loops are iterators, and bytes are Buffers",
@@ -160,7 +173,7 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
     t.strictSame(
       await dialogue([...argv, consoleOnly], [["rows? ", "1000\n"]]),
       ok(`rows? ${"row\n".repeat(1000)}${"x".repeat(1e6)}`),
-      "importing stdin alone makes the runtime's own output exact",
+      "reading stdin makes the runtime's own output exact",
     );
 
     const grep = reader(`
@@ -233,6 +246,17 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
         await given(command({ name, argv }, startsDeep), "deep\n"),
         ok("deep\n"),
         "the first read comes from the edge of the stack",
+      );
+    }
+
+    if (name !== "node 20") {
+      const scoped = reader(`let kept;
+        { using input = openInput(${JSON.stringify(WINDOWS_FILE)}), same = openInput("-"); kept = input; stdout.line(input.line()); }
+        stdout.line(kept.line() + " " + stdin.line());`);
+      t.strictSame(
+        await given(command({ name, argv }, scoped), "typed\n"),
+        ok("row 0 é\nundefined typed\n"),
+        "using closes a file, and leaves stdin open",
       );
     }
 

@@ -1,9 +1,11 @@
 // An input over prepared pieces, and a simple model of what its calls must give. The model feeds a
 // decoder one byte at a time. This file needs no package, so that it runs on every runtime.
+import { Readable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { createInput } from "../../shared/stdout/stdin/input.js";
 import { READ_BYTES } from "../../shared/stdout/stdin/read-ahead.js";
 import { createSource } from "../../shared/stdout/stdin/source.js";
+import { openStreamSource } from "../../shared/stdout/stdin/stream-source.js";
 import { seeded } from "./lines.js";
 
 /** Each piece is one read: text, bytes, or an error to throw. `log` lists the flushes, reads and turns. */
@@ -89,7 +91,9 @@ function cutAtRandom(bytes, { int, pick }) {
   return pieces;
 }
 
-/** Each call returns what the real one must. An invalid line gives "invalid line N". */
+const newlinesIn = (part) => part.reduce((count, byte) => count + (byte === 10), 0);
+
+/** Each call returns what the real one must. An invalid line gives "invalid line N", and too few bytes give "truncated". */
 function modelOf(bytes, { encoding, encode }) {
   const newline = encode("\n");
   let [at, number] = [0, 1];
@@ -144,11 +148,13 @@ function modelOf(bytes, { encoding, encode }) {
       const length = found < 0 ? bytes.length - at : found + Buffer.byteLength(separator) - at;
       return length > 0 ? take(length, () => 1) : undefined;
     },
-    chunk: (length) =>
-      at < bytes.length
-        ? take(length || 1, (part) => part.filter((byte) => byte === 10).length)
-        : undefined,
-    bytes: () => take(bytes.length, () => 0),
+    chunk: (length) => (at < bytes.length ? take(length || 1, newlinesIn) : undefined),
+    bytes(count) {
+      if (count === undefined) return take(bytes.length, () => 0);
+      if (count === 0) return Buffer.alloc(0);
+      if (at === bytes.length) return undefined;
+      return at + count > bytes.length ? "truncated" : take(count, newlinesIn);
+    },
     text({ fatal }) {
       const before = [at, number];
       const lines = [];
@@ -167,10 +173,41 @@ async function outcomeOf(call) {
   try {
     return await call();
   } catch (error) {
+    if (error.code === "ERR_INPUT_TRUNCATED") return "truncated";
     if (error.code !== "ERR_INPUT_INVALID_TEXT") throw error;
-    return `invalid ${/line \d+/.exec(error.message)}`;
+    return `invalid line ${error.line}`;
   }
 }
+
+/** Gives every piece in the same memory, with an empty chunk after it. */
+async function* reusingMemory(pieces) {
+  const memory = new Uint8Array(3 * READ_BYTES);
+  for (const piece of pieces) {
+    memory.set(piece, 1);
+    yield memory.subarray(1, 1 + piece.length);
+    yield memory.subarray(0, 0);
+  }
+}
+
+function webStreamOf(pieces) {
+  const left = pieces.toReversed();
+  return new ReadableStream({
+    pull: (to) => (left.length > 0 ? to.enqueue(left.pop()) : to.close()),
+  });
+}
+
+/** Half of the inputs are descriptors, which have no stream. */
+const STREAMS = [reusingMemory, webStreamOf, (pieces) => Readable.from(pieces)];
+
+/** These lie on both sides of the sizes at which frames are taken in another way. */
+const randomCount = ({ int, pick }) =>
+  pick([
+    int(0, 4),
+    int(0, 4),
+    int(0, 90),
+    int(0, 90),
+    pick([8192, 16_384, READ_BYTES]) + int(-1, 1),
+  ]);
 
 /** Makes random calls on random input, and returns `[call, result, the model's result]` for each. */
 async function playAtRandom(random) {
@@ -178,57 +215,70 @@ async function playAtRandom(random) {
   const kind = pick(ENCODINGS);
   const { encoding } = kind;
   const bytes = randomBytes(random, kind);
-  const { stdin } = inputOf(cutAtRandom(bytes, random));
+  const pieces = cutAtRandom(bytes, random);
+  const stream = pick([undefined, pick(STREAMS)])?.(pieces);
+  const input = stream ? createInput(openStreamSource(stream), () => {}) : inputOf(pieces).stdin;
   const model = modelOf(bytes, kind);
   const results = [];
+  /** These calls have been made, and may still be waiting. */
+  const pending = [];
+
+  async function settle() {
+    for (const [title, outcome, expect] of pending.splice(0)) {
+      const got = await outcome;
+      results.push([title, got, expect(got)]);
+    }
+  }
+
+  /** Makes a call several times. An awaited call may be left to overlap with those that follow it. */
+  async function repeat(name, args, times, expect) {
+    const isAwaited = stream || int(0, 2) === 0;
+    const overlaps = isAwaited && times < 50 && int(0, 1) === 0;
+    if (!isAwaited) await settle();
+    let call = () => (isAwaited ? input.promises : input)[name](...args);
+    if (name.endsWith("ines") || name === "chunks") {
+      const loop = isAwaited ? awaiting(input[name](...args)) : input[name](...args);
+      call = async () => (await loop.next()).value;
+    }
+    const title = `${isAwaited ? "awaited " : ""}${name}(${JSON.stringify(args)})`;
+    for (let left = times; left > 0; left--) {
+      pending.push([title, outcomeOf(call), expect]);
+      if (overlaps) continue;
+      await settle();
+      const [, got] = results.at(-1);
+      if (got === undefined || /^(invalid line|truncated)/.test(got.slice(0, 12))) break;
+    }
+  }
+
   const longest = pick([1, 4, 30, 3000]);
   const calls = [
-    "lines",
-    "lines",
-    "lines",
-    "line",
-    ...pick([[], ["byteLines"], ["byteLines", "chunks"]]),
+    ...["lines", "lines", "lines", "line"],
+    ...pick([[], ["byteLines"], ["bytes", "bytes"], ["byteLines", "chunks", "bytes"]]),
   ];
-
   for (let loops = int(0, 40); loops > 0; loops--) {
-    const call = pick(calls);
+    const name = pick(calls);
+    const times = int(1, longest);
     const separator = pick([undefined, undefined, pick([...SEPARATORS, ...kind.separators])]);
-    const options = {
-      byteLines: { separator },
-      chunks: undefined,
-      ...(call.startsWith("line") && {
-        [call]: {
-          encoding,
-          separator,
-          fatal: pick([undefined, false]),
-          keepEnds: pick([true, false]),
-        },
-      }),
-    }[call];
-    const loop =
-      call === "line" ? { next: () => ({ value: stdin.line(options) }) } : stdin[call](options);
-    const iterator = call !== "line" && int(0, 3) === 0 ? awaiting(loop) : loop;
-    for (let count = int(1, call === "chunks" ? 2 : longest); count > 0; count--) {
-      const got = await outcomeOf(async () => (await iterator.next()).value);
-      let wanted;
-      if (call === "chunks") wanted = model.chunk(got?.length);
-      else wanted = call === "byteLines" ? model.byteLine(options) : model.line(options);
-      results.push([`${call}(${JSON.stringify(options)})`, got, wanted]);
-      if (got === undefined || got.startsWith?.("invalid line")) break;
+    if (name === "chunks") {
+      await repeat(name, [], int(1, 2), (got) => model.chunk(got?.length));
+    } else if (name === "bytes") {
+      const count = randomCount(random);
+      await repeat(name, [count], Math.min(times, 200), () => model.bytes(count));
+    } else if (name === "byteLines") {
+      await repeat(name, [{ separator }], times, () => model.byteLine({ separator }));
+    } else {
+      const fatal = pick([undefined, false]);
+      const options = { encoding, separator, fatal, keepEnds: pick([true, false]) };
+      await repeat(name, [options], times, () => model.line(options));
     }
   }
   if (int(0, 2) > 0) {
     const options = { encoding, fatal: pick([true, true, false]) };
-    results.push([
-      `text in ${encoding}`,
-      await outcomeOf(() => stdin.text(options)),
-      model.text(options),
-    ]);
+    await repeat("text", [options], 1, () => model.text(options));
   }
-  results.push(
-    ["bytes", stdin.bytes(), model.bytes()],
-    ["line at the end", stdin.line(), undefined],
-  );
+  await repeat("bytes", [], 1, () => model.bytes());
+  await repeat("line", [], 1, () => undefined);
+  await settle();
   return results;
 }
 

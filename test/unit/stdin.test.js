@@ -53,6 +53,8 @@ t.test("a line that ends in \\r comes at once, and no later call gets its \\n", 
     (stdin) => stdin.line({ keepEnds: true }),
     (stdin) => stdin.text(),
     (stdin) => `${stdin.bytes()}`,
+    (stdin) => `${stdin.bytes(0)}${stdin.bytes(1)}`,
+    async (stdin) => `${await stdin.promises.bytes(1)}`,
     (stdin) => `${stdin.byteLines().next().value}`,
     async (stdin) => (await collect(stdin.chunks())).join(""),
   ]) {
@@ -77,6 +79,8 @@ t.test("invalid text is an error that names its line, and loses nothing", async 
   stdin.chunks().next();
   const error = {
     code: INVALID,
+    path: "stdin",
+    line: 5008,
     message: /^stdin: line 5008 is not valid UTF-8\..*encoding.*fatal.*byteLines/,
   };
   t.throws(stdin.text, error);
@@ -145,7 +149,7 @@ t.test("it reads only when asked, flushes first, and never reads after the end",
 
 t.test("a failed read is thrown by every later call, and never passes for the end", async (t) => {
   const cause = Object.assign(new Error("reset"), { code: "ECONNRESET" });
-  const reset = { message: "stdin: reset", code: "ECONNRESET" };
+  const reset = { message: "stdin: reset", code: "ECONNRESET", path: "stdin" };
   for (const first of [(stdin) => [...stdin.lines()], (stdin) => collect(stdin.lines())]) {
     const { stdin } = inputOf(["whole\nhal", cause]);
     t.equal(stdin.line(), "whole");
@@ -202,7 +206,7 @@ t.test("after a line is refused, a chunk ends with that line's whole ending", as
       const all = Buffer.concat([long, encode(`next${ending}`), Buffer.of(0xff)]);
       for (const pieces of [[all], [long.subarray(0, -1), all.subarray(long.length - 1)]]) {
         const { stdin } = inputOf(pieces, limits);
-        t.throws(() => stdin.line(options), { message: /line 1 is longer.*chunks\(\)/ });
+        t.throws(() => stdin.line(options), { line: 1, message: /line 1 is longer.*chunks\(\)/ });
         const chunks = [];
         for (const chunk of stdin.chunks()) {
           chunks.push(chunk);
@@ -296,6 +300,92 @@ t.test("a blocking call is refused while a loop waits, and nothing is lost", asy
   for (const call of [stdin.line, stdin.text, stdin.bytes])
     t.throws(call, { code: "ERR_INPUT_BUSY" });
   t.strictSame([(await waiting).value, stdin.line()], ["1", "2"]);
+});
+
+t.test("a blocking call cannot overtake a promise, though its own input has arrived", async (t) => {
+  const { stdin } = inputOf(["1\n2\n3\n", "4\n"]);
+  stdin.line();
+  const waiting = stdin.promises.bytes(5);
+  for (const call of [stdin.line, () => stdin.bytes(1), stdin.lines().next, stdin.chunks().next])
+    t.throws(call, { code: "ERR_INPUT_BUSY", path: "stdin" });
+  t.strictSame([`${await waiting}`, stdin.line()], ["2\n3\n4", ""]);
+});
+
+t.test("a count gives that many bytes, the end, or an error that loses nothing", async (t) => {
+  for (const count of [3, 10_000, READ_BYTES, READ_BYTES + 1, 3 * READ_BYTES]) {
+    const all = Buffer.alloc(2 * count - 1, "ab\ncdefghij");
+    for (const way of [(stdin) => stdin, (stdin) => stdin.promises]) {
+      const { bytes } = way(inputOf([all.subarray(0, 2), all.subarray(2)]).stdin);
+      const first = await bytes(count);
+      const message = `stdin: the input ended after ${count - 1} of the ${count} bytes`;
+      await t.rejects(async () => bytes(count), { code: "ERR_INPUT_TRUNCATED", message });
+      t.ok(Buffer.concat([first, await bytes(1), await bytes(count - 2)]).equals(all));
+      t.strictSame([await bytes(count), await bytes(0)], [undefined, Buffer.alloc(0)]);
+    }
+  }
+});
+
+t.test("a line's number counts the newlines in frames of any size", async (t) => {
+  for (const count of [2, 1000, 2 * READ_BYTES]) {
+    const { stdin } = inputOf([`x${"a\n".repeat(count / 2)}`, Buffer.of(0xff)]);
+    stdin.bytes(1);
+    stdin.bytes(count).fill(0);
+    t.throws(stdin.line, { line: count / 2 + 1 });
+  }
+});
+
+t.test("a count that is not a whole number within the limit is refused at once", async (t) => {
+  const { stdin, log } = inputOf(["abc"]);
+  for (const [name, ...counts] of [
+    ["RangeError", -1, 1.5, Number.NaN, Infinity, LIMITS.bytes + 1],
+    ["TypeError", undefined, null, "3", 3n, {}, [3]],
+  ]) {
+    for (const count of counts) {
+      const refusal = {
+        name,
+        message: /whole number from 0 to 2147483648, but got [^.]+(\.5)?\.$/,
+      };
+      t.throws(() => stdin.bytes(count), refusal);
+      await t.rejects(stdin.promises.bytes(count), refusal);
+    }
+  }
+  t.throws(() => stdin.bytes(1, 2), TypeError);
+  await t.rejects(stdin.promises.line({ seperator: "," }), TypeError);
+  await t.rejects(stdin.promises.text("latin1"), TypeError);
+  t.strictSame([stdin.bytes(0).length, log], [0, []], "nothing was read");
+});
+
+t.test("a frame takes no memory before its bytes come, and keeps little alive", async (t) => {
+  const { stdin } = inputOf([Buffer.alloc(3 * READ_BYTES)]);
+  const before = process.memoryUsage().arrayBuffers;
+  const huge = stdin.promises.bytes(LIMITS.bytes);
+  t.ok(process.memoryUsage().arrayBuffers - before < 2 ** 20);
+  await t.rejects(huge, { code: "ERR_INPUT_TRUNCATED" });
+  for (const count of [1, 50, 8192, 8193, 20_000, READ_BYTES + 1, 1])
+    t.ok(stdin.bytes(count).buffer.byteLength <= Math.max(count, 16 * 1024), `${count} bytes`);
+});
+
+t.test("promises and loops are served in order, and one that fails takes nothing", async (t) => {
+  const { stdin } = inputOf(byteByByte(latin1("1\nab2\n\xe9\nrest")));
+  const { line, bytes, text } = stdin.promises;
+  const loop = awaiting(stdin.lines());
+  const calls = [line(), bytes(2), loop.next(), line(), bytes(99), bytes(2), text(), line()];
+  t.strictSame(
+    (await Promise.allSettled(calls)).map(({ value, reason }) => reason?.code ?? value),
+    [
+      ...["1", latin1("ab"), { value: "2", done: false }, INVALID, "ERR_INPUT_TRUNCATED"],
+      ...[latin1("\xe9\n"), "rest", undefined],
+    ],
+  );
+});
+
+t.test("a read that fails for a withdrawn loop spares a call that needs no read", async (t) => {
+  const { stdin } = inputOf(["abc", new Error("reset")]);
+  stdin.bytes(1);
+  const loop = awaiting(stdin.lines());
+  const [, frame] = [loop.next(), stdin.promises.bytes(2), loop.return()];
+  t.equal(`${await frame}`, "bc");
+  await t.rejects(stdin.promises.bytes(1), { message: "stdin: reset" });
 });
 
 t.test("an iterator that is closed while it waits takes nothing", async (t) => {
