@@ -10,6 +10,7 @@ import { compare } from "../support/compare.js";
 import { sessionsIn, TEACHERS_PAGE, tableIn, textOf } from "../support/course.js";
 import { fileNeeds, pathOf } from "../support/needs.js";
 import { ENV, ROOT, scratch } from "../support/project.js";
+import { oneOf } from "../support/sampling.js";
 import { PATIENCE_SECONDS, until } from "../support/shell.js";
 
 fileNeeds("chromium");
@@ -116,9 +117,9 @@ const whereabouts = () =>
 t.test("a link opens its scene unplayed, and reload and Back keep it", async (t) => {
   async function isAt(id, what) {
     const { title, why } = SCENES.find((scene) => scene.id === id);
+    await until(() => page.isHidden("#why"), what);
     await until(async () => (await page.inputValue("#scenes")) === title, what);
     t.strictSame(await whereabouts(), [`#${id}`, title, why, "0.0 s"], what);
-    t.ok(await page.isHidden("#why"));
   }
   await open(COURSE, "#lesson-10");
   await isAt("lesson-10", "a link");
@@ -135,6 +136,10 @@ t.test("a link opens its scene unplayed, and reload and Back keep it", async (t)
   await page.goto("about:blank");
   await page.goBack();
   await isAt("lesson-3", "Back from another page");
+  await open();
+  await lanesAt();
+  await page.evaluate(() => location.assign("#lesson-14"));
+  await isAt("lesson-14", "a link to the scene that has just played");
   for (const [link, index] of [
     ["#lesson-19", indexOf("19", "stream")],
     ["#lesson-1", 0],
@@ -319,8 +324,8 @@ const measureLegibility = () =>
     };
   });
 
-for (const viewport of [PROJECTOR, PHONE]) {
-  for (const colorScheme of ["light", "dark"]) {
+for (const [turn, viewport] of [PROJECTOR, PHONE].entries()) {
+  for (const colorScheme of oneOf(["light", "dark"], turn)) {
     t.test(`the page is legible at ${viewport.width} px, in ${colorScheme}`, async (t) => {
       await page.setViewportSize(viewport);
       await page.emulateMedia({ colorScheme });

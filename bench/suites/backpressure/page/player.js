@@ -35,6 +35,8 @@ const slider = /** @type {HTMLInputElement} */ (byId("time"));
 const scenes = JSON.parse(byId("recordings").textContent ?? "");
 
 let [scene] = scenes;
+/** The link that the address bar held when the scene was opened. */
+let link = "";
 let time = 0;
 /** Nothing of the recording is shown, and the slider is off, until Play has been pressed. */
 let hasStarted = false;
@@ -144,6 +146,7 @@ const linkedScene = () =>
 function openScene(chosen) {
   pause();
   scene = chosen;
+  link = location.hash;
   picker.selectedIndex = scenes.indexOf(scene);
   byId("next").toggleAttribute("disabled", scene === scenes.at(-1));
   time = 0;
@@ -162,10 +165,10 @@ function openScene(chosen) {
   draw();
 }
 
-/** Opens a scene, and puts its link in the address bar. @param {number} index */
-function pick(index) {
-  openScene(scenes[index] ?? scene);
-  location.hash = scene.id;
+/** Puts a scene's link in the address bar, and opens it. @param {Scene} chosen */
+function pick(chosen = scene) {
+  location.hash = chosen.id;
+  openScene(chosen);
 }
 
 /** @type {Record<string, () => void>} */
@@ -203,9 +206,9 @@ byId("play").addEventListener("click", playOrPause);
 byId("back").addEventListener("click", () => seek(time - STEP));
 byId("forward").addEventListener("click", () => seek(time + STEP));
 slider.addEventListener("input", () => seek(slider.valueAsNumber));
-picker.addEventListener("change", () => pick(picker.selectedIndex));
+picker.addEventListener("change", () => pick(scenes[picker.selectedIndex]));
 byId("next").addEventListener("click", () => {
-  pick(picker.selectedIndex + 1);
+  pick(scenes[picker.selectedIndex + 1]);
   // Otherwise the space bar would press this button again, instead of playing the new lesson.
   byId("play").focus({ preventScroll: true });
 });
@@ -214,13 +217,11 @@ byId("to-key").addEventListener("click", (event) => {
   event.preventDefault();
   byId("key").scrollIntoView();
 });
-addEventListener("hashchange", () => linkedScene() === scene || openScene(linkedScene()));
+addEventListener("hashchange", () => link === location.hash || openScene(linkedScene()));
 
 for (const round of new Set(scenes.map((one) => one.round))) {
-  const group = Object.assign(document.createElement("optgroup"), { label: round ?? "" });
-  group.append(
-    ...scenes.filter((one) => one.round === round).map(({ title }) => new Option(title)),
-  );
+  const group = Object.assign(element("optgroup", ""), { label: round ?? "" });
+  for (const one of scenes) if (one.round === round) group.append(new Option(one.title));
   picker.append(group);
 }
 byId("picker").hidden = scenes.length === 1;
