@@ -14,13 +14,11 @@ const REACTION = { samples: 3, cpuSeconds: 0.2 };
 /** The reader gets this many seconds to read the exit experiment's megabyte. */
 const END_TIMEOUT = 10;
 
-/**
- * Stalls until the output is full. A backlog counts too, because a program that queues may never
- * write to the pipe again.
- * @param {Session} session
- */
-const untilFull = (session) =>
-  session.stall(FILL_TIMEOUT, () => session.isFull || hasBacklog(session.now));
+/** A program that queues may never write to the pipe again, so a backlog counts too. @param {Session} session */
+export const hasFilled = (session) => session.isFull || hasBacklog(session.now);
+
+/** @param {Session} session */
+const untilFull = (session) => session.stall(FILL_TIMEOUT, () => hasFilled(session));
 
 /**
  * Returns true if a stall has shown what the program does. On a busy machine, one that is still

@@ -1,7 +1,12 @@
 // This is the reader that needs no keys. It stalls, then reads, and then leaves.
-import { FILL_TIMEOUT, hasReacted, LEAVE_TIMEOUT, TIME_TO_JUDGE } from "./experiments.js";
+import {
+  FILL_TIMEOUT,
+  hasFilled,
+  hasReacted,
+  LEAVE_TIMEOUT,
+  TIME_TO_JUDGE,
+} from "./experiments.js";
 import { waitFor } from "./take.js";
-import { hasBacklog } from "./verdicts.js";
 
 /** @import { Watched } from "./activity.js" */
 /** @import { Take } from "./take.js" */
@@ -25,10 +30,7 @@ export async function followScript(take, { seconds, endless }, isCut = () => fal
   const never = () => false;
 
   if (endless) take.growth = GROWTH_IN_ALL / (2 * seconds + AFTER_LEAVING);
-  await untilEvery(
-    ({ session }) => session.end || session.isFull || hasBacklog(session.now),
-    FILL_TIMEOUT,
-  );
+  await untilEvery(({ session }) => session.end || hasFilled(session), FILL_TIMEOUT);
   await untilEvery(never, seconds);
   await untilEvery(({ session, seen }) => seen || !session.isFull, TIME_TO_JUDGE);
   if (isCut()) return;

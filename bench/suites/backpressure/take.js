@@ -137,15 +137,8 @@ export class Take {
     /** @type {Replay} */
     const replay = { frames: [] };
     const recording = await record((session) => {
-      /** @type {Watched} */
-      const watched = {
-        session,
-        replay,
-        full: [],
-        isWriting: true,
-        isSlowed: false,
-        isOver: false,
-      };
+      const flags = { isWriting: true, isSlowed: false, isOver: false };
+      const watched = { session, replay, full: [], ...flags };
       this.lanes.set(name, watched);
       return Promise.all([this.#obey(watched), this.#slowDown(watched)]);
     });

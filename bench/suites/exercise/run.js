@@ -100,10 +100,6 @@ async function tryFailedWrites(attempt, runtime) {
   });
 }
 
-/** @param {Attempt} attempt @param {Runtime} runtime @returns {Promise<Problem[]>} */
-const tryFile = async (attempt, runtime) =>
-  gradeFileRun(attempt, await recordIntoFile(runtime, attempt.file));
-
 /**
  * Grades a program on one runtime. It stops at the first stage that finds a problem, because the
  * later stages take longer and would mostly show the same problem again.
@@ -120,6 +116,7 @@ export async function tryAttempt(exercise, file, runtime) {
 
   const command = shellLine(typedCommand(runtime, file));
   const attempt = { exercise, file, kind: runtime.kind, command, model };
+  const tryFile = async () => gradeFileRun(attempt, await recordIntoFile(runtime, file));
   for (const stage of [tryFile, tryCheck, tryFailedWrites, tryVeryLateReader]) {
     const problems = await stage(attempt, runtime);
     if (problems.length > 0) return problems;
