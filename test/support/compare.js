@@ -1,21 +1,12 @@
-import { accessSync, constants, existsSync, readdirSync, readFileSync } from "node:fs";
+import { constants, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { NODE20, ROOT, scratch } from "./project.js";
+import { mayAccess, NODE20, ROOT, scratch } from "./project.js";
 import { launch } from "./shell.js";
 
 export const COMPARE = [NODE20, join(ROOT, "bench/main.js")];
 
-function isWritable(folder) {
-  try {
-    accessSync(folder, constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /** /tmp is often in memory, where the benchmarks that need a disk cannot run. */
-const ON_DISK = ["/var/tmp"].find(isWritable);
+const ON_DISK = ["/var/tmp"].find((folder) => mayAccess(folder, constants.W_OK));
 
 /** The command lines of the processes that have this text in their environment. */
 function marked(text) {

@@ -1,24 +1,15 @@
 // Skips the tests whose system programs are missing. run.js reads the reason, and names them at its end.
 import { spawnSync } from "node:child_process";
-import { accessSync, constants, writeSync } from "node:fs";
+import { constants, writeSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
-import { ENV } from "./project.js";
+import { ENV, mayAccess } from "./project.js";
 import { PACKAGES } from "./system-programs.js";
-
-function isExecutable(path) {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 /** Returns where the tests' children find this program, or undefined. */
 export const pathOf = (program) =>
   ENV.PATH.split(delimiter)
     .map((folder) => join(folder, program))
-    .find(isExecutable);
+    .find((path) => mayAccess(path, constants.X_OK));
 
 const isGnu = (name) =>
   /GNU coreutils/.test(spawnSync(name, ["--version"], { env: ENV, encoding: "utf8" }).stdout);

@@ -1,4 +1,4 @@
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { accessSync, cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -19,6 +19,15 @@ export const NODE20 = pinned("node20", "node");
 export const NODE26 = pinned("node26", "node");
 export const DENO = pinned("deno", "deno");
 export const BUN = pinned("bun", "bun");
+
+export function mayAccess(path, mode) {
+  try {
+    accessSync(path, mode);
+    return true;
+  } catch {
+    return false;
+  }
+}
 
 const folders = [];
 process.on("exit", () => {
