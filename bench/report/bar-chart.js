@@ -12,7 +12,7 @@ const ROW = 23;
 /** The space between a bar and the text on either side of it, and between two charts. */
 const GAP = { text: 7, charts: 28 };
 /** If the bars would get less than this share of the width, their labels stand above them. */
-const LEAST_FOR_BARS = 0.3;
+const LEAST_FOR_BARS = 0.2;
 /** A whisker is cut off at this many times the longest bar, or it would shrink every bar. */
 const LONGEST_WHISKER = 1.3;
 

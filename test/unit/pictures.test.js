@@ -67,6 +67,18 @@ t.test(
   },
 );
 
+t.test("the shootout's picture stays wide with a second Node", async (t) => {
+  const findRuntimes = () =>
+    Object.entries({ node: "26.10.0", old: "20.20.2" }).map(([name, version]) => ({
+      name,
+      kind: "node",
+      path: name,
+      version,
+    }));
+  const { svg } = draw((await simulate([], { findRuntimes, speedOf: () => 0.25 })).document);
+  t.ok(svg.getAttribute("width") > 1.4 * svg.getAttribute("height"));
+});
+
 t.test("a whisker that is cut ends in an arrow", async (t) => {
   const arrows = (range) =>
     draw(chartOf({ value: 30, range })).all('[aria-label="dot"] path').length;
