@@ -21,7 +21,7 @@ const EXPORTS = ["json", "markdown", "csv", "svg", "html"].map(
 );
 const shootout = readFileSync(join(SAVED, "shootout-v1.json"), "utf8");
 
-/** The tests look at the PNG of these benchmarks. A full run does so for every one that has charts. */
+/** The tests look at the PNG of these benchmarks. Drawing one is slow, so most wait for a full run. */
 const POSTED = ["shootout", "race", ...(FULL ? ["lines", "ladder", "reads"] : [])];
 const BROWSER = needs("chromium");
 const PHONE = { width: 375, height: 700 };

@@ -7,6 +7,10 @@ import { SUITES } from "../../bench/suites/index.js";
 
 const GiB = 2 ** 30;
 
+/** Returns a `speedOf` that gives a command the speed of the first pattern that it matches, or 1. */
+export const speeds = (table) => (command) =>
+  Object.entries(table).find(([pattern]) => new RegExp(pattern).test(command))?.[1] ?? 1;
+
 /** Runs a benchmark in this process. `speedOf(command)` is in GiB/s, and may throw. */
 export async function simulate(args, { speedOf = () => 1, ...overrides } = {}) {
   const controller = new AbortController();

@@ -4,12 +4,9 @@ import t from "tap";
 import { openResults } from "../../bench/cli/saved-runs.js";
 import { toTerminal } from "../../bench/report/terminal.js";
 import { SUITES } from "../../bench/suites/index.js";
-import { simulate } from "../support/fake-executor.js";
+import { simulate, speeds } from "../support/fake-executor.js";
 import { caseOf, runOf } from "../support/made-up-runs.js";
 import { ROOT } from "../support/project.js";
-
-const speeds = (table) => (command) =>
-  Object.entries(table).find(([pattern]) => new RegExp(pattern).test(command))?.[1] ?? 1;
 
 const present = async (run) => (await SUITES.get(run.benchmark).loadPresenter()).present(run);
 const inFull = (document) => toTerminal(document, { colour: false, full: true });

@@ -9,11 +9,8 @@ import {
   pictureTag,
   portsClaim,
 } from "../../scripts/readme-figures.js";
-import { simulate } from "../support/fake-executor.js";
+import { simulate, speeds } from "../support/fake-executor.js";
 import { caseOf, runOf } from "../support/made-up-runs.js";
-
-const speeds = (table) => (command) =>
-  Object.entries(table).find(([pattern]) => new RegExp(pattern).test(command))?.[1] ?? 1;
 
 async function headline(uutils) {
   const args = ["--rounds=2", "--reader=pv", "--add=uutils=uu", "--add=C control=c"];

@@ -5,12 +5,10 @@ import t from "tap";
 import { openResults } from "../../bench/cli/saved-runs.js";
 import { toTerminal } from "../../bench/report/terminal.js";
 import { present } from "../../bench/suites/shootout/present.js";
-import { simulate } from "../support/fake-executor.js";
+import { simulate, speeds } from "../support/fake-executor.js";
 import { caseOf, runOf, throughput } from "../support/made-up-runs.js";
 import { ROOT } from "../support/project.js";
 
-const speeds = (table) => (command) =>
-  Object.entries(table).find(([pattern]) => new RegExp(pattern).test(command))?.[1] ?? 1;
 const USUAL = {
   "^bun .*console-log": 0.002,
   "console-log": 0.001,
