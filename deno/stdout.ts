@@ -1,7 +1,7 @@
 import { fastReaderDetector, GROW_BUFFER } from "../shared/repeat/fast-reader.js";
 import type { Native, Stdout, Write } from "../shared/repeat/job.js";
 import {
-  denoBufferSize,
+  DENO_BUFFER_BYTES,
   waitToRetry,
   writeAll,
   writeThroughLineWriter,
@@ -23,7 +23,7 @@ const raw: Write = (bytes) => Deno.stdout.writeSync(bytes);
 function ownWriter(): Write {
   let longLines = false;
   return (bytes) => {
-    longLines ||= bytes.indexOf(0x0a) >= denoBufferSize();
+    longLines ||= bytes.indexOf(0x0a) >= DENO_BUFFER_BYTES;
     return longLines ? writeThroughLineWriter(raw, 1, bytes) : raw(bytes);
   };
 }
@@ -53,7 +53,7 @@ async function writeForever(block: Uint8Array): Promise<never> {
 
 function openNative(lineBytes: number): Native {
   // A write to a file never fails with EAGAIN, so it never has to be resumed.
-  if (lineBytes <= denoBufferSize() || destination === "file") {
+  if (lineBytes <= DENO_BUFFER_BYTES || destination === "file") {
     return { name: "Deno.stdout.write", threaded: true, writeForever };
   }
   return {

@@ -1,140 +1,120 @@
-// Collects what is printed to stdout, so that many calls can share one system call.
+// Collects what is printed inside `stdout.batch`, so that many calls can share one system call.
 //
-// Every call is encoded at once into a buffer that the flusher can see. Outside a burst, the call
-// then writes it. During a burst, it writes only when a batch is full, and the flusher writes the rest.
+// Integers, short text and bytes are put straight into a buffer. Longer text is joined into one
+// string, and so is all the text after it, because one call of the runtime's encoder for a whole batch
+// costs far less than one for each line.
 import * as encoding from "./encoding.js";
-import { freeLock, takeLock } from "./flusher.js";
 import { isStackOverflow, writeBatch } from "./write-all.js";
 
-/** @import { Cells } from "./flusher.js" */
-/** @import { Platform } from "./outputs.js" */
-/** @import { Write } from "./write-all.js" */
+/** @import { Outlet } from "./outlet.js" */
 
 // V8 checks an imported binding at every use, and treats these copies as constants.
-const { prepareDigits, putShortText, putSmallInteger } = encoding;
+const { endsInHighSurrogate, prepareDigits, putLongText, putShortText, putSmallInteger } = encoding;
 const { buffer } = encoding.memory;
 
 /** A call may fill the buffer to this offset. The rest is for the bytes that a `put` overwrites. */
 const ROOM = buffer.length - 16;
 /** One UTF-16 code unit takes at most this many bytes of UTF-8. */
 const MOST_BYTES_PER_UNIT = 3;
+/** V8 keeps a string of up to this length in one piece, so a loop over it is quicker than joining it. */
+const SHORT_TEXT = 12;
 const NEWLINE = 0x0a;
 
 /**
- * @param {Cells} cells
- * @param {Pick<Platform, "encoderInto" | "longestShortText" | "mostLongValues">} platform
- * @param {object} host
- * @param {Write} host.write
- * @param {() => number} host.batchBytes
- * @param {(action: () => void) => void} host.attempt Runs a write, and handles its failure.
- * @param {(action: () => void) => void} host.writeAtOnce Does the same for a call outside a burst.
+ * @param {Pick<Outlet, "send" | "writeBytes" | "batchBytes">} outlet
+ * @param {(data: string | Uint8Array) => void} printNow Writes all that is held, and then the data.
  */
-export function createBatch(cells, platform, { write, batchBytes, attempt, writeAtOnce }) {
-  const { end, sent, aged, limit, calls, lock } = cells;
-  const { longestShortText, mostLongValues } = platform;
-  const putLongText = platform.encoderInto(buffer);
+export function createBatch({ send, writeBytes, batchBytes }, printNow) {
+  /**
+   * What is held is the buffer from `sent` to `end`, followed by `text`. A call that brings it to
+   * `limit` must write.
+   */
+  const held = { sent: 0, end: 0, text: "", limit: 0 };
+
+  function encodeText() {
+    const { end, text } = held;
+    held.end = text.length <= SHORT_TEXT ? putShortText(end, text) : putLongText(end, text);
+    held.text = "";
+  }
 
   /**
-   * Writes batches until fewer than `least` bytes are held, and moves those to the front.
-   *
-   * Any call can overflow the stack, and the program may catch that error and go on. So nothing leaves
-   * the buffer until it has been written, and the lock is then freed without a call.
+   * Writes batches until fewer than `least` bytes are held, and moves those to the front. Any call can
+   * overflow the stack, and the program may catch that error and go on. So nothing leaves the buffer
+   * until it has been written.
    * @param {number} least
    */
   function writeHeld(least) {
-    const size = batchBytes();
-    takeLock(lock, 1);
+    encodeText();
     try {
-      while (end[0] - sent[0] >= least) writeBatch(write, buffer, sent, end[0], size);
-      if (sent[0] < end[0]) buffer.copyWithin(0, sent[0], end[0]);
-      end[0] -= sent[0];
-      sent[0] = aged[0] = 0;
-      freeLock(lock);
+      while (held.end - held.sent >= least)
+        writeBatch(writeBytes, buffer, held, held.end, batchBytes());
     } catch (error) {
-      // After a real failure the rest is dropped, so that the flusher cannot write beyond a gap.
-      if (!isStackOverflow(error)) end[0] = sent[0] = aged[0] = 0;
+      if (!isStackOverflow(error)) held.sent = held.end = 0;
       throw error;
-    } finally {
-      if (lock[0] === 1) lock[0] = 0;
     }
+    buffer.copyWithin(0, held.sent, held.end);
+    held.end -= held.sent;
+    held.sent = 0;
   }
 
-  const writeEverything = () => writeHeld(1);
-  const writeFullBatches = () => writeHeld(batchBytes());
-  const writeDue = () => (limit[0] > 0 ? attempt(writeFullBatches) : writeAtOnce(writeEverything));
-
-  function flush() {
-    if (end[0] > 0) attempt(writeEverything);
-  }
+  const writeFullBatches = () => send(writeHeld, held.limit || 1);
 
   /** @param {number} at The offset after the bytes that a call has put. */
   const finishCall = (at) => {
-    end[0] = at;
-    calls[0]++;
-    if (at >= limit[0]) writeDue();
+    held.end = at;
+    if (at >= held.limit) writeFullBatches();
   };
 
-  /** @type {(at: number, text: string) => number} */
-  const putText = (at, text) => {
-    if (text.length <= longestShortText) return putShortText(at, text);
-    return putLongText(at, text);
+  /** @param {string} text It must not end in half a character, which could pair up with the next text. */
+  const join = (text) => {
+    const length = held.text.length + text.length;
+    if (held.end + MOST_BYTES_PER_UNIT * length > ROOM) return printNow(text);
+    held.text += text;
+    if (held.end + length >= held.limit) writeFullBatches();
   };
 
-  /** @param {Uint8Array} bytes They do not fit the buffer, so they are written from where they are. */
-  function addLarge(bytes) {
-    attempt(() => {
-      writeEverything();
-      for (const done = { 0: 0 }; done[0] < bytes.length; )
-        writeBatch(write, bytes, done, bytes.length, batchBytes());
-    });
-  }
-
-  /** @param {string} text */
-  const addLargeText = (text) => addLarge(new TextEncoder().encode(text));
+  /** @param {number} length @returns {boolean} True if a text of this length is to be put. */
+  const isPut = (length) => length <= SHORT_TEXT && held.text === "" && held.end < ROOM / 2;
 
   /** @param {string} text */
   const addText = (text) => {
-    if (end[0] + MOST_BYTES_PER_UNIT * text.length > ROOM) addLargeText(text);
-    else finishCall(putText(end[0], text));
+    if (isPut(text.length)) finishCall(putShortText(held.end, text));
+    else join(endsInHighSurrogate(text) ? `${text.slice(0, -1)}\ufffd` : text);
+  };
+
+  /** @param {number} at */
+  const finishLine = (at) => {
+    buffer[at] = NEWLINE;
+    finishCall(at + 1);
   };
 
   /** @param {string} text */
   const addLine = (text) => {
-    if (end[0] + MOST_BYTES_PER_UNIT * text.length > ROOM) return addLargeText(`${text}\n`);
-    const at = putText(end[0], text);
-    buffer[at] = NEWLINE;
-    finishCall(at + 1);
+    if (isPut(text.length)) finishLine(putShortText(held.end, text));
+    else join(`${text}\n`);
   };
 
   /** @param {number} n */
   const addNumberLine = (n) => {
-    if ((n | 0) !== n || n < 0 || end[0] > ROOM) return addLine(`${n}`);
+    if ((n | 0) !== n || n < 0 || !isPut(0)) return addLine(`${n}`);
     prepareDigits();
-    const at = putSmallInteger(end[0], n | 0);
-    buffer[at] = NEWLINE;
-    finishCall(at + 1);
+    finishLine(putSmallInteger(held.end, n | 0));
   };
 
   /** @param {Uint8Array} bytes */
   const addBytes = (bytes) => {
-    const at = end[0] + bytes.length;
-    if (at > ROOM) return addLarge(bytes);
-    buffer.set(bytes, end[0]);
+    if (held.text !== "") encodeText();
+    const at = held.end + bytes.length;
+    if (at > ROOM) return printNow(bytes);
+    buffer.set(bytes, held.end);
     finishCall(at);
   };
 
-  return {
-    end,
-    ROOM,
-    mostLongValues,
-    putText,
-    finishCall,
-    addText,
-    addLine,
-    addNumberLine,
-    addBytes,
-    flush,
-  };
+  function flush() {
+    if (held.end > 0 || held.text !== "") send(writeHeld, 1);
+  }
+
+  return { held, ROOM, finishCall, join, addText, addLine, addNumberLine, addBytes, flush };
 }
 
 /** @typedef {ReturnType<typeof createBatch>} Batch */

@@ -3,11 +3,8 @@
 // Each `put` function writes one value at an offset, and returns the offset after it. It does not
 // check for room, and it may overwrite a few bytes past its end, so the caller leaves room to spare.
 
-/** Node can be started without SharedArrayBuffer. No thread can then run, and nothing is held. */
-export const Memory = typeof SharedArrayBuffer === "function" ? SharedArrayBuffer : ArrayBuffer;
-
 /** The buffer has room for the largest batch, and for a long call on top of that. */
-const buffer = new Uint8Array(new Memory(128 * 1024));
+const buffer = new Uint8Array(128 * 1024);
 const view = new DataView(buffer.buffer);
 
 /**
@@ -16,7 +13,11 @@ const view = new DataView(buffer.buffer);
  */
 export const memory = { buffer, view };
 
+/** @type {InstanceType<typeof TextEncoder> | undefined} Node 20 cannot make one if the globals are frozen. */
+let encoder;
 const MINUS = 0x2d;
+/** The high bits of a character's first byte, by the number of bytes that follow it. */
+const FIRST_BYTE_MARKS = Uint8Array.of(0, 0xc0, 0xe0, 0xf0);
 
 /** Holds each number below 10,000 as four ASCII digits, with the first digit in the lowest byte. */
 const digits = new Int32Array(10_000);
@@ -37,18 +38,8 @@ function fillDigits() {
 }
 
 /**
- * Puts a number below 10,000, with leading zeros.
- * @param {number} at
- * @param {number} n
- */
-function putFourDigits(at, n) {
-  view.setInt32(at, /** @type {number} */ (digits[n]), true);
-  return at + 4;
-}
-
-/**
- * Puts an integer from 0 to 2^31 - 1, in groups of four digits. It does not call `putFourDigits`,
- * because Bun inlines only a few levels of calls, and this function is already at the last of them.
+ * Puts an integer from 0 to 2^31 - 1, in groups of four digits. It calls no helper, because Bun
+ * inlines only a few levels of calls, and this function is already at the last of them.
  * @param {number} at
  * @param {number} n
  */
@@ -60,11 +51,7 @@ export function putSmallInteger(at, n) {
   view.setInt32(at, /** @type {number} */ (digits[firstGroup]) >> (8 * leadingZeros), true);
   let end = at + 4 - leadingZeros;
   if (hundredMillions > 0) {
-    view.setInt32(
-      end,
-      /** @type {number} */ (digits[tenThousands - hundredMillions * 10_000]),
-      true,
-    );
+    view.setInt32(end, /** @type {number} */ (digits[tenThousands % 10_000]), true);
     end += 4;
   }
   if (tenThousands > 0) {
@@ -92,22 +79,16 @@ export function putInteger(at, n) {
   const high = (Math.abs(n) / 1e8) | 0;
   const low = (Math.abs(n) - high * 1e8) | 0;
   if (high === 0) return putSmallInteger(start, low);
-  const middle = putFourDigits(putSmallInteger(start, high), (low / 10_000) | 0);
-  return putFourDigits(middle, low % 10_000);
+  const end = putSmallInteger(start, high);
+  view.setInt32(end, /** @type {number} */ (digits[(low / 10_000) | 0]), true);
+  view.setInt32(end + 4, /** @type {number} */ (digits[low % 10_000]), true);
+  return end + 8;
 }
 
-/**
- * Puts UTF-8 that is already encoded. For a line, this loop is quicker than a call of `set`. It moves
- * eight bytes as one float, which is exact because the bytes of NaN are not valid UTF-8.
- * @param {number} at
- * @param {DataView} source It must reach seven bytes beyond the text.
- * @param {number} from
- * @param {number} length
- */
-export function copyText(at, source, from, length) {
-  for (let i = 0; i < length; i += 8)
-    view.setFloat64(at + i, source.getFloat64(from + i, true), true);
-  return at + length;
+/** @type {(at: number, text: string) => number} */
+export function putLongText(at, text) {
+  encoder ??= new TextEncoder();
+  return at + encoder.encodeInto(text, buffer.subarray(at)).written;
 }
 
 /**
@@ -133,31 +114,23 @@ export function putShortText(at, text) {
  * @param {number} from
  */
 function putNonAscii(at, text, from) {
-  const { length } = text;
   let end = at;
-  for (let i = from; i < length; i++) {
+  for (let i = from; i < text.length; i++) {
     let point = /** @type {number} */ (text.codePointAt(i));
-    if (point < 0x80) {
-      buffer[end++] = point;
-    } else if (point < 0x800) {
-      view.setUint16(end, 0x80c0 | (point >> 6) | ((point & 0x3f) << 8), true);
-      end += 2;
-    } else if (point < 0x10000) {
-      if ((point & 0xf800) === 0xd800) point = 0xfffd;
-      view.setInt32(end, 0xe0 | (point >> 12) | (lastTwoBytes(point) << 8), true);
-      end += 3;
-    } else {
-      const firstTwoBytes = 0x80f0 | (point >> 18) | (((point >> 12) & 0x3f) << 8);
-      view.setInt32(end, firstTwoBytes | (lastTwoBytes(point) << 16), true);
-      end += 4;
-      i++;
-    }
+    if (point > 0xffff) i++;
+    else if ((point & 0xf800) === 0xd800) point = 0xfffd;
+    let following = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+    buffer[end++] = Number(FIRST_BYTE_MARKS[following]) | (point >> (6 * following));
+    while (following-- > 0) buffer[end++] = 0x80 | ((point >> (6 * following)) & 0x3f);
   }
   return end;
 }
 
 /**
- * Returns the last two bytes of a code point's UTF-8, with the earlier one in the lower byte.
- * @param {number} point
+ * Returns true for a text that ends with the first half of a surrogate pair.
+ * @param {unknown} value
  */
-const lastTwoBytes = (point) => 0x8080 | ((point >> 6) & 0x3f) | ((point & 0x3f) << 8);
+export const endsInHighSurrogate = (value) =>
+  typeof value === "string" &&
+  value !== "" &&
+  (value.charCodeAt(value.length - 1) & 0xfc00) === 0xd800;

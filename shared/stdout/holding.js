@@ -1,66 +1,85 @@
-// Decides when stdout starts to hold output. That takes a fast burst of calls, and a running flusher.
-// The flusher ends the burst when the calls slow down.
-
-/** @import { Cells } from "./flusher.js" */
-
-/** With this much work between two calls, a system call for each adds only a few per cent. */
-export const SLOW_CALL_MS = 0.05;
-/** The pace is judged over this many calls, because the clock moves only once a millisecond. */
-const CALLS_PER_WINDOW = 128;
-/**
- * The flusher starts after this many fast calls in a row. It costs at least 30 ms of CPU time, so a
- * program with less output is quicker without it.
- */
-const CALLS_TO_START_FLUSHER = 2048;
+// Decides when stdout holds output. It does so only inside `stdout.batch`, and only until the end of
+// the turn of the event loop.
+import { atEndOfTurn } from "./platform/clock.js";
 
 /**
- * @param {Cells} cells
+ * @param {{ limit: number }} held This file alone sets `limit`, which is 0 while nothing may be held.
  * @param {object} host
- * @param {() => number} host.now Returns the time in milliseconds.
- * @param {() => number} host.batchBytes
- * @param {() => void} host.startFlusher It is called once, and starts nothing if holding is not safe.
+ * @param {() => number} host.batchBytes Returns the size of a batch, or 0 if holding is not safe now.
+ * @param {() => void} host.flush
  */
-export function createHolding({ limit, isRunning }, { now, batchBytes, startFlusher }) {
-  let lastWrite = 0;
-  /** The time between the calls of this window. The time in writes is the reader's, and is left out. */
-  let workMs = 0;
-  let callsInWindow = 0;
-  let fastCalls = 0;
-  let hasStarted = false;
-  /** Counts the reasons why nothing may be held at present. */
-  let bans = 0;
+export function createHolding(held, { batchBytes, flush }) {
+  let openBatches = 0;
+  let isWatchingTurn = false;
+  /** @type {unknown} A failure that no call of the program met. The end of the batch throws it. */
+  let unreported;
 
-  function endWindow() {
-    const isFast = workMs < CALLS_PER_WINDOW * SLOW_CALL_MS;
-    fastCalls = isFast ? fastCalls + CALLS_PER_WINDOW : 0;
-    workMs = callsInWindow = 0;
-    if (!isFast || bans > 0) return;
-    if (Atomics.load(isRunning, 0)) {
-      Atomics.store(limit, 0, batchBytes());
-      Atomics.notify(limit, 0);
-    } else if (fastCalls >= CALLS_TO_START_FLUSHER && !hasStarted) {
-      hasStarted = true;
-      startFlusher();
+  /** Stops holding until the next call. It never throws, because it runs amid other things. */
+  function stopQuietly() {
+    held.limit = 0;
+    try {
+      flush();
+    } catch (error) {
+      unreported = error;
+    }
+  }
+
+  function watchTurn() {
+    atEndOfTurn(() => {
+      isWatchingTurn = false;
+      stopQuietly();
+    });
+    isWatchingTurn = true;
+  }
+
+  /** @param {boolean} hasThrown An error of the batch's own function is not replaced by a write's. */
+  function finish(hasThrown) {
+    if (openBatches > 0) return;
+    stopQuietly();
+    const error = unreported;
+    unreported = undefined;
+    if (error && !hasThrown) throw error;
+  }
+
+  /** @param {PromiseLike<unknown>} result */
+  async function stayOpenFor(result) {
+    let hasThrown = true;
+    openBatches++;
+    try {
+      const value = await result;
+      hasThrown = false;
+      return value;
+    } finally {
+      openBatches--;
+      finish(hasThrown);
     }
   }
 
   return {
-    /**
-     * Records a call that has just been written at once.
-     * @param {number} start The time at which its write began.
-     */
-    wroteSince(start) {
-      // The system's clock can also be set back.
-      workMs += Math.abs(start - lastWrite);
-      lastWrite = now();
-      if (++callsInWindow >= CALLS_PER_WINDOW) endWindow();
+    stopQuietly,
+
+    /** A call asks this when nothing is being held. It returns true if the call is to be held. */
+    start() {
+      if (openBatches === 0) return false;
+      const limit = batchBytes();
+      if (limit > 0 && !isWatchingTurn) watchTurn();
+      held.limit = limit;
+      return limit > 0;
     },
 
-    /** Ends the burst, and lets no other start until the returned function is called. */
-    ban() {
-      bans++;
-      limit[0] = 0;
-      return () => void bans--;
+    /** @param {Function} action */
+    runBatch(action) {
+      let hasThrown = true;
+      openBatches++;
+      try {
+        const result = action();
+        hasThrown = false;
+        return typeof result?.then === "function" ? stayOpenFor(result) : result;
+      } finally {
+        // This takes no call, so that a stack overflow cannot leave the batch open.
+        if (--openBatches === 0) held.limit = 0;
+        finish(hasThrown);
+      }
     },
   };
 }

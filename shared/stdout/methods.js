@@ -1,4 +1,4 @@
-// Checks the arguments of `line`, `write` and `flush`, and hands what they print to an output.
+// Checks the arguments of the methods, and hands what they print to an output.
 import { createCallSites, isTemplate, joinTemplate } from "./templates.js";
 
 /** @import { Batch } from "./batch.js" */
@@ -7,8 +7,19 @@ import { createCallSites, isTemplate, joinTemplate } from "./templates.js";
  * @param {unknown} value
  * @param {string} wanted
  */
-export const wrongType = (value, wanted) =>
+const wrongType = (value, wanted) =>
   new TypeError(`expected ${wanted}, not ${value === null ? "null" : typeof value}`);
+
+/**
+ * Returns the one argument of a method that takes only a function.
+ * @param {string} method
+ * @param {unknown[]} args
+ */
+export function checkedFunction(method, [first, ...rest]) {
+  if (typeof first !== "function") throw wrongType(first, "a function");
+  if (rest.length > 0) throw new TypeError(`${method} takes only a function`);
+  return first;
+}
 
 /**
  * Unlike `instanceof`, this also knows a Uint8Array from another realm, such as Jest's.
@@ -45,7 +56,7 @@ function dataOfWrite(...args) {
   if (isTemplate(first)) return joinTemplate(first, args);
   if (args.length > 1) {
     throw new TypeError(
-      "write takes one value, and no encoding or callback; pass Buffer.from(text, encoding) for another encoding, and call flush() to wait for the output",
+      "write takes one value, and no encoding or callback; pass Buffer.from(text, encoding) for another encoding",
     );
   }
   if (typeof first === "string" || isBytes(first)) return first;
@@ -65,17 +76,31 @@ const flushMethod =
   };
 
 /**
+ * Returns the methods of stderr, which are also those of stdout outside a batch.
+ * @param {(data: string | Uint8Array) => void} print
+ */
+export const directMethods = (print) => ({
+  line: (/** @type {unknown[]} */ ...args) => print(`${textOfLine(...args)}\n`),
+  write: (/** @type {unknown[]} */ ...args) => print(dataOfWrite(...args)),
+  flush: flushMethod(() => {}),
+});
+
+/**
  * Returns the methods of stdout. `line` and `write` only ever spread `args`, which lets the runtimes
  * avoid making that array.
  * @param {Batch} batch
+ * @param {{ start(): boolean, runBatch(action: Function): unknown }} holding
+ * @param {(data: string | Uint8Array) => void} print
  */
-export function batchedMethods(batch) {
-  const { addLine, addText, addNumberLine, addBytes } = batch;
+export function batchedMethods(batch, { start: startHolding, runBatch }, print) {
+  const { held, addLine, addText, addNumberLine, addBytes } = batch;
+  const { line: lineAtOnce, write: writeAtOnce } = directMethods(print);
   const { find: findLineSite, join: joinLine } = createCallSites(batch, "\n");
   const { find: findWriteSite, join: joinText } = createCallSites(batch, "");
   return {
     /** @param {unknown[]} args */
     line(...args) {
+      if (held.limit === 0 && !startHolding()) return lineAtOnce(...args);
       const first = args[0];
       if (args.length === 1) {
         if (typeof first === "string") return addLine(first);
@@ -83,13 +108,13 @@ export function batchedMethods(batch) {
       }
       const site = findLineSite(first, args.length);
       if (!site) addLine(textOfLine(...args));
-      else if (site.isBare && typeof args[1] === "string") addLine(args[1]);
       else if (site.print) site.print(...args);
       else joinLine(site, ...args);
     },
 
     /** @param {unknown[]} args */
     write(...args) {
+      if (held.limit === 0 && !startHolding()) return writeAtOnce(...args);
       const first = args[0];
       if (args.length === 1) {
         if (typeof first === "string") return addText(first);
@@ -102,15 +127,6 @@ export function batchedMethods(batch) {
     },
 
     flush: flushMethod(batch.flush),
+    batch: (/** @type {unknown[]} */ ...args) => runBatch(checkedFunction("batch", args)),
   };
 }
-
-/**
- * Returns the methods of stderr.
- * @param {(data: string | Uint8Array) => void} print
- */
-export const directMethods = (print) => ({
-  line: (/** @type {unknown[]} */ ...args) => print(`${textOfLine(...args)}\n`),
-  write: (/** @type {unknown[]} */ ...args) => print(dataOfWrite(...args)),
-  flush: flushMethod(() => {}),
-});

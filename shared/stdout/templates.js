@@ -2,7 +2,7 @@
 //
 // A call site that is used often gets a function of its own, which puts each piece straight into the
 // buffer. Any other call is joined into a string, as parentheses would join it, and so is a call with
-// many long values.
+// a long value.
 /// <reference lib="es2024.string" />
 import * as encoding from "./encoding.js";
 
@@ -16,8 +16,8 @@ const MOST_COMPILED_SITES = 100;
 const MOST_KNOWN_SITES = 20_000;
 /** A value of more characters than this costs more to put than to join to its neighbours. */
 const LONG_VALUE = 16;
-/** A sign and 15 digits are the most that an integer puts. */
-const MOST_BYTES_PER_INTEGER = 16;
+/** A value that is not long takes at most this many bytes, and so does an integer. */
+const MOST_BYTES_PER_VALUE = 3 * LONG_VALUE;
 
 /**
  * @param {unknown} value
@@ -67,31 +67,21 @@ function codeToPutPart(part) {
 }
 
 /**
- * Returns code that leaves a value as a string or as an integer that can be put, and counts its
- * characters. It runs before the buffer is touched, because an object's `toString` may print.
+ * Returns code that leaves a value as a string or as an integer that can be put, and notices a long
+ * one. It runs before the buffer is touched, because an object's `toString` may print.
  * @param {string} value The name of the variable.
  */
 const codeToPrepare = (value) => `
-  if (typeof ${value} === "string") {
-    characters += ${value}.length;
-    if (${value}.length > ${LONG_VALUE}) longValues++;
-  } else if (typeof ${value} !== "number" || !((${value} | 0) === ${value} || isPuttableInteger(${value})))
-    characters += (${value} = \`\${${value}}\`).length;`;
+  if (typeof ${value} !== "number" || !((${value} | 0) === ${value} || isPuttableInteger(${value}))) {
+    if (typeof ${value} !== "string") ${value} = \`\${${value}}\`;
+    if (${value}.length > ${LONG_VALUE}) isJoined = true;
+  }`;
 
 /** @param {string} value The name of a variable that has been prepared. */
 const codeToPutValue = (value) => `
-  if (typeof ${value} === "string") at = putText(at, ${value});
+  if (typeof ${value} === "string") at = putShortText(at, ${value});
   else if ((${value} | 0) === ${value} && ${value} >= 0) at = putSmallInteger(at, ${value} | 0);
   else at = putInteger(at, ${value});`;
-
-/**
- * Returns true for a text that ends with the first half of a surrogate pair.
- * @param {unknown} value
- */
-const endsInHighSurrogate = (value) =>
-  typeof value === "string" &&
-  value !== "" &&
-  (value.charCodeAt(value.length - 1) & 0xfc00) === 0xd800;
 
 /** @typedef {(...args: unknown[]) => void} Print Takes the arguments of a tag. */
 
@@ -108,29 +98,28 @@ let lastSiteNumber = 0;
 function compile(parts, batch) {
   const values = parts.slice(1).map((_, i) => `value${i}`);
   const pieces = parts.flatMap((part, i) => [values[i - 1] ?? [], part ? `part${i}` : []].flat());
-  const room = batch.ROOM - 3 * parts.join("").length - MOST_BYTES_PER_INTEGER * values.length;
+  const room = batch.ROOM - 3 * parts.join("").length - MOST_BYTES_PER_VALUE * values.length;
   // Two values with no text between them may hold the two halves of one character.
   const touching = values.slice(0, -1).filter((_, i) => parts[i + 1] === "");
   const reasonsToJoin = [
-    `end[0] + 3 * characters > ${room}`,
-    `longValues > ${batch.mostLongValues}`,
+    `isJoined || held.text !== "" || held.end > ${room}`,
     ...touching.map((value) => `endsInHighSurrogate(${value})`),
   ];
   const code = `"use strict"; // site ${++lastSiteNumber}
     const [${parts.map((_, i) => `part${i}`)}] = parts;
-    const { memory: { view }, isPuttableInteger, putInteger, putSmallInteger } = encoding;
-    const { end, putText, finishCall, addText } = batch;
+    const { memory: { view }, endsInHighSurrogate, isPuttableInteger } = encoding;
+    const { putInteger, putShortText, putSmallInteger } = encoding;
+    const { held, finishCall, ${parts.at(-1) ? "join" : "addText"}: add } = batch;
     return (_, ${values}) => {
-      let characters = 0, longValues = 0;
+      let isJoined = false;
       ${values.map(codeToPrepare).join("")}
-      if (${reasonsToJoin.join(" || ")}) return addText(\`${pieces.map((piece) => `\${${piece}}`).join("")}\`);
-      let at = end[0];
+      if (${reasonsToJoin.join(" || ")}) return add(\`${pieces.map((piece) => `\${${piece}}`).join("")}\`);
+      let at = held.end;
       ${parts.map((part, i) => (i > 0 ? codeToPutValue(`value${i - 1}`) : "") + codeToPutPart(part)).join("")}
       finishCall(at);
     };`;
   encoding.prepareDigits();
-  const make = new Function("parts, encoding, batch, endsInHighSurrogate", code);
-  return make(parts, encoding, batch, endsInHighSurrogate);
+  return new Function("parts, encoding, batch", code)(parts, encoding, batch);
 }
 
 /**
@@ -138,30 +127,13 @@ function compile(parts, batch) {
  * @typedef {object} Site
  * @property {unknown} key The array that the runtime passes for this site, the same at every call.
  * @property {string[]} parts A copy, which is quicker to read than that frozen array. It has the ending.
- * @property {number} argumentCount
- * @property {boolean} isBare True for a line that is only a value. A string there is printed as it is.
  * @property {number} calls
  * @property {Print | undefined} print The compiled function, once there is one.
- * @property {Site} next The site that came after this one last time.
+ * @property {Site | undefined} next The site that came after this one last time.
  */
 
-/**
- * @param {unknown} key
- * @param {string[]} parts
- */
-function newSite(key, parts) {
-  const site = /** @type {Site} */ ({
-    key,
-    parts,
-    argumentCount: parts.length,
-    isBare: parts.length === 2 && parts[0] === "" && parts[1] === "\n",
-    calls: 0,
-    print: undefined,
-    next: {},
-  });
-  site.next = site;
-  return site;
-}
+/** @type {(key: unknown, parts: string[]) => Site} */
+const newSite = (key, parts) => ({ key, parts, calls: 0, print: undefined, next: undefined });
 
 /**
  * Keeps track of the call sites of one tag.
@@ -205,13 +177,13 @@ export function createCallSites(batch, ending) {
       // Loops visit their sites in the same order each time, so the map is seldom needed.
       const previous = recent.site;
       let site = previous.next;
-      if (site.key !== key) {
+      if (site === undefined || site.key !== key) {
         const found = sites.get(/** @type {object} */ (key)) ?? learn(key);
         if (!found) return undefined;
         site = previous.next = found;
       }
       if (site !== previous) recent.site = site;
-      return site.argumentCount === argumentCount ? site : undefined;
+      return site.parts.length === argumentCount ? site : undefined;
     },
 
     /**

@@ -1,8 +1,4 @@
 // Writes every byte once and in order, however few the descriptor takes at a time.
-//
-// The thread in flusher.js runs some of these functions from their source text, so that it also works
-// in a bundle. They may therefore use one another, but no other name from this module. They must not
-// give a name to an inner function either, because some bundlers then insert a helper of their own.
 
 /**
  * Makes one write(2), and returns how many bytes it took. It may take fewer than it is offered, and
@@ -11,28 +7,46 @@
  * @typedef {(bytes: Uint8Array) => number} Write
  */
 
+/** This many retries come before the first sleep, as a busy reader makes room sooner than a sleep ends. */
+const QUICK_RETRIES = 8;
+const FIRST_WAIT_MS = 0.02;
+/** At this wait a stalled reader costs far below 1% of a core, and writing still resumes promptly. */
+const LONGEST_WAIT_MS = 50;
+/** The codes that mean "try again". libuv retries ENOBUFS too, which a socket gives when memory is short. */
+const TEMPORARY = ["EAGAIN", "EINTR", "ENOBUFS"];
+/**
+ * Deno gives EINTR and ENOBUFS no code, only the system's message. A regular expression will not do
+ * here: on a nearly full stack it throws a SyntaxError, which would pass for a failed write.
+ */
+const TEMPORARY_ON_DENO = ["(os error 4)", "No buffer space available"];
+/** The runtimes refuse a write of 2 GiB. */
+const LARGEST_WRITE = 2 ** 30;
+/** The capacity of the buffer of Deno's stdout. */
+export const DENO_BUFFER_BYTES = 1024;
+/** Deno searches all that it is offered for a newline. So it is offered no more than a default pipe holds. */
+const LARGEST_PIECE_FOR_DENO = 64 * 1024;
+const NEWLINE = 0x0a;
+
+/** @type {Int32Array | undefined} */
+let unsignalled;
+
 /**
  * Blocks this thread, by waiting on a cell of shared memory that nobody signals.
  * @param {number} milliseconds
  */
 function sleep(milliseconds) {
   // Node can be started without SharedArrayBuffer, but WebAssembly still has shared memory then.
-  Object(sleep).cell ??= new Int32Array(
+  unsignalled ??= new Int32Array(
     typeof SharedArrayBuffer === "function"
       ? new SharedArrayBuffer(4)
       : // @ts-ignore: some of the projects that check this file have no types for WebAssembly.
         new WebAssembly.Memory({ initial: 1, maximum: 1, shared: true }).buffer,
   );
-  Atomics.wait(Object(sleep).cell, 0, 0, milliseconds);
+  Atomics.wait(unsignalled, 0, 0, milliseconds);
 }
 
 /** @param {number} attempt */
 function backOff(attempt) {
-  /** This many retries come before the first sleep, as a busy reader makes room sooner than a sleep ends. */
-  const QUICK_RETRIES = 8;
-  const FIRST_WAIT_MS = 0.02;
-  /** At this wait a stalled reader costs far below 1% of a core, and writing still resumes promptly. */
-  const LONGEST_WAIT_MS = 50;
   if (attempt >= QUICK_RETRIES)
     sleep(Math.min(FIRST_WAIT_MS * 2 ** (attempt - QUICK_RETRIES), LONGEST_WAIT_MS));
 }
@@ -44,13 +58,6 @@ function backOff(attempt) {
  * @param {number} attempt How many calls in a row had failed before this one.
  */
 export function waitToRetry(error, attempt) {
-  /** The codes that mean "try again". libuv retries ENOBUFS too, which a socket gives when memory is short. */
-  const TEMPORARY = ["EAGAIN", "EINTR", "ENOBUFS"];
-  /**
-   * Deno gives EINTR and ENOBUFS no code, only the system's message. A regular expression will not do
-   * here: on a nearly full stack it throws a SyntaxError, which would pass for a failed write.
-   */
-  const TEMPORARY_ON_DENO = ["(os error 4)", "No buffer space available"];
   const { code, message } = Object(error);
   if (!TEMPORARY.includes(code) && !TEMPORARY_ON_DENO.some((text) => `${message}`.includes(text)))
     throw error;
@@ -79,9 +86,11 @@ export function readerHasLeft(error) {
 
 /**
  * Returns true if an error from a write is a stack overflow, which says nothing about the output.
+ * Deno throws a bare message when the stack has no room to make an error.
  * @param {unknown} error
  */
-export const isStackOverflow = (error) => Object(error).name === "RangeError";
+export const isStackOverflow = (error) =>
+  typeof error === "string" || Object(error).name === "RangeError";
 
 /**
  * Returns a write that goes through the stream of a terminal.
@@ -106,8 +115,6 @@ export function terminalWrite(terminal, decoder) {
  * @param {Uint8Array} bytes There must be at least one.
  */
 function writeSome(write, bytes) {
-  /** The runtimes refuse a write of 2 GiB. */
-  const LARGEST_WRITE = 2 ** 30;
   const offered = bytes.length > LARGEST_WRITE ? bytes.subarray(0, LARGEST_WRITE) : bytes;
   for (let attempt = 0; ; attempt++) {
     try {
@@ -135,24 +142,19 @@ export function writeAll(write, bytes) {
  * than that, or is unfinished, the batch is that line alone.
  * @param {Write} write
  * @param {Uint8Array} bytes
- * @param {{ 0: number }} sent Holds the offset of the batch. It is moved on after each system call,
+ * @param {{ sent: number }} progress Holds the offset of the batch. It is moved on after each system call,
  *   so it is right even if this function throws.
  * @param {number} end The offset after the last byte that may be written.
  * @param {number} size
  */
-export function writeBatch(write, bytes, sent, end, size) {
-  const NEWLINE = 0x0a;
-  const start = sent[0];
+export function writeBatch(write, bytes, progress, end, size) {
+  const start = progress.sent;
   const limit = Math.min(start + size, end);
   let stop = limit;
   while (stop > start && bytes[stop - 1] !== NEWLINE) stop--;
   if (stop === start) stop = bytes.subarray(0, end).indexOf(NEWLINE, limit) + 1 || end;
-  while (sent[0] < stop) sent[0] += writeSome(write, bytes.subarray(sent[0], stop));
-}
-
-/** Returns the capacity of the buffer of Deno's stdout. */
-export function denoBufferSize() {
-  return 1024;
+  while (progress.sent < stop)
+    progress.sent += writeSome(write, bytes.subarray(progress.sent, stop));
 }
 
 /**
@@ -165,18 +167,15 @@ export function denoBufferSize() {
  * @param {Uint8Array} all
  */
 export function writeThroughLineWriter(writeSync, atomicBytes, all) {
-  /** Deno searches all that it is offered for a newline. So it is offered no more than a default pipe holds. */
-  const LARGEST_PIECE = 64 * 1024;
-  const NEWLINE = 0x0a;
   if (atomicBytes === Infinity) return writeSync(all);
-  const bytes = all.length > LARGEST_PIECE ? all.subarray(0, LARGEST_PIECE) : all;
+  const bytes = all.length > LARGEST_PIECE_FOR_DENO ? all.subarray(0, LARGEST_PIECE_FOR_DENO) : all;
   // Whole lines go straight to the descriptor, and leave nothing in the buffer.
   const lines = bytes.lastIndexOf(NEWLINE, atomicBytes - 1) + 1;
   if (lines > 0) return writeSync(lines === bytes.length ? bytes : bytes.subarray(0, lines));
   const end = bytes.indexOf(NEWLINE);
   const piece = end < 0 ? bytes : bytes.subarray(0, end);
   // A long piece bypasses the buffer, so its count is true.
-  if (piece.length >= denoBufferSize()) return writeSync(piece);
+  if (piece.length >= DENO_BUFFER_BYTES) return writeSync(piece);
   // A short piece reaches the buffer even if the call throws, so a retry only has to flush.
   for (let attempt = 0; ; attempt++) {
     try {
@@ -187,11 +186,3 @@ export function writeThroughLineWriter(writeSync, atomicBytes, all) {
     }
   }
 }
-
-/** @typedef {{ sleep: typeof sleep, writeBatch: typeof writeBatch, writeThroughLineWriter: typeof writeThroughLineWriter }} Writing */
-
-/** Returns the source text of an expression that gives another thread a `Writing`. */
-export const sourceOfWriting = () => `(() => {
-  ${[sleep, backOff, waitToRetry, writeSome, denoBufferSize].join("\n")}
-  return { sleep: ${sleep}, writeBatch: ${writeBatch}, writeThroughLineWriter: ${writeThroughLineWriter} };
-})()`;

@@ -18,7 +18,7 @@ async function counted(os, printing) {
       return write(bytes);
     };
     const { stdout } = await import("${ROOT}/shared/stdout/index.js");
-    (await import("${WARM_UP}")).startBurst(stdout);
+    (await import("${WARM_UP}")).openBatch(stdout);
     ${printing}
     stdout.flush();
     console.error(JSON.stringify(seen));`;

@@ -6,7 +6,7 @@ import { openSockets, reading } from "../support/piped.js";
 import { DENO, scratch } from "../support/project.js";
 import { shell } from "../support/shell.js";
 
-const BURST = "startBurst(stdout);";
+const BATCH = "openBatch(stdout);";
 const THREE = "for (const n of [1, 2, 3]) stdout.line(n);";
 const ENDLESS = "for (;;) stdout.line('abcdef');";
 
@@ -17,13 +17,13 @@ for (const { name, argv } of RUNTIMES) {
 
   t.test(`${name}: the reader leaves`, async (t) => {
     const head = '"$@" | head -1';
-    const paced = `${BURST} setInterval(() => stdout.line(1), 1)`;
+    const paced = `${BATCH} setInterval(() => stdout.line(1), 1)`;
     t.strictSame(
       await run(paced, head),
       { status: 141, stdout: "1\n", stderr: "" },
-      "noticed after the burst",
+      "noticed at the end of a turn",
     );
-    const last = `import { readFileSync } from "node:fs"; stdout.line(1); readFileSync(0); ${BURST} stdout.line(2); process.exit(0)`;
+    const last = `import { readFileSync } from "node:fs"; stdout.line(1); readFileSync(0); ${BATCH} stdout.line(2); process.exit(0)`;
     const closing = `cd ${scratch()}; mkfifo gone; "$@" <gone | { exec 3>gone; head -1; exec <&-; exec 3>&-; }`;
     t.strictSame(
       await run(last, closing),
@@ -36,7 +36,7 @@ for (const { name, argv } of RUNTIMES) {
         closing.replace(/cd \S+/, `cd ${scratch()};`),
       ),
       { status: 141, stdout: "1\n", stderr: "" },
-      "noticed by the flusher, while the program is idle",
+      "noticed though the program then stays idle",
     );
     const ends = openSockets();
     const writer = reading(t, [...argv, program(ENDLESS)], "abcdef", { ends, args: [] });
@@ -53,12 +53,13 @@ for (const { name, argv } of RUNTIMES) {
       status: 1,
       stderr: /^ENOSPC\nENOSPC\nstdout: .*space left.*\n$/,
     });
-    const byFlusher = `${BURST} stdout.line(1); Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);`;
-    t.match(
-      await run(byFlusher, full),
-      { status: 1, stderr: /ENOSPC|No space left/ },
-      "the flusher meets it",
-    );
+    for (const ending of ["", "process.exit(0)"]) {
+      t.match(
+        await run(`${BATCH} stdout.line(1); ${ending}`, full),
+        { status: 1, stderr: /ENOSPC|No space left/ },
+        "no call meets it",
+      );
+    }
     const denied = `try { stdout.line(1) } catch {} ${onExit("process.exitCode = 0")}`;
     for (const ending of ["", "process.exit(0)"])
       t.equal((await run(denied + ending, full)).status, 1, "an exit listener cannot hide it");

@@ -95,8 +95,8 @@ const playing = (specifier, seed) =>
     `play-${seed}.mjs`,
     `import { stdout } from "${specifier}";
     import { play } from "./test/fixtures/library/script.mjs";
-    import { startBurst } from "./test/fixtures/library/warm-up.mjs";
-    if (!stdout.isTerminal) startBurst(stdout);
+    import { openBatch } from "./test/fixtures/library/warm-up.mjs";
+    if (${seed % 3 !== 1}) openBatch(stdout);
     play(stdout, ${seed}, ${CALLS});`,
   );
 
@@ -166,7 +166,7 @@ for (const [turn, { name, argv, preload }] of onePerRuntime(RUNTIMES, 0).entries
   });
 }
 
-t.test("in a bundle, and compiled, the flusher runs and the bytes are exact", async (t) => {
+t.test("in a bundle, and compiled, the bytes are exact", async (t) => {
   const entry = playing("yes-ports/stdout", 99);
   await must(
     `"$1" build --target=node --minify --keep-names $2 --outfile=b.mjs && "$1" build --compile $2 --outfile=compiled &&
@@ -228,7 +228,11 @@ t.test("the type declarations, and the paths that were released", async (t) => {
     stdout.line(1);
     onBrokenPipe((error, output) => output === stdout && error.code);
     // @ts-expect-error
-    stdout.write(1);`;
+    stdout.write(1);
+    stdout.line\`\${1} of \${2}\`;
+    Promise.resolve("a").then(stdout.line);
+    stdout.batch(() => 1) satisfies number;
+    stdout.batch(async () => 1) satisfies Promise<number>;`;
   const files = [save("a.ts", uses("yes-ports/stdout")), save("b.cts", uses("yes-ports-stdout"))];
   const tsc = [NODE20, join(ROOT, "node_modules/typescript/bin/tsc")];
   t.match(

@@ -1,11 +1,12 @@
 // Lines stay whole when several processes share one output.
-// Needs Linux: FFI for sockets, and strace
+// Needs Linux: FFI for sockets
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { CHANNELS } from "../../bench/process/channels.js";
 import { collect } from "../support/collect.js";
 import { program, REGISTER, RUNTIMES } from "../support/library.js";
+import { needs } from "../support/needs.js";
 import { openPipe, openSockets } from "../support/piped.js";
 import { scratch } from "../support/project.js";
 import { oneOf } from "../support/sampling.js";
@@ -27,8 +28,8 @@ function isWhole(output, count) {
 }
 
 /** Its first lines are written at once, and the rest in batches. */
-const BURSTS = program(`${NAME} for (let i = 0; i < 30_000; i++) {
-  if (i === 500) startBurst(stdout);
+const BATCHES = program(`${NAME} for (let i = 0; i < 30_000; i++) {
+  if (i === 500) openBatch(stdout);
   stdout.line\`\${name} \${i} ${FILLER}\`;
 }`);
 const LOGS = program(
@@ -40,16 +41,16 @@ t.jobs = 2;
 for (const [turn, { name, argv }] of RUNTIMES.entries()) {
   t.test(name, async (t) => {
     for (const open of oneOf([openPipe, openSockets], turn)) {
-      const { bytes } = await collect(["bash", "-c", TOGETHER, "bash", ...argv, BURSTS], open());
+      const { bytes } = await collect(["bash", "-c", TOGETHER, "bash", ...argv, BATCHES], open());
       t.ok(isWhole(bytes, 30_000), open.name);
     }
     const path = join(scratch(), "log");
-    await shell(`{ ${TOGETHER}; } >>${path}`, [...argv, BURSTS]);
+    await shell(`{ ${TOGETHER}; } >>${path}`, [...argv, BATCHES]);
     t.ok(isWhole(readFileSync(path), 30_000), "a file");
   });
 }
 
-t.test("on Deno, a line and its newline are one write from the first line on", async (t) => {
+t.test("on Deno, a line and its newline are one write", needs("strace"), async (t) => {
   const { argv } = RUNTIMES.find(({ name }) => name === "deno");
   for (const [kind, open] of Object.entries({
     pipe: openPipe,

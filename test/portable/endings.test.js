@@ -4,10 +4,8 @@ import { program, RUNTIMES } from "../support/library.js";
 import { leavesAfter, run } from "../support/portable.js";
 import { everyNth } from "../support/sampling.js";
 
-const BURST = "startBurst(stdout);";
-const THREE = `${BURST} for (const n of [1, 2, 3]) stdout.line(n);`;
-/** While the program is ending no burst may start, though its flusher is running. */
-const LATE_THREE = THREE.replace("(stdout)", "(stdout, { mustStart: false })");
+const BATCH = "openBatch(stdout);";
+const THREE = `${BATCH} for (const n of [1, 2, 3]) stdout.line(n);`;
 const onExit = (code) => `process.on("exit", () => { ${code} });`;
 
 t.jobs = 2;
@@ -19,20 +17,21 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
       [
         [THREE, 0],
         [`${THREE} process.exit(3)`, 3],
+        ["stdout.batch(() => { for (const n of [1, 2, 3]) stdout.line(n); process.exit(3); })", 3],
         [`${THREE} throw new Error("boom")`, 1],
         [`setTimeout(() => { ${THREE} throw new Error("boom") })`, 1],
         [`${THREE} Promise.reject(new Error("boom"))`, 1],
         [`${THREE} await 0; setImmediate(() => process.exit(0))`, 0],
-        [onExit(LATE_THREE), 0],
-        [BURST + onExit(LATE_THREE), 0],
-        [`${onExit(LATE_THREE)} process.exit(0)`, 0],
+        [onExit(THREE), 0],
+        [BATCH + onExit(THREE), 0],
+        [`${onExit(THREE)} process.exit(0)`, 0],
         [`stdout.line(1); ${onExit("stdout.line(2); stdout.line(3)")}`, 0],
         [
-          `${BURST} process.on("uncaughtException", () => { ${LATE_THREE} process.exit(4) }); throw 1`,
+          `${BATCH} process.on("uncaughtException", () => { ${THREE} process.exit(4) }); throw 1`,
           4,
         ],
         [
-          `${BURST} stdout.line(1); process.prependListener("exit", () => { stdout.line(2); stdout.line(3); process.exit(0); })`,
+          `${BATCH} stdout.line(1); process.prependListener("exit", () => { stdout.line(2); stdout.line(3); process.exit(0); })`,
           0,
         ],
         [`${THREE} process.removeAllListeners("exit")`, 0],
@@ -44,9 +43,9 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
         ...(name === "deno"
           ? [
               [`${THREE} Deno.exit(3)`, 3],
-              [`addEventListener("unload", () => { ${LATE_THREE} })`, 0],
+              [`addEventListener("unload", () => { ${THREE} })`, 0],
               [
-                `${BURST} addEventListener("error", () => { ${LATE_THREE} }); setTimeout(() => { throw 1 })`,
+                `${BATCH} addEventListener("error", () => { ${THREE} }); setTimeout(() => { throw 1 })`,
                 1,
               ],
             ]
@@ -76,7 +75,6 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
     };
     for (const [code, why] of [
       [`${THREE} setTimeout(() => {}, 1e6)`, "what it held when it went idle"],
-      [`${THREE} for (;;);`, "what it held when it began to compute"],
       [
         "for (const n of [1, 2, 3]) stdout.line(n); for (;;);",
         "a few lines, though it never yields",
@@ -105,7 +103,7 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
     const hooked = `let open = true;
       onBrokenPipe((error, output) => { open = false; stderr.line(error.code + (output === stdout)); });
       while (open) stdout.line(1);
-      ${LATE_THREE}`;
+      ${THREE}`;
     t.match(
       await start(hooked, { reader }),
       { status: 0, stderr: /^(EPIPE|ECONNRESET)true\n$/ },

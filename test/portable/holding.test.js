@@ -1,19 +1,21 @@
-// Programs in which held output could be lost or overtaken, on the real runtimes.
-import { renameSync } from "node:fs";
-import { pathToFileURL } from "node:url";
+// Programs in which output could be held, lost or overtaken, on the real runtimes.
+import { readdirSync } from "node:fs";
 import t from "tap";
 import { LIBRARY, program, REGISTER, RUNTIMES, WARM_UP } from "../support/library.js";
 import { run, stallsThen } from "../support/portable.js";
-import { WINDOWS } from "../support/project.js";
+import { scratch, WINDOWS } from "../support/project.js";
 import { everyNth } from "../support/sampling.js";
 
 const PRINT = "for (let i = 0; i < 1000; i++) stdout.line(i);";
-/** The last of these lines are held. */
-const HOLD = `startBurst(stdout); ${PRINT}`;
-const TRY_TO_HOLD = `startBurst(stdout, { mustStart: false }); ${PRINT}`;
+/** These lines are less than a batch, so all are held. */
+const HOLD = `openBatch(stdout); ${PRINT}`;
 const PRINTED = Array.from({ length: 1000 }, (_, i) => `${i}\n`).join("");
-const work = (ms) => `Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ${ms});`;
-const IMPORT_LATE = `const { stdout } = await import("${LIBRARY}"), { startBurst, isHolding } = await import("${WARM_UP}");`;
+const BLOCK = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);";
+const DIE = `process.kill(process.pid, "SIGKILL"); ${BLOCK}`;
+const IMPORT_LATE = `const { stdout } = await import("${LIBRARY}"), { openBatch } = await import("${WARM_UP}");`;
+/** A real timer keeps the program alive until its reader kills it. */
+const FAKE_TIMERS = `setInterval(() => {}, 1e6); Date.now = function now() { return 0; };
+  globalThis.setTimeout = globalThis.setImmediate = globalThis.queueMicrotask = process.nextTick = () => ({});`;
 
 /** The worker prints and tells the main thread, which then exits. */
 const IN_THREAD = `import { isMainThread, Worker, workerData } from "node:worker_threads";
@@ -22,11 +24,11 @@ const IN_THREAD = `import { isMainThread, Worker, workerData } from "node:worker
     new Worker(new URL(import.meta.url), { workerData: printed });
     Atomics.wait(printed, 0, 0);
     process.exit();
-  } else { ${TRY_TO_HOLD} Atomics.store(workerData, 0, 1); Atomics.notify(workerData, 0); ${work(5000)} }`;
+  } else { ${HOLD} Atomics.store(workerData, 0, 1); Atomics.notify(workerData, 0); ${BLOCK} }`;
 
 const IN_WEB_WORKER = `if (globalThis.Bun ? Bun.isMainThread : !globalThis.WorkerGlobalScope) {
     new Worker(import.meta.url, { type: "module" }).onmessage = () => process.exit();
-  } else { ${TRY_TO_HOLD} postMessage("printed"); self.close?.(); }`;
+  } else { ${HOLD} postMessage("printed"); self.close?.(); }`;
 
 /** Kills the program once all that it printed has arrived. */
 function killsWhenComplete(child) {
@@ -45,77 +47,91 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
 
   t.test(`${name}: nothing is lost`, async (t) => {
     const cases = {
-      "a worker that blocks, as an idle pool's does": [program(IN_THREAD)],
-      "a handler of uncaught errors that prints and throws": [
-        program(`process.on("uncaughtException", (error) => { ${TRY_TO_HOLD} throw error; });
-          setTimeout(() => { startBurst(stdout); throw new Error("boom"); });`),
-      ],
-      "a long computation, after an import under fake timers": [
-        program(
-          `Date.now = function now() { return 0; }; globalThis.setTimeout = () => ({}); ${IMPORT_LATE} ${HOLD} for (;;);`,
-          "",
-        ),
-        killsWhenComplete,
-      ],
-      "a program that sends itself a signal, as signal-exit does": [
-        program(
-          `const { kill, pid } = process; ${HOLD} kill.call(process, pid, "SIGKILL"); ${work(5000)}`,
-        ),
-      ],
+      "a kill outside a batch": program(`${PRINT} ${DIE}`),
+      "a kill just after a batch": program(`stdout.batch(() => { ${PRINT} }); ${DIE}`),
+      "a kill in the next immediate": program(`${HOLD} setImmediate(() => { ${DIE} });`),
+      "a kill in a timer that is due before any immediate": program(
+        `setImmediate(() => { ${HOLD} setTimeout(() => { ${DIE} });
+          for (const end = performance.now() + 3; performance.now() < end; ); });`,
+      ),
+      "fake timers from before the import": program(`${FAKE_TIMERS} ${IMPORT_LATE} ${HOLD}`, ""),
+      "fake timers from after it": program(`${FAKE_TIMERS} ${HOLD}`),
+      "a worker that blocks, as an idle pool's does": program(IN_THREAD),
+      "a handler of uncaught errors that opens a batch and throws": program(
+        `process.on("uncaughtException", (error) => { ${HOLD} throw error; });
+        setTimeout(() => { throw new Error("boom"); });`,
+      ),
+      "closing the descriptor, and opening another": program(
+        `import { closeSync, openSync } from "node:fs"; ${PRINT} closeSync(1); openSync(new URL(import.meta.url));`,
+      ),
       ...(name === "deno" && {
-        "Deno.kill": [program(`${HOLD} Deno.kill(Deno.pid, "SIGKILL"); ${work(5000)}`)],
-        "Deno.stdout.close": [program(`${HOLD} Deno.stdout.close();`)],
+        "a web stream into Deno.stdout": program(
+          `${PRINT.replace("1000", "999")} await new Blob(["999\\n"]).stream().pipeTo(Deno.stdout.writable);`,
+        ),
       }),
-      ...(!name.startsWith("node") && { "a worker that closes itself": [program(IN_WEB_WORKER)] }),
+      ...(!name.startsWith("node") && { "a worker that closes itself": program(IN_WEB_WORKER) }),
     };
-    for (const [what, [file, reader]] of shareOf(cases))
+    for (const [what, file] of shareOf(cases)) {
+      const reader = what.startsWith("fake") ? killsWhenComplete : undefined;
       t.ok((await run([...allowed, file], { reader })).stdout === PRINTED, what);
+    }
   });
 
-  t.test(`${name}: nothing overtakes held lines`, async (t) => {
-    // The children are not echo, which Windows lacks. They start slowly, so the flusher could hide a
-    // missing flush. The program therefore also reports what it still held just after each call.
-    const child = `[${JSON.stringify(process.execPath)}, "-e", "console.log('next')"]`;
-    const viaNode = (start) => `${start}(${child}[0], ${child}.slice(1), { stdio: "inherit" })`;
+  t.test(`${name}: a log names every file that was made before a kill`, async (t) => {
+    const folder = scratch();
+    const code = `import { writeFileSync } from "node:fs";
+      for (let i = 0; ; i++) {
+        stdout.line\`making \${i}\`;
+        if (i === 2500) { ${DIE} }
+        if (i >= 2400) writeFileSync(${JSON.stringify(folder)} + "/" + i, "");
+      }`;
+    const { stdout } = await run([...allowed, program(code)], { file: true });
+    const named = readdirSync(folder).filter((file) => stdout.includes(`making ${file}\n`));
+    t.equal(named.length, 100);
+  });
+
+  t.test(`${name}: a batch holds lines, and nothing overtakes them`, async (t) => {
     const writers = [
       'console.log("next")',
       'console.error("next")',
       'console.log("%s", "next")',
       'process.stdout.write("next\\n")',
       'process.stderr.write("next\\n")',
-      viaNode("spawnSync"),
-      `once(${viaNode("spawn")}, "exit")`,
-      ...(name === "deno"
-        ? [`new Deno.Command(${child}[0], { args: ${child}.slice(1) }).spawn().status`]
-        : []),
-      ...(name === "bun"
-        ? [`bunSpawn(${child}, { stdout: "inherit" }).exited`, `$\`\${${child}}\`.then()`]
-        : []),
+      'stderr.line("next")',
+      '[stdout.flush(), writeSync(1, "next\\n")]',
     ];
-    const code = `import { spawn, spawnSync } from "node:child_process"; import { once } from "node:events";
-      import { fstatSync } from "node:fs"; ${name === "bun" ? 'import { $, spawn as bunSpawn } from "bun";' : ""}
-      for (const write of [${writers.map((writer) => `() => ${writer}`)}]) {
-        const due = fstatSync(1).size + ${PRINTED.length};
-        ${HOLD}
-        const result = write();
-        if (fstatSync(1).size < due) process.exitCode = 9;
-        await result;
-      }`;
+    const code = `import { fstatSync, writeSync } from "node:fs";
+      for (const write of [${writers.map((writer) => `() => ${writer}`)}]) stdout.batch(() => {
+        const { size } = fstatSync(1);
+        ${PRINT}
+        if (fstatSync(1).size > size) process.exitCode = 9;
+        write();
+      });`;
     const { status, stdout } = await run([...allowed, program(code)], { file: true });
     t.strictSame([status, stdout === `${PRINTED}next\n`.repeat(writers.length)], [0, true]);
+  });
+
+  t.test(`${name}: an await that never settles ends as it does with console.log`, async (t) => {
+    const NEVER = "await new Promise(() => {});";
+    const [plain, batched] = await Promise.all(
+      [program(`console.log(1); ${NEVER}`, ""), program(`${HOLD} ${NEVER}`)].map((file) =>
+        run([...argv, file]),
+      ),
+    );
+    t.strictSame([batched.status, batched.stdout === PRINTED], [plain.status, true]);
   });
 
   if (name.startsWith("node")) continue;
   t.test(`${name}: nothing is held if the console was replaced before the import`, async (t) => {
     const code = `const { log } = console; console.log = (text) => log(text); ${IMPORT_LATE}
-      ${TRY_TO_HOLD} console.log("holding: " + isHolding());`;
-    t.ok((await run([...allowed, program(code, "")])).stdout === `${PRINTED}holding: false\n`);
+      ${HOLD} console.log("next");`;
+    t.ok((await run([...allowed, program(code, "")])).stdout === `${PRINTED}next\n`);
   });
 }
 
-t.test("where Node cannot run the flusher, it can still wait for a slow reader", async (t) => {
+t.test("Node with no SharedArrayBuffer or no permissions still waits for a reader", async (t) => {
   const file = program(
-    `process.stdout._handle.setBlocking(${WINDOWS}); for (let n = 0; n < 30; n++) ${PRINT}`,
+    `process.stdout._handle.setBlocking(${WINDOWS}); for (let n = 0; n < 30; n++) { if (n === 15) openBatch(stdout); ${PRINT} }`,
   );
   for (const argv of [
     [...RUNTIMES[0].argv, "--enable-sharedarraybuffer-per-context"],
@@ -128,29 +144,9 @@ t.test("where Node cannot run the flusher, it can still wait for a slow reader",
 
 t.test("bun test, which ends with no exit event, loses nothing", async (t) => {
   const { argv } = RUNTIMES.find(({ name }) => name === "bun");
-  const code = `import { test } from "bun:test"; test("prints", () => { ${TRY_TO_HOLD} });`;
-  const named = program(code).replace(".mjs", ".test.mjs");
-  renameSync(named.replace(".test.mjs", ".mjs"), named);
-  for (const [file, env] of [
-    [program(code), { NODE_ENV: undefined }],
-    [named, { NODE_ENV: "development" }],
-  ]) {
-    const { status, stdout } = await run([...argv, "test", file], { env });
-    t.strictSame([status, stdout.endsWith(`\n${PRINTED}`)], [0, true], file);
-  }
-});
-
-t.test("the flusher prints no warning, and runs no preloaded module again", async (t) => {
-  const preloaded = program(
-    'if (!process.getBuiltinModule("node:worker_threads").isMainThread) process.getBuiltinModule("node:fs").writeSync(2, "again");',
-    "",
-  );
-  for (const { name, argv, preload } of RUNTIMES) {
-    const env = { NODE_OPTIONS: "--pending-deprecation" };
-    const path = name === "bun" ? preloaded : pathToFileURL(preloaded);
-    const { status, stderr } = await run([...argv, `${preload}=${path}`, program(HOLD)], { env });
-    t.strictSame([status, stderr], [0, ""], name);
-  }
+  const code = `import { test } from "bun:test"; test("prints", () => stdout.batch(async () => { ${PRINT} }));`;
+  const { status, stdout } = await run([...argv, "test", program(code)]);
+  t.strictSame([status, stdout.endsWith(`\n${PRINTED}`)], [0, true]);
 });
 
 t.test(

@@ -13,7 +13,7 @@ t.jobs = 2;
 for (const [seed, { name, argv }] of RUNTIMES.entries()) {
   t.test(name, async (t) => {
     const playing = program(
-      `import { play } from "${SCRIPT}"; play(stdout, ${seed}, 3000); process.exit(3);`,
+      `import { play } from "${SCRIPT}"; ${seed % 2 ? "openBatch(stdout);" : ""} play(stdout, ${seed}, 3000); process.exit(3);`,
     );
     const expected = bytesOf(seed, 3000);
     for (const [what, how] of Object.entries({
@@ -31,6 +31,10 @@ for (const [seed, { name, argv }] of RUNTIMES.entries()) {
       { status: 0, stdout: /^(deep\n)+function\n$/ },
       "its first line comes from the edge of the stack",
     );
+    const withJob = program(
+      `setTimeout(() => { queueMicrotask(() => stdout.line(2)); stdout.line(1); });`,
+    );
+    t.equal((await run([...argv, withJob])).stdout, "1\n2\n", "no promise job runs inside a call");
     const endless = program(
       `onBrokenPipe(({ code }) => { stderr.line(code); process.exit(5); }); for (;;) stdout.line("y".repeat(99));`,
     );
@@ -55,13 +59,15 @@ for (const [seed, { name, argv }] of onePerRuntime(RUNTIMES, 1).entries()) {
 }
 
 t.test("templates work where new code is forbidden", async (t) => {
-  const playing = program(`import { play } from "${SCRIPT}"; play(stdout, 1, 3000);`);
+  const playing = program(`import { play, warmSites } from "${SCRIPT}";
+    stdout.batch(() => { warmSites(stdout); play(stdout, 1, 3000); });`);
   const { bytes } = await run([
     process.execPath,
     "--disallow-code-generation-from-strings",
     playing,
   ]);
-  t.ok(bytes.equals(bytesOf(1, 3000)));
+  const expected = bytesOf(1, 3000);
+  t.ok(bytes.subarray(-expected.length).equals(expected));
 });
 
 t.test("the import does not throw on a Node that has a small stack", async (t) => {

@@ -1,9 +1,9 @@
-// What register does for a reader that is late, or leaves.
+// What register and the library do for a reader that is late, or leaves.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import t from "tap";
-import { command, FINISH, program, REGISTER, RUNTIMES } from "../support/library.js";
+import { command, FINISH, LIBRARY, program, REGISTER, RUNTIMES } from "../support/library.js";
 import { leavesAfter, run, stallsThen } from "../support/portable.js";
 import { ROOT, scratch } from "../support/project.js";
 import { everyNth, FULL } from "../support/sampling.js";
@@ -12,7 +12,8 @@ import { everyNth, FULL } from "../support/sampling.js";
 const LEFT = `import { once } from "node:events"; import { Readable } from "node:stream"; import { pipeline } from "node:stream/promises";
   console.log("first"); await once(process.stdin.resume(), "end");
   const say = (text) => process.stderr.write(text + ";");
-  const turn = () => new Promise((done) => setTimeout(done, 50));`;
+  const turn = () => new Promise((done) => setTimeout(done));
+  const { stdout } = await import("${LIBRARY}");`;
 const LISTENS =
   'process.stdout.on("error", (error) => say(/^(EPIPE|ECONNRESET|EOF|ENOTCONN)$/.test(error.code) ? "heard" : error.code));';
 const WRITE = 'process.stdout.write("y\\n");';
@@ -54,7 +55,48 @@ for (const [turn, runtime] of RUNTIMES.entries()) {
         "5 heard;",
         STOPPED,
       ],
-      [`${LISTENS} ${WRITE} await turn(); ${WRITE} say("went on")`, "141 heard;"],
+      [
+        `${LISTENS} ${WRITE} await turn(); ${WRITE} await turn(); say("went on")`,
+        "0 heard;went on;",
+      ],
+      [
+        `${LISTENS.replace(".on(", ".once(")} ${WRITE} await turn(); ${WRITE} say("went on")`,
+        "141 heard;",
+      ],
+      [
+        `${LISTENS} stdout.line(1); say("after"); stdout.line(2); console.log(3); ${WRITE} await turn()`,
+        "0 heard;after;",
+      ],
+      [
+        `${LISTENS} stdout.batch(() => { for (let n = 0; n < 9000; n++) stdout.line(n); }); say("saved")`,
+        "0 heard;saved;",
+      ],
+      [
+        `${LISTENS} await stdout.batch(async () => { stdout.line(1); await turn(); say("after"); })`,
+        "0 heard;after;",
+      ],
+      [`${LISTENS} stdout.batch(() => { stdout.line(1); process.exit(0); })`, "0 heard;"],
+      [`process.stdout.on("error", process.exit.bind(process, 4)); for (;;) stdout.line(1)`, "4 "],
+      [
+        `process.stdout.on("error", (() => {}).bind()).on("finish", () => {}); stdout.line(1); stdout.line(2)`,
+        "0 ",
+      ],
+      [
+        `${LISTENS} stdout.line(1); process.stdout.write("y", (error) => say(error.code !== undefined)); await turn()`,
+        "0 heard;true;",
+      ],
+      [
+        `process.stdout.on("error", () => {}); stdout.line(1); await pipeline(Readable.from(["y"]), process.stdout).catch(() => say("caught"))`,
+        "0 caught;",
+      ],
+      [
+        `await pipeline(Readable.from(["y"]), process.stdout).catch(() => say("caught")); await turn(); for (;;) console.log("y")`,
+        "141 caught;",
+      ],
+      [
+        `${LISTENS} stdout.line(1); process.on("uncaughtException", () => say("handled")); setTimeout(() => { throw { code: "ECONNRESET" }; })`,
+        "0 heard;handled;",
+      ],
       [`process.stdout.on("error", () => process.exit(0)); for (;;) console.log("y")`, "0 ", HASTY],
       [
         `await pipeline(Readable.from(["y"]), process.stdout).catch(() => say("caught"))`,
@@ -62,7 +104,11 @@ for (const [turn, runtime] of RUNTIMES.entries()) {
       ],
       [`await pipeline(Readable.from(["y"]), process.stdout)`, "141 "],
       [`Readable.from(["y"]).pipe(process.stdout)`, "141 "],
-      [`${LISTENS} for (;;) ${WRITE}`, "141 heard;", HASTY],
+      [
+        `${LISTENS} process.stdout.on("error", () => process.exit(6)); for (;;) ${WRITE}`,
+        "6 heard;",
+        HASTY,
+      ],
     ];
     // The two Nodes share the cases.
     for (const [code, expected, module] of everyNth(cases, turn < 2 ? 2 : 1, turn)) {

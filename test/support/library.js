@@ -27,10 +27,10 @@ export const command = ({ name, argv, preload }, file, module) => [
 const folder = scratch();
 let serial = 0;
 
-/** Saves a program that has the library and `startBurst` imported. */
+/** Saves a program that has the library and `openBatch` imported. */
 export function program(
   code,
-  imports = `import { onBrokenPipe, stderr, stdout } from "${LIBRARY}"; import { startBurst } from "${WARM_UP}";`,
+  imports = `import { onBrokenPipe, stderr, stdout } from "${LIBRARY}"; import { openBatch } from "${WARM_UP}";`,
 ) {
   const path = join(folder, `${serial++}.mjs`);
   writeFileSync(path, `${imports}\n${code}\n`);

@@ -3,15 +3,15 @@ import assert from "node:assert";
 import t from "tap";
 import { writeAll, writeThroughLineWriter } from "../../shared/stdout/write-all.js";
 import { bytesOf, play, warmSites } from "../fixtures/library/script.mjs";
-import { HOT } from "../fixtures/library/warm-up.mjs";
+import { HOT, openBatch } from "../fixtures/library/warm-up.mjs";
 import { fakeOutputs } from "../support/fake-platform.js";
 import { seeded } from "../support/lines.js";
 import { FULL } from "../support/sampling.js";
 
 t.test("any mix of calls gives the bytes of each call, in order", async (t) => {
   for (let seed = 0; seed < 3; seed++) {
-    const { stdout, writes, startBurst } = fakeOutputs();
-    if (seed > 0) startBurst();
+    const { stdout, writes } = fakeOutputs();
+    if (seed > 0) openBatch(stdout);
     if (seed > 1) warmSites(stdout);
     stdout.flush();
     writes.length = 0;
@@ -33,6 +33,7 @@ t.test("line takes a bigint, or nothing", async (t) => {
 
 t.test("a wrapper that drops or adds a template's values always throws", async (t) => {
   const { stdout, writes } = fakeOutputs();
+  openBatch(stdout);
   const wrappers = [stdout.line, stdout.write].flatMap((print) => [
     (parts) => print(parts),
     (parts, value) => print(parts, value, "more"),
@@ -53,8 +54,8 @@ t.test("a batch is whole lines, and no larger than its size unless one line is",
   for (let seed = 0; seed < 20; seed++) {
     const random = seeded(seed);
     const batchBytes = random.pick([512, 4096, 32_768]);
-    const { stdout, writes, startBurst } = fakeOutputs({ batchBytes });
-    startBurst();
+    const { stdout, writes } = fakeOutputs({ batchBytes });
+    openBatch(stdout);
     const line = () => "é".repeat(random.next() < 0.01 ? random.int(0, 3000) : random.int(0, 40));
     const lines = (count) => Array.from({ length: count }, () => `${line()}\n`).join("");
     const CALLS = [
@@ -91,15 +92,14 @@ t.test("no argument is dropped", async (t) => {
 });
 
 t.test("only sites that are used often are compiled, and only so many of them", async (t) => {
-  const { stdout, startBurst } = fakeOutputs();
-  startBurst();
+  const { stdout } = fakeOutputs();
+  openBatch(stdout);
   const sites = Array.from({ length: 150 }, () => new Function("tag", "tag`1`"));
   const { Function: native } = globalThis;
   let compiled = 0;
   globalThis.Function = new Proxy(native, {
     construct: (_, args) => ++compiled && native(...args),
   });
-  for (let i = 0; i < HOT; i++) stdout.line`${"a string by itself gains nothing"}`;
   const counts = [100, HOT].map((calls) => {
     for (const site of sites) for (let i = 0; i < calls; i++) site(stdout.write);
     return compiled;
@@ -108,22 +108,29 @@ t.test("only sites that are used often are compiled, and only so many of them", 
   t.strictSame(counts, [0, 100]);
 });
 
-t.test("a template with many long values takes one call of the encoder", async (t) => {
-  const { stdout, writes, encoded } = fakeOutputs();
-  const long = "a value of over sixteen characters";
-  const print = (last) => stdout.line`${long},${long},${last}`;
-  for (let i = 0; i < HOT; i++) print(1);
-  stdout.flush();
-  encoded.length = writes.length = 0;
-  print(1);
-  print(long);
-  stdout.flush();
-  t.strictSame(encoded, [long, long, `${long},${long},${long}\n`]);
-  t.equal(`${Buffer.concat(writes)}`, `${long},${long},1\n${long},${long},${long}\n`);
+t.test("outside a batch, a long call is still written in whole lines", async (t) => {
+  const { stdout, writes } = fakeOutputs({ batchBytes: 512 });
+  const text = `${"é".repeat(99)}\n`;
+  for (const data of [text.repeat(3), Buffer.from(text.repeat(3))]) stdout.write(data);
+  t.strictSame(writes.map(String), [text.repeat(2), text, text.repeat(2), text]);
+});
+
+t.test("the halves of a character in two calls do not pair up", async (t) => {
+  const { stdout, writes } = fakeOutputs();
+  const long = "text that is long enough to be joined ";
+  stdout.batch(() => {
+    for (let i = 0; i < HOT; i++) {
+      stdout.write(`${long}\ud83d`);
+      stdout.write`${"\udc22"}${long}${"\ud83d"}`;
+      stdout.line("\udc22");
+    }
+  });
+  t.ok(`${Buffer.concat(writes)}` === `${long}\ufffd\ufffd${long}\ufffd\ufffd\n`.repeat(HOT));
 });
 
 t.test("a value of the wrong type is a TypeError, and writes nothing", async (t) => {
   const { stdout, stderr, onBrokenPipe, writes, errorWrites } = fakeOutputs();
+  openBatch(stdout);
   for (const output of [stdout, stderr]) {
     for (const value of [undefined, null, {}, [1], true, Uint16Array.of(1), Object("a")]) {
       t.throws(() => output.line(value), TypeError);
@@ -184,6 +191,7 @@ t.test("the write through Deno's buffer is exact, and a plain one is not", async
 
 t.test("a template of one value prints any number as parentheses do", async (t) => {
   const { stdout, writes } = fakeOutputs();
+  openBatch(stdout);
   const values = [7, -7, 0.5, -0, Number.NaN, 2 ** 31, 1e21, "text", 7n];
   for (let i = 0; i < HOT / 4; i++) for (const value of values) stdout.line`${value}`;
   stdout.flush();

@@ -1,15 +1,15 @@
-// When stdout holds output, checked with a fake clock against the rule in docs/stdout.md. The real
-// flusher runs in this thread, and the program takes its steps while the flusher sleeps or waits.
+// When stdout holds output, checked on a fake platform against the rules in docs/stdout.md.
 import assert from "node:assert";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { runInNewContext } from "node:vm";
 import t from "tap";
-import { freeLock, runFlusher, takeLock } from "../../shared/stdout/flusher.js";
-import { sourceOfWriting, writeBatch } from "../../shared/stdout/write-all.js";
+import { openBatch } from "../fixtures/library/warm-up.mjs";
 import { fakeOutputs } from "../support/fake-platform.js";
 import { seeded } from "../support/lines.js";
 import { FULL } from "../support/sampling.js";
 
 const textOf = ({ writes }) => `${Buffer.concat(writes)}`;
+const DISK_FULL = Object.assign(new Error("no space left"), { code: "ENOSPC" });
 
 /** Returns true if a line that is printed now is held. */
 function holdsLine(fake) {
@@ -18,208 +18,149 @@ function holdsLine(fake) {
   return fake.writes.length === before;
 }
 
-/**
- * Runs the flusher beside a program until the program ends. The program is a generator, which yields
- * after each step that takes time. Returns how many times the flusher woke up.
- */
-function runBeside(
-  fake,
-  program,
-  write = (bytes) => fake.writes.push(Buffer.from(bytes)) && bytes.length,
-) {
-  const ENDED = Symbol();
-  let wakeUps = 0;
-  function runUntil(isOver) {
-    while (!isOver()) if (program.next().done) throw ENDED;
-    wakeUps++;
-  }
-  function sleep(milliseconds) {
-    const end = fake.clock.time + milliseconds;
-    runUntil(() => fake.clock.time >= end);
-  }
-  const { wait } = Atomics;
-  Atomics.wait = (cell, _, value) => runUntil(() => cell[0] !== value);
-  try {
-    runFlusher(fake.tasks[0], write, { sleep, writeBatch, takeLock, freeLock });
-  } catch (thrown) {
-    if (thrown !== ENDED) throw thrown;
-  } finally {
-    Atomics.wait = wait;
-  }
-  return wakeUps;
-}
-
-function* pause({ clock }, milliseconds) {
-  for (let left = milliseconds; left > 0; left--) yield clock.time++;
-}
-
-/** Plays random events, and throws at the first that breaks the rule. Returns how many calls were held. */
-function playEvents(seed) {
-  const random = seeded(seed);
-  const fake = fakeOutputs({ batchBytes: random.pick([512, 4096, 32_768]) });
-  const { stdout, clock } = fake;
-  let [printed, written, heldCalls, serial, lastFastCall] = ["", "", 0, 0, 0];
-  /** The calls that have not been written yet, with the length of the output after each. */
-  const waiting = [];
-  function check() {
+/** Plays a random program, and throws at the first step that breaks a rule. Returns how many calls were held. */
+async function playProgram(seed) {
+  const { pick, int, next } = seeded(seed);
+  const batchBytes = pick([512, 4096, 32_768]);
+  const fake = fakeOutputs({ batchBytes });
+  const { stdout, stderr } = fake;
+  let [printed, written, heldCalls, serial] = ["", "", 0, 0];
+  function heldLength() {
     for (const bytes of fake.writes.splice(0)) written += bytes;
-    while (waiting[0]?.length <= written.length) waiting.shift();
-    assert(!(clock.time - waiting[0]?.time > 20), `seed ${seed}: a call was held for over 20 ms`);
+    return printed.length - written.length;
   }
-  function* print() {
-    const gapMs = random.pick([0.001, 0.01, 0.01, 1]);
-    const ending = random.pick(["\n", "\n", "\n", "", "\nrest"]);
-    const filler = "x".repeat(gapMs === 1 ? random.pick([0, 1000, 5000]) : 0);
-    for (let left = random.pick(gapMs === 1 ? [1, 40] : [3, 200, 3000]); left > 0; left--) {
-      clock.time += gapMs;
+  const mustHoldNothing = (when) => assert(heldLength() === 0, `seed ${seed}: held ${when}`);
+
+  function print(depth) {
+    const ending = pick(["\n", "\n", "\n", "", "\nrest"]);
+    const filler = "x".repeat(pick([0, 0, 30, 700]));
+    for (let left = pick([1, 3, 100]); left > 0; left--) {
       const text = `${serial++}${filler}${ending}`;
-      stdout.write(text);
+      stdout.write(next() < 0.1 ? Buffer.from(text) : text);
       printed += text;
-      waiting.push({ length: printed.length, time: clock.time });
-      check();
-      if (gapMs < 1) lastFastCall = clock.time;
-      if (waiting.length > 0) heldCalls++;
-      assert(
-        waiting.length === 0 || clock.time - lastFastCall < 20,
-        `seed ${seed}: a slow call was held`,
-      );
-      yield;
+      if (depth === 0) mustHoldNothing("outside a batch");
+      assert(heldLength() < batchBytes, `seed ${seed}: a full batch was held`);
+      if (heldLength() > 0) heldCalls++;
     }
   }
-  const writingAll = (name, event) =>
-    function* () {
-      event();
-      check();
-      assert(waiting.length === 0, `seed ${seed}: output was held after ${name}`);
-      yield;
-    };
-  const EVENTS = [
-    ...Array(5).fill(print),
-    function* () {
-      for (const _ of pause(fake, random.pick([3, 8, 30]))) yield check();
-    },
-    writingAll("a flush", stdout.flush),
-    writingAll("a line on stderr", () => fake.stderr.line("e")),
-    writingAll("the start of a child", fake.handOver),
-  ];
-  function* program() {
-    for (let i = 0; i < 25; i++) yield* random.pick(EVENTS)();
-    yield* writingAll("the start of the exit", fake.exit)();
+  function step(depth) {
+    const kind = pick(["print", "print", "print", "batch", "flush", "stderr"]);
+    if (kind === "print") return print(depth);
+    if (kind === "flush") stdout.flush();
+    else if (kind === "stderr") stderr.line("e");
+    else {
+      const throws = next() < 0.3;
+      const run = () =>
+        stdout.batch(() => {
+          for (let i = int(0, 3); i > 0; i--) step(depth + 1);
+          if (throws) throw seed;
+          return seed;
+        });
+      if (throws) assert.throws(run, (thrown) => thrown === seed);
+      else assert.equal(run(), seed);
+      if (depth > 0) return;
+    }
+    mustHoldNothing(`after a ${kind}`);
   }
-  fake.startBurst();
-  runBeside(fake, program());
+  async function steps(depth) {
+    for (let i = depth === 0 ? 12 : int(1, 5); i > 0; i--) {
+      const kind = pick(["step", "step", "job", "turn", depth < 2 ? "batch" : "step"]);
+      if (kind === "step") step(depth);
+      if (kind === "job") await null;
+      if (kind === "turn") await nextTurn();
+      if (kind === "batch") await stdout.batch(() => steps(depth + 1));
+      if (kind === "turn" || depth === 0) mustHoldNothing(`after a ${kind}`);
+    }
+  }
+  await steps(0);
   assert(written === printed, `seed ${seed}: wrong bytes`);
   return heldCalls;
 }
 
-t.test("over random calls, pauses and flushes, output is held only briefly", async (t) => {
-  const seeds = Array.from({ length: FULL ? 600 : 16 }, (_, seed) => seed);
-  const holdingRuns = seeds.filter((seed) => playEvents(seed) > 1000);
-  t.ok(holdingRuns.length > seeds.length / 2, "and most runs do hold output");
+t.test("over random calls, batches and pauses, output is held only as the rules say", async (t) => {
+  const seeds = Array.from({ length: FULL ? 600 : 30 }, (_, seed) => seed);
+  const heldCalls = [];
+  for (const seed of seeds) heldCalls.push(await playProgram(seed));
+  t.ok(heldCalls.filter(Boolean).length > seeds.length / 2, "and most runs do hold output");
 });
 
-t.test("the flusher starts once, and only for a long burst", async (t) => {
-  function flushersFor(lines, gapMs, pauseEvery = Infinity) {
-    const { stdout, clock, tasks } = fakeOutputs();
-    for (let i = 1; i <= lines; i++, clock.time += i % pauseEvery ? gapMs : 100) stdout.line(i);
-    return tasks.length;
-  }
-  t.strictSame(
-    [
-      flushersFor(2000, 0),
-      flushersFor(9000, 0.1),
-      flushersFor(9000, 0, 1000),
-      flushersFor(9000, 0.01),
-    ],
-    [0, 0, 0, 1],
+t.test("a batch returns or throws what its function does", async (t) => {
+  const fake = fakeOutputs();
+  const { batch, line } = fake.stdout;
+  t.equal(await batch(async () => 7), 7);
+  await t.rejects(
+    batch(async () => {
+      line("before");
+      await null;
+      throw new Error("boom");
+    }),
+    /boom/,
   );
+  t.equal(textOf(fake), "before\n");
+  const foreign = runInNewContext("async (line) => { line(1); await null; line(2); return 3; }");
+  t.equal(await batch(() => foreign(line)), 3, "with a promise of another realm, as under Jest");
+  t.equal(`${fake.writes.at(-1)}`, "1\n2\n");
+  for (const args of [[], ["text"], [() => {}, 1]]) t.throws(() => batch(...args), TypeError);
 });
 
-t.test("a slow reader does not stop the batching", async (t) => {
-  const { stdout, writes, clock } = fakeOutputs();
-  clock.writeMs = 500;
-  for (let i = 0; i < 20_000; i++) stdout.line(i);
-  t.ok(writes.length < 2300);
+t.test("a nested batch writes nothing at its end, and nor does one that overlaps", async (t) => {
+  const { stdout, writes } = fakeOutputs();
+  const printTwo = (name) => async () => {
+    stdout.batch(() => stdout.line(name));
+    await null;
+    stdout.line(name);
+  };
+  await Promise.all([stdout.batch(printTwo("a")), stdout.batch(printTwo("b"))]);
+  t.strictSame(writes.map(String), ["a\nb\na\nb\n"]);
 });
 
-t.test("the flusher sleeps while the program is idle", async (t) => {
-  const fake = fakeOutputs();
-  fake.startBurst();
-  fake.stdout.line("last");
-  t.ok(runBeside(fake, pause(fake, 10_000)) < 5);
-  t.equal(textOf(fake), "last\n");
-});
+t.test("a write that fails is thrown, whenever the batch makes it", async (t) => {
+  const failing = () => {
+    const fake = fakeOutputs();
+    fake.fault.error = DISK_FULL;
+    return fake;
+  };
+  const atEnd = failing();
+  t.throws(() => atEnd.stdout.batch(() => atEnd.stdout.line(1)), DISK_FULL, "at its end");
+  atEnd.fault.error = undefined;
+  atEnd.stdout.batch(() => t.throws(() => atEnd.stdout.line(2), DISK_FULL, "and at later calls"));
+  t.equal(textOf(atEnd), "", "so the output has no gap");
 
-t.test("a call that races with the end of the burst is still written", async (t) => {
-  const fake = fakeOutputs();
-  fake.startBurst();
-  const { limit } = fake.tasks[0].cells;
-  function* program() {
-    while (limit[0] > 0) yield fake.clock.time++;
-    // This call sees the limit as it was a moment ago.
-    limit[0] = 4096;
-    fake.stdout.line("raced");
-    limit[0] = 0;
-    yield* pause(fake, 20);
-  }
-  runBeside(fake, program());
-  t.equal(textOf(fake), "raced\n");
-});
+  const { stdout } = failing();
+  const pausing = async () => [stdout.line(1), await nextTurn()];
+  await t.rejects(stdout.batch(pausing), DISK_FULL, "at the end of a turn");
 
-t.test("after a write fails in the flusher, the program writes the rest itself", async (t) => {
-  const fake = fakeOutputs();
-  fake.startBurst();
-  fake.stdout.line("held");
-  runBeside(fake, pause(fake, 20), (bytes) => {
-    if (fake.writes.length > 0) throw new Error("full");
-    return fake.writes.push(Buffer.from(bytes.subarray(0, 1)));
-  });
-  fake.startBurst();
-  t.strictSame([holdsLine(fake), textOf(fake)], [false, "held\nprobe\n"]);
+  const both = failing().stdout;
+  const throwing = () => [both.line(1), assert.fail("its own")];
+  t.throws(() => both.batch(throwing), /its own/, "but the function's own error comes first");
 });
 
 t.test("where holding is not safe, every call is written at once", async (t) => {
   const refuse = () => assert.fail();
   for (const [where, changes] of Object.entries({
-    "on a terminal": { isTerminal: () => true },
-    "with a console that could not be wrapped": { register: () => false },
-    "where children cannot be watched": { watchHandOvers: refuse },
-    "where no thread may start": { startFlusher: refuse },
-    "where the thread never gets ready": { startFlusher() {} },
+    "in a worker": { isMainThread: () => false },
+    "with a console that is left as it is": { wraps: [() => false] },
+    "with a console that is frozen": { wraps: [refuse] },
+    "where the exit cannot be watched": { watchExit: refuse },
   })) {
     const fake = fakeOutputs(changes);
-    fake.startBurst();
-    t.notOk(holdsLine(fake), where);
+    t.notOk(
+      fake.stdout.batch(() => holdsLine(fake)),
+      where,
+    );
   }
 });
 
 t.test("nothing is held during a crash, or from the start of the exit", async (t) => {
-  const holdsAfter = (fake, event) => [event(), fake.startBurst(), holdsLine(fake)].at(-1);
+  const holdsAfter = (fake, event) => [event(), openBatch(fake.stdout), holdsLine(fake)].at(-1);
   const early = fakeOutputs();
-  t.strictSame([holdsAfter(early, early.exit), early.tasks], [false, []]);
+  t.notOk(holdsAfter(early, early.exit));
   const fake = fakeOutputs();
-  t.strictSame(
-    [() => {}, fake.crash].map((event) => holdsAfter(fake, event)),
-    [true, false],
-  );
-  await null;
+  t.notOk(holdsAfter(fake, fake.crash));
+  await nextTurn();
   t.ok(
     holdsAfter(fake, () => {}),
     "a crash that was handled is over",
   );
   t.notOk(holdsAfter(fake, fake.exit));
-});
-
-t.test("the flusher's writing needs nothing from outside its source text", async (t) => {
-  const writing = runInNewContext(sourceOfWriting());
-  let [calls, output] = [0, ""];
-  function write(bytes) {
-    if (++calls < 12) throw Object.assign(new Error(), { code: "EAGAIN" });
-    output += bytes;
-    return bytes.length;
-  }
-  const throughDeno = (bytes) => writing.writeThroughLineWriter(write, 4096, bytes);
-  const sent = [0];
-  for (const _ of [1, 2]) writing.writeBatch(throughDeno, Buffer.from("a\nb"), sent, 3, 512);
-  t.equal(output, "a\nb");
 });

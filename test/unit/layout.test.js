@@ -61,6 +61,13 @@ t.test("imports point one way", async (t) => {
   t.strictSame(upward, []);
 });
 
+t.test("the library's platform/ imports nothing that is built on it", async (t) => {
+  const upward = sourcesOf("shared/stdout/platform").flatMap(([file, source]) =>
+    [...source.matchAll(/"\.\.\/(?!write-all\.js)[^"]+"/g)].map((found) => `${file} -> ${found}`),
+  );
+  t.strictSame(upward, []);
+});
+
 /** What each part of `check` may import from the others. The files beside them hold what all share. */
 const PARTS_OF_CHECK = { observe: [], judge: [], report: [], conduct: ["observe", "judge"] };
 
@@ -102,7 +109,7 @@ t.test("the library, the ports and the lessons need no package, and no other por
 });
 
 /** The files in shared/ whose job is to deal with one runtime or another. */
-const ADAPTERS = /^shared\/stdout\/(instance\.js|platform\/|register|stdin|cjs\/)/;
+const ADAPTERS = /^shared\/stdout\/((instance|outlet)\.js|platform\/|register|stdin|cjs\/)/;
 
 t.test(
   "in shared/, only the library's entry files and adapters name a runtime's globals",

@@ -4,23 +4,30 @@ export interface Output {
   line(value: string | number | bigint): void;
   /** Writes an empty line. */
   line(): void;
-  /** As a tag, writes the same bytes as with parentheses, and is faster for integers and short words. */
+  /** As a tag, writes the same bytes as with parentheses. In a batch it is faster for integers. */
   line(template: TemplateStringsArray, ...values: unknown[]): void;
   /** Writes text as UTF-8, or bytes. The bytes may be reused as soon as the call returns. */
   write(data: string | Uint8Array): void;
   /** As a tag, works like `line` but adds no newline. */
   write(template: TemplateStringsArray, ...values: unknown[]): void;
-  /** Returns when all that was written has reached the descriptor. A program seldom needs this. */
+  /** Writes all that a batch holds. Outside a batch there is nothing to write. */
   flush(): void;
   /** True on a terminal. Unlike `process.stdout.isTTY`, asking does not change the descriptor. */
   readonly isTerminal: boolean;
 }
 
-/**
- * Standard output. It holds lines only during a long, fast burst of calls, and then for at most about
- * 20 ms. They stay in order with `console`, `process.stdout`, `process.stderr` and child processes.
- */
-export const stdout: Output;
+export interface Stdout extends Output {
+  /**
+   * Runs the function, and lets the lines that it prints share system calls. It returns or throws what
+   * the function does. A kill loses what a batch holds, and a child process or a direct write can
+   * overtake it unless you call `flush()` first.
+   */
+  batch<T>(action: () => PromiseLike<T>): Promise<T>;
+  batch<T>(action: () => T): T;
+}
+
+/** Standard output. Outside `batch`, the system has each call's bytes when the call returns. */
+export const stdout: Stdout;
 
 /** Standard error. It holds nothing, and first writes what `stdout` holds, so the two stay in order. */
 export const stderr: Output;

@@ -1,8 +1,8 @@
-// Says how much of stdout's output goes into one system call.
+// Says how much output goes into one system call.
 import { fs } from "./built-ins.js";
 
 /** A file takes a write of any size whole. Above this size, a larger batch is no faster. */
-export const FILE_BATCH = 32 * 1024;
+const FILE_BATCH = 32 * 1024;
 
 /**
  * Returns PIPE_BUF. A pipe never mixes a write of up to this size with another process's. Windows
@@ -11,14 +11,19 @@ export const FILE_BATCH = 32 * 1024;
 export const pipeBatch = () =>
   ["linux", "android", "win32"].includes(process.platform) ? 4096 : 512;
 
-/** Returns the size of a batch for what stdout is. */
-export function batchBytes() {
-  const { fstatSync } = fs();
+/**
+ * Returns true for a pipe or a socket, and false for a file or a device.
+ * @param {number} fd
+ */
+export function isPipeOrSocket(fd) {
   try {
-    const status = fstatSync(1);
-    if (status.isFile() || status.isCharacterDevice()) return FILE_BATCH;
+    const status = fs().fstatSync(fd);
+    return !status.isFile() && !status.isCharacterDevice();
   } catch {
-    // The first write will report what is wrong with the descriptor.
+    // Deno on Windows can describe a file, but throws for a pipe.
+    return true;
   }
-  return pipeBatch();
 }
+
+/** @param {number} fd */
+export const batchBytes = (fd) => (isPipeOrSocket(fd) ? pipeBatch() : FILE_BATCH);

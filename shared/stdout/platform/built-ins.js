@@ -5,7 +5,7 @@
  * Throws a harmless RangeError if the stack is nearly full. An overflow while one of the runtime's
  * modules is loading makes Deno abort, and breaks the module for good on Bun.
  */
-export function needStack() {
+function needStack() {
   /** These arguments take 128 KiB of the stack. */
   const ARGUMENTS = 16_384;
   Math.max.apply(undefined, new Array(ARGUMENTS));
@@ -37,7 +37,7 @@ export const threads = () => builtIn("node:worker_threads");
  * @param {string} name
  */
 export function binding(name) {
-  needStack();
+  if (isFragile) needStack();
   const { noDeprecation } = process;
   // Under --pending-deprecation, process.binding would print a warning.
   Reflect.set(process, "noDeprecation", true);

@@ -1,29 +1,21 @@
-// Fits the outputs to Deno. It needs no permission. It touches `process` as late as it can, because
-// that loads Deno's Node layer.
+// Fits the outputs to Deno. It needs no permission.
 
-import { copyText } from "../encoding.js";
-import { startFlusher } from "../flusher.js";
-import { wrapDenoConsole, wrapDenoWrite } from "../register/deno.js";
 import { isStackOverflow, terminalWrite, writeAll, writeThroughLineWriter } from "../write-all.js";
 import { batchBytes, pipeBatch } from "./batch-size.js";
-import { binding, fs, threads, tty } from "./built-ins.js";
-import { now } from "./clock.js";
-import { callFirst, mustCallFirst, tryEach, watchSignalsSent } from "./hooks.js";
+import { binding, fs, tty } from "./built-ins.js";
 import { changeProcessStatus } from "./process-exit.js";
 
-/** @import { ChangeStatus, Platform } from "../outputs.js" */
-/** @import { Write, Writing } from "../write-all.js" */
+/** @import { ChangeStatus, Platform } from "./platform.js" */
+/** @import { Write } from "../write-all.js" */
 
 /**
  * @typedef {{ writeSync(bytes: Uint8Array): number, isTerminal(): boolean }} Stdio
- * @typedef {{ stdout: Stdio, stderr: Stdio, build: { os: string }, exitCode: number, internal: symbol,
- *   Command: Function }} DenoApi
+ * @typedef {{ stdout: Stdio, stderr: Stdio, build: { os: string }, exitCode: number,
+ *   internal: symbol }} DenoApi
  */
 
 /** A text of up to this many characters is encoded into a buffer that is used again and again. */
 const SHORT_TEXT = 1024;
-/** Above this many characters, copying costs more than a view of the buffer does. */
-const COPIED_TEXT = 256;
 /** Linux splits a write that is over half a Unix socket's send buffer, which is at least 4,608 bytes. */
 const ATOMIC_IN_UNIX_SOCKET = 2048;
 
@@ -64,43 +56,20 @@ function openTerminal() {
 }
 
 /**
- * Returns the flusher's write. This runs in the flusher's thread, from its source text.
- * @param {Writing} writing
- * @param {number} atomicBytes
- * @returns {Write}
- */
-function openFlusherWrite(writing, atomicBytes) {
-  const { stdout } = Object(globalThis).Deno;
-  return writing.writeThroughLineWriter.bind(undefined, stdout.writeSync.bind(stdout), atomicBytes);
-}
-
-/**
- * The encoder takes no offset, and making a view at one costs more than copying a line does. So a
- * short text is encoded elsewhere, and then copied.
- * @type {Platform["encoderInto"]}
- */
-function encoderInto(buffer) {
-  const encoder = new TextEncoder();
-  const scratch = new Uint8Array(3 * COPIED_TEXT + 8);
-  const view = new DataView(scratch.buffer);
-  return (at, text) =>
-    text.length <= COPIED_TEXT
-      ? copyText(at, view, 0, encoder.encodeInto(text, scratch).written)
-      : at + encoder.encodeInto(text, buffer.subarray(at)).written;
-}
-
-/**
  * @param {DenoApi} deno
  * @returns {Platform}
  */
 export function denoPlatform(deno) {
   /**
    * @param {string} event
-   * @param {() => void} listener It runs before the program's own listeners.
+   * @param {(event: { error?: unknown, reason?: unknown }) => void} listener It runs before the program's own listeners.
    */
   const listenFirst = (event, listener) =>
     Object(globalThis).addEventListener(event, listener, { capture: true });
 
+  // Loading Deno's Node layer runs the pending promise jobs, which must not print inside a write. The
+  // layer extends the console, and ends the program if it cannot.
+  if (Object.isExtensible(console)) fs();
   let isUnloading = false;
   let onUnload = () => {};
   // Listening starts now, because a listener that is added during an event never hears that event.
@@ -146,42 +115,10 @@ export function denoPlatform(deno) {
     },
     isTerminal: (fd) => (fd === 1 ? deno.stdout : deno.stderr).isTerminal(),
     batchBytes,
-    encoderInto,
-    longestShortText: 32,
-    mostLongValues: 1,
-    now,
-
-    // A worker is left alone, because its parent may be capturing its output.
-    register: (stdout, stderr) =>
-      !("DedicatedWorkerGlobalScope" in globalThis) &&
-      tryEach(
-        () => wrapDenoWrite(deno.stdout, stdout),
-        () => wrapDenoWrite(deno.stderr, stderr),
-        () => wrapDenoConsole(deno, stdout, stderr),
-        // The flusher has a stdout of its own, which would stay open.
-        () => mustCallFirst(deno.stdout, "close", stdout.stopHolding),
-      ),
-
-    watchHandOvers(flush) {
-      for (const name of ["spawn", "output", "outputSync"])
-        mustCallFirst(deno.Command.prototype, name, flush);
-      // node:child_process does not use Deno.Command, but it calls this for every child.
-      mustCallFirst(deno, "execPath", flush);
-      for (const name of ["run", "kill"]) callFirst(deno, name, flush);
-      watchSignalsSent(flush);
-    },
-
-    startFlusher: (task, onEnd) =>
-      startFlusher(task, onEnd, {
-        Worker: threads().Worker,
-        openWrite: openFlusherWrite,
-        extra: atomicBytes,
-        options: { stdout: true, stderr: true },
-      }),
-
+    isMainThread: () => !("DedicatedWorkerGlobalScope" in globalThis),
     watchCrashes(onCrash) {
-      listenFirst("error", onCrash);
-      listenFirst("unhandledrejection", onCrash);
+      listenFirst("error", ({ error }) => onCrash(error));
+      listenFirst("unhandledrejection", ({ reason }) => onCrash(reason));
     },
     watchExit(onExit, change) {
       onUnload = () => {

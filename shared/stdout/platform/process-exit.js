@@ -1,6 +1,6 @@
 // Watches for the end of a program, and changes its status, through `process`.
 
-/** @import { ChangeStatus, Platform } from "../outputs.js" */
+/** @import { ChangeStatus, Platform } from "./platform.js" */
 
 /** @param {ChangeStatus} change */
 export function changeProcessStatus(change) {
@@ -27,18 +27,25 @@ function wrapProcessMethod(name, wrapper) {
  * @returns {Pick<Platform, "watchCrashes" | "watchExit">}
  */
 export function processWatchers() {
-  let onCrash = () => {};
+  /** @type {((error: unknown) => void)[]} */
+  const crashListeners = [];
+  /** @param {unknown} error */
+  function onCrash(error) {
+    for (const listener of crashListeners) listener(error);
+  }
+  const listenForCrashes = () =>
+    process.off("uncaughtExceptionMonitor", onCrash).on("uncaughtExceptionMonitor", onCrash);
   return {
     watchCrashes(listener) {
-      onCrash = listener;
-      process.on("uncaughtExceptionMonitor", onCrash);
+      crashListeners.push(listener);
+      listenForCrashes();
     },
 
     watchExit(onExit, change) {
       const settleStatus = () => changeProcessStatus(change);
       /** Makes our exit listeners the first and the last, and restores any that were removed. */
       function listen() {
-        process.off("uncaughtExceptionMonitor", onCrash).on("uncaughtExceptionMonitor", onCrash);
+        listenForCrashes();
         process.off("exit", onExit).prependListener("exit", onExit);
         process.off("exit", settleStatus).on("exit", settleStatus);
         process.off("beforeExit", listen).on("beforeExit", listen);

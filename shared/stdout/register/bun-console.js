@@ -4,9 +4,9 @@
 // A check after the call would be wrong, because the reader may have left with every byte.
 
 /// <reference lib="es2024.string" />
-import { builtIn, fs, tty } from "../platform/built-ins.js";
+import { builtIn, fs } from "../platform/built-ins.js";
 
-/** @import { Outlet } from "./outlet.js" */
+/** @import { Outlet } from "../outlet.js" */
 
 const TO_STDOUT = {
   printers: ["log", "info", "debug"],
@@ -82,13 +82,12 @@ function failureProbe(fd) {
 }
 
 /**
- * @param {{ enableANSIColors: boolean }} bun
  * @param {Outlet} stdout
  * @param {Outlet} stderr
  * @returns {boolean} False if a method could not be wrapped.
  */
-export function wrapBunConsole(bun, stdout, stderr) {
-  const coloured = bun.enableANSIColors;
+export function wrapBunConsole(stdout, stderr) {
+  const coloured = Object(globalThis).Bun.enableANSIColors;
   let groupDepth = 0;
   /** Counts Bun's own calls that are under way. One may hold half a line while an inspector prints. */
   let nativeCalls = 0;
@@ -127,8 +126,11 @@ export function wrapBunConsole(bun, stdout, stderr) {
     [stderr, TO_STDERR],
   ])) {
     const { fd } = outlet;
-    // Unlike the library's `isTerminal`, this does not load node:fs. bun-stream.js says why that matters.
-    if (tty().isatty(fd)) continue;
+    if (outlet.isTerminal()) {
+      // Bun keeps its own writes to a terminal, but stdout may hold lines for another place.
+      if (fd === 2) for (const name of printers) wrap(name, () => false);
+      continue;
+    }
     /** @type {ReturnType<typeof failureProbe> | undefined} */
     let probe;
     function checkOutput() {
@@ -138,7 +140,7 @@ export function wrapBunConsole(bun, stdout, stderr) {
         return undefined;
       }
       const error = probe();
-      if (error) outlet.logFailed(error);
+      if (error) outlet.skipFailedWrite(error);
       return undefined;
     }
     /** @param {unknown[]} args */

@@ -3,7 +3,7 @@
 import { builtIn } from "../platform/built-ins.js";
 import { addLayer, defineMethod, isBlocking, shouldWrap } from "./write-layer.js";
 
-/** @import { Outlet } from "./outlet.js" */
+/** @import { Outlet } from "../outlet.js" */
 /** @import { Stream } from "./write-layer.js" */
 
 /**
@@ -17,16 +17,24 @@ function bytesOrOther(chunk) {
 }
 
 /**
+ * Returns the FileSink behind one of Bun's streams. Any other stream has none.
+ * @param {Stream} stream
+ */
+export function sinkOf(stream) {
+  const key = Object.getOwnPropertySymbols(stream).find(
+    ({ description }) => description === "kWriteStreamFastPath",
+  );
+  return key && stream[key]?.write ? stream[key] : undefined;
+}
+
+/**
  * @param {Stream} stream
  * @param {Outlet} outlet
  */
 function blockStream(stream, outlet) {
-  outlet.attach(stream);
-  const sinkKey = Object.getOwnPropertySymbols(stream).find(
-    ({ description }) => description === "kWriteStreamFastPath",
-  );
-  const sink = sinkKey && stream[sinkKey];
-  if (typeof sink?.write !== "function") return;
+  outlet.attach(() => stream);
+  const sink = sinkOf(stream);
+  if (!sink) return;
   const writeNatively = sink.write.bind(sink);
 
   /** Counts the writes that Bun had queued before register was loaded. Ours must not overtake them. */
@@ -94,15 +102,15 @@ function whenAssigned(object, key, callback) {
 /**
  * Wraps each stream while Bun is making it. `process.stdout` cannot be given a getter, because even
  * defining one makes the stream.
- * @param {{ file(...args: unknown[]): unknown }} bun
  * @param {Outlet[]} outlets
  */
-function wrapOnFirstUse(bun, outlets) {
+function wrapOnFirstUse(outlets) {
   /** @type {Map<unknown, boolean>} Whether each descriptor blocked, before its stream changed that. */
   const wasBlocking = new Map();
+  const { Bun: bun } = Object(globalThis);
   const nativeFile = bun.file;
   // Bun opens the stream's sink with Bun.file(fd), and marks the finished stream with `_isStdio`.
-  bun.file = function file(...args) {
+  bun.file = function file(/** @type {unknown[]} */ ...args) {
     if (args[0] === 1 || args[0] === 2) wasBlocking.set(args[0], isBlocking(args[0]));
     return nativeFile.apply(this, args);
   };
@@ -115,12 +123,9 @@ function wrapOnFirstUse(bun, outlets) {
   });
 }
 
-/**
- * @param {Parameters<typeof wrapOnFirstUse>[0]} bun
- * @param {Outlet[]} outlets
- */
-export function wrapBunStreams(bun, outlets) {
-  if (!hasSetUpTicks()) return wrapOnFirstUse(bun, outlets);
+/** @param {Outlet[]} outlets */
+export function wrapBunStreams(...outlets) {
+  if (!hasSetUpTicks()) return wrapOnFirstUse(outlets);
   for (const outlet of outlets.filter(({ isTerminal }) => !isTerminal())) {
     const wasBlocking = isBlocking(outlet.fd);
     const stream = /** @type {Stream} */ (process[outlet.name]);

@@ -1,10 +1,12 @@
 // Wraps Deno's two ways to print. Its process.stdout is a thin stream over Deno.stdout.writeSync, and
 // its console has a printer of its own, which ignores errors.
-import { addWritableLayer, defineMethod } from "./write-layer.js";
+import { addWritableLayer, defineMethod, shouldWrap } from "./write-layer.js";
 
 /** @import { DenoApi } from "../platform/deno.js" */
-/** @import { Outlet } from "./outlet.js" */
+/** @import { Outlet } from "../outlet.js" */
 
+/** @type {DenoApi} */
+const deno = Object(globalThis).Deno;
 /** This is the level of console.warn. Deno prints it, and the levels above it, to stderr. */
 const FIRST_STDERR_LEVEL = 2;
 /** These methods print nothing, and only talk to the inspector. */
@@ -12,48 +14,49 @@ const INSPECTOR_ONLY = ["profile", "profileEnd", "timeStamp"];
 
 /**
  * Makes `writeSync` of Deno.stdout or Deno.stderr write all of its bytes, through the outlet.
- * @param {DenoApi["stdout"]} stdio
  * @param {Outlet} outlet
  */
-export function wrapDenoWrite(stdio, outlet) {
+function wrapDenoWrite(outlet) {
+  const stdio = deno[outlet.name];
   const nativeWriteSync = stdio.writeSync;
-  // Touching `process` loads Deno's Node layer, so the stream is left alone until it has to change.
-  const getStream = () => Object(process[outlet.name]);
-  const isCalledByProgram = () => !getStream()._writableState?.writing;
   let hasLayer = false;
 
-  function addLayerIfNeeded() {
-    if (hasLayer || !(outlet.readerHasLeft() || outlet.turns.isYielding())) return;
-    hasLayer = true;
+  /** Making the stream is slow, so this waits until it is used or a write fails. */
+  function getStream() {
+    const stream = Object(process[outlet.name]);
     try {
-      addWritableLayer(getStream(), outlet);
+      if (!hasLayer && shouldWrap(stream, outlet)) addWritableLayer(stream, outlet);
     } catch {
-      // The program has frozen the stream, or removed it.
+      // The program has frozen the stream.
     }
+    hasLayer = true;
+    return stream;
   }
+  outlet.attach(getStream);
+  const isCalledByProgram = () => !getStream()._writableState?.writing;
 
   /** @param {Uint8Array} bytes */
   function writeSync(bytes) {
     if (!(bytes instanceof Uint8Array)) return nativeWriteSync.call(stdio, bytes);
-    try {
-      const error = outlet.write(bytes, isCalledByProgram);
-      if (error) throw error;
-      return bytes.length;
-    } finally {
-      addLayerIfNeeded();
-    }
+    // The stream writes only Buffers.
+    if (!hasLayer && bytes.constructor.name === "Buffer") getStream();
+    const error = outlet.write(bytes, isCalledByProgram);
+    if (error) throw error;
+    return bytes.length;
   }
   defineMethod(stdio, "writeSync", writeSync);
 }
 
+/** @param {Outlet[]} outlets */
+export const wrapDenoWrites = (...outlets) => outlets.forEach(wrapDenoWrite);
+
 /**
  * Gives the console the methods of a second console, which prints through the outlets.
- * @param {DenoApi} deno
  * @param {Outlet} stdout
  * @param {Outlet} stderr
  * @returns {boolean} False if the console was left as it is.
  */
-export function wrapDenoConsole(deno, stdout, stderr) {
+export function wrapDenoConsole(stdout, stderr) {
   // Only Deno's own private class formats values exactly as Deno does.
   /** @type {new (printer: (text: string, level: number) => void) => Console} */
   const DenoConsole = Reflect.get(deno, deno.internal).Console;

@@ -1,4 +1,5 @@
 // Makes Node's own process.stdout or process.stderr block, as it does on a file.
+import { fs } from "../platform/built-ins.js";
 import { isStackOverflow, readerHasLeft } from "../write-all.js";
 import {
   addWritableLayer,
@@ -8,7 +9,7 @@ import {
   shouldWrap,
 } from "./write-layer.js";
 
-/** @import { Outlet } from "./outlet.js" */
+/** @import { Outlet } from "../outlet.js" */
 /** @import { Callback } from "./turns.js" */
 /** @import { Stream } from "./write-layer.js" */
 
@@ -25,8 +26,7 @@ function blockStream(stream, outlet) {
   /** On Windows, Node gives the stream a `_write` of its own, which would hide the layer's. */
   const ownWrite = process.platform === "win32" && Object.hasOwn(stream, "_write") && stream._write;
   const state = stream._writableState;
-  /** Once a socket has been ended, its writes are left to Node, which refuses them in its own way. */
-  let hasEnded = false;
+  let isShutDown = false;
   let bytesWritten = 0;
   /** @type {unknown} The error that the shortcut met. The stream reports it in the write that follows. */
   let shortcutError;
@@ -48,18 +48,32 @@ function blockStream(stream, outlet) {
     }
   }
 
-  // The stream's machinery is slow, and does nothing for a short write that has the stream to itself.
-  const layer = addWritableLayer(stream, outlet, (text, callback) => {
+  /**
+   * The stream's machinery is slow, and does nothing for a short write that has the stream to itself.
+   * After the end of a socket, it would also hide the failure of a console's write.
+   * @param {string} text
+   * @param {unknown} callback
+   */
+  function tryShortcut(text, callback) {
     const isIdle = state.pendingcb === 0 && state.corked === 0;
-    const isOpen = !state.ending && !state.errored && !state.destroyed && !hasEnded;
+    const isOpen = !state.ending && !state.errored && !state.destroyed;
     const isUnchanged =
       stream._write === _write && base.write === write && state.defaultEncoding === "utf8";
     const isSimple =
       text.length <= SHORT_WRITE && (callback === undefined || isConsoleCallback(callback));
-    if (!isIdle || !isOpen || !isUnchanged || !isSimple) return false;
+    if (!isShutDown && !(isIdle && isOpen && isUnchanged && isSimple)) return false;
     shortcutError = send(text);
     return !shortcutError;
-  });
+  }
+
+  /** Node shuts a socket down when the program ends its stream. A pipe stays open. */
+  function noteEnd() {
+    outlet.flush();
+    isShutDown ||= stream.writableLength === 0 && fs().fstatSync(outlet.fd).isSocket();
+    if (isShutDown) outlet.noteShutDown();
+  }
+
+  const layer = addWritableLayer(stream, outlet, tryShortcut);
 
   /**
    * @param {string | Uint8Array} data
@@ -67,7 +81,6 @@ function blockStream(stream, outlet) {
    * @param {() => void} writeNatively
    */
   function deliver(data, done, writeNatively) {
-    if (hasEnded) return writeNatively();
     let error = shortcutError;
     shortcutError = undefined;
     try {
@@ -107,8 +120,7 @@ function blockStream(stream, outlet) {
   }
   defineMethod(layer, "_writev", _writev);
   defineMethod(layer, "_final", (/** @type {Callback} */ done) => {
-    outlet.flush();
-    hasEnded = true;
+    noteEnd();
     return base._final.call(stream, done);
   });
   // The socket works out its public `bytesWritten` from this property.
@@ -121,7 +133,7 @@ function blockStream(stream, outlet) {
  * Wraps the stream when the program first asks for it. Node makes it only then, which is slow.
  * @param {Outlet} outlet
  */
-export function wrapNodeStream(outlet) {
+function wrapNodeStream(outlet) {
   const descriptor = Object.getOwnPropertyDescriptor(process, outlet.name);
   /** @returns {Stream} */
   const nativeStream = () => (descriptor?.get ? descriptor.get.call(process) : descriptor?.value);
@@ -132,7 +144,7 @@ export function wrapNodeStream(outlet) {
     if (!shouldWrap(stream, outlet)) return;
     // Making the stream has made a pipe non-blocking for every process that shares it.
     if (wasBlocking) stream._handle?.setBlocking?.(true);
-    outlet.attach(stream);
+    outlet.attach(() => stream);
     blockStream(stream, outlet);
   }
 
@@ -157,3 +169,6 @@ export function wrapNodeStream(outlet) {
   if (mayExist || !descriptor?.get) get();
   else Object.defineProperty(process, outlet.name, { ...descriptor, get });
 }
+
+/** @param {Outlet[]} outlets */
+export const wrapNodeStreams = (...outlets) => outlets.forEach(wrapNodeStream);

@@ -3,7 +3,7 @@
 // Under register a write blocks until it is done, so by itself it would never return false. A program
 // that writes until it is told to wait, as `pipe` does, would then never run a timer or a signal
 // handler. So from time to time the stream asks the program to wait for one turn of the event loop.
-import { builtIn, fs } from "../platform/built-ins.js";
+import { builtIn } from "../platform/built-ins.js";
 
 /** @import { Stream } from "./write-layer.js" */
 
@@ -30,20 +30,6 @@ const inNextTurn =
   "Deno" in globalThis
     ? (callback) => builtIn("node:timers").setTimeout(callback, 1)
     : setImmediate;
-
-/**
- * Returns true for a pipe or a socket. On a file or a terminal, the runtimes' own streams block too.
- * @param {number} fd
- */
-export function isPipeOrSocket(fd) {
-  try {
-    const status = fs().fstatSync(fd);
-    return !status.isFile() && !status.isCharacterDevice();
-  } catch {
-    // Deno on Windows can describe a file, but throws for a pipe.
-    return true;
-  }
-}
 
 /**
  * Returns the record that decides when one stream asks for a wait.

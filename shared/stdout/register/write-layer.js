@@ -3,7 +3,7 @@
 import { fs } from "../platform/built-ins.js";
 import { yieldingProperties } from "./turns.js";
 
-/** @import { Outlet } from "./outlet.js" */
+/** @import { Outlet } from "../outlet.js" */
 /** @typedef {NodeJS.WriteStream & Record<string | symbol, any>} Stream A stream with its private parts. */
 
 const O_NONBLOCK = 0o4000;
@@ -57,7 +57,18 @@ export const isConsoleCallback = (callback) =>
  * @returns {Stream}
  */
 export function addLayer(stream, outlet, write) {
-  const properties = yieldingProperties(stream, outlet.turns, write, isConsoleCallback);
+  /** @param {unknown} given Any argument of `write`. A dropped write's callback gets the error. */
+  const failing = (given) =>
+    typeof given === "function" && !isConsoleCallback(given)
+      ? (/** @type {unknown} */ error) => given(error ?? outlet.errorForCallback())
+      : given;
+  /** @type {typeof write} @this {unknown} */
+  function writeOrDrop(chunk, encoding, callback) {
+    return outlet.hasFailed()
+      ? write.call(this, chunk, failing(encoding), failing(callback))
+      : write.call(this, chunk, encoding, callback);
+  }
+  const properties = yieldingProperties(stream, outlet.turns, writeOrDrop, isConsoleCallback);
   const layer = Object.create(Object.getPrototypeOf(stream));
   for (const [key, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(properties)))
     Object.defineProperty(layer, key, { ...descriptor, enumerable: false });
@@ -85,7 +96,7 @@ export function addWritableLayer(stream, outlet, tryShortcut) {
     const isPlainText = this === stream && callback === undefined && typeof chunk === "string";
     if (isPlainText && tryShortcut?.(chunk, encoding)) return true;
     if (outlet.readerHasLeft() && stream.errored && chunk?.length > 0) {
-      outlet.writeAfterLeaving();
+      outlet.skipFailedWrite();
       const waiting = callback ?? (typeof encoding === "function" ? encoding : undefined);
       if (!waiting || isConsoleCallback(waiting)) return false;
     }

@@ -1,4 +1,4 @@
-// Random programs share stdout with the real flusher, and must print what a simple model prints.
+// Random programs, with batches, pauses, slow readers and failed writes, must print what a simple model prints.
 // PROGRAMS=200 runs it long, from the seed in FIRST_SEED.
 // Needs Linux: FFI for pipes, and signals
 import { readFileSync, readSync } from "node:fs";
@@ -8,6 +8,7 @@ import t from "tap";
 import { DEEP, stepsOf } from "../fixtures/library/hazards.mjs";
 import { program, RUNTIMES } from "../support/library.js";
 import { seeded } from "../support/lines.js";
+import { needs } from "../support/needs.js";
 import { openPipe, openSockets } from "../support/piped.js";
 import { scratch } from "../support/project.js";
 import { FULL } from "../support/sampling.js";
@@ -19,12 +20,17 @@ const first = Number(process.env.FIRST_SEED ?? 0);
 
 /** How each kind of run ends. Only those that are `whole` must have printed everything. */
 const ENDINGS = [
-  { name: "computes for ever", code: "for (;;);", status: "SIGKILL", whole: true },
+  {
+    name: "computes for ever",
+    code: "setImmediate(() => { for (;;); });",
+    status: "SIGKILL",
+    whole: true,
+  },
   { name: "its reader leaves", code: "for (;;) stdout.line('');", status: 141, cut: "leave" },
   { name: "exits", code: "process.exit(3);", status: 3, whole: true },
   { name: "its file fills up", status: 1, cut: "limit" },
   { name: "throws", code: "throw new Error('boom');", status: 1, whole: true },
-  { name: "is killed", code: "for (;;);", status: "SIGKILL", cut: "kill" },
+  { name: "is killed", code: "stdout.flush(); for (;;);", status: "SIGKILL", cut: "kill" },
 ];
 
 /** Reads in fits and starts, and now and then stops the program or sends it a signal that it ignores. */
@@ -79,7 +85,7 @@ function withoutDeepLines(output) {
 
 t.jobs = 2;
 for (const [turn, { name, argv }] of RUNTIMES.entries()) {
-  t.test(name, async (t) => {
+  t.test(name, needs("prlimit"), async (t) => {
     for (let seed = first + turn * count; seed < first + (turn + 1) * count; seed++) {
       const random = seeded(seed);
       const { name: ending, code = "", status, whole, cut } = ENDINGS[seed % ENDINGS.length];
