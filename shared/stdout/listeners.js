@@ -24,6 +24,19 @@ function isOwn(raw) {
   return !runtimeSources.has(String(Object(raw).listener ?? raw));
 }
 
+/**
+ * Tells a `pipeline` that the stream has finished, and removes the listeners that it never would.
+ * They would swallow a later error, and after three pipelines the runtime would warn of a leak.
+ * @param {NodeJS.WriteStream} stream
+ */
+export function releasePipeline(stream) {
+  const dead = ENDINGS.map((event) => stream.rawListeners(event).filter((raw) => !isOwn(raw)));
+  stream.emit("finish");
+  if (Object(stream)._writableState.emitClose) stream.emit("close");
+  for (const [i, event] of ENDINGS.entries())
+    for (const raw of dead[i] ?? []) stream.off(event, Object(raw));
+}
+
 /** @param {() => NodeJS.WriteStream} getStream The program may have put anything in the stream's place. */
 export function createListeners(getStream) {
   const hasHeard = new WeakSet();

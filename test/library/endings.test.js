@@ -66,6 +66,13 @@ for (const { name, argv } of RUNTIMES) {
     t.match(await run(onExit(THREE), full), { status: 1, stderr: /^stdout: .*space left.*\n$/ });
   });
 
+  t.test(`${name}: a pipe stays open after its stream has been ended`, async (t) => {
+    const code = `import { pipeline } from "node:stream/promises";
+      await pipeline(["a"], process.stdout); process.stdout.write("b"); console.log("c");
+      await new Promise((done) => process.stdout.end(done)); console.log("d"); stdout.line("e");`;
+    t.strictSame(await run(code), { status: 0, stdout: "abc\nd\ne\n", stderr: "" });
+  });
+
   t.test(`${name}: a stalled reader costs no CPU`, async (t) => {
     for (const nonBlocking of [false, true]) {
       const writer = reading(t, [...argv, program(ENDLESS)], "abcdef", { nonBlocking, args: [] });

@@ -73,7 +73,7 @@ function blockStream(stream, outlet) {
     if (isShutDown) outlet.noteShutDown();
   }
 
-  const layer = addWritableLayer(stream, outlet, tryShortcut);
+  const layer = addWritableLayer(stream, outlet, tryShortcut, noteEnd);
 
   /**
    * @param {string | Uint8Array} data

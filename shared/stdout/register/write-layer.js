@@ -1,6 +1,8 @@
 // Adds register's behaviour to process.stdout or process.stderr. The layer is a prototype between the
 // stream and its class, so it lies under any patch that the program makes to the stream itself.
+import { releasePipeline } from "../listeners.js";
 import { fs } from "../platform/built-ins.js";
+import { atEndOfTurn } from "../platform/clock.js";
 import { yieldingProperties } from "./turns.js";
 
 /** @import { Outlet } from "../outlet.js" */
@@ -49,14 +51,50 @@ export const isConsoleCallback = (callback) =>
   callback === Object(console)._stderrErrorHandler;
 
 /**
+ * Returns true if the runtime's `pipeline` made the call of this method that is under way.
+ * @param {Function} method
+ */
+function isCalledByPipeline(method) {
+  const { stackTraceLimit } = Error;
+  const trace = { stack: "" };
+  Reflect.set(Error, "stackTraceLimit", 1);
+  Error.captureStackTrace(trace, method);
+  Reflect.set(Error, "stackTraceLimit", stackTraceLimit);
+  return /^.*\n.*\binternal[/:]streams\/pipeline\b/.test(trace.stack);
+}
+
+/**
+ * Returns an `end` that `pipeline` cannot end the stream with. It only gives the events for which
+ * `pipeline` waits, so the program's later output goes on.
+ * @param {Stream} stream
+ * @param {() => void} [onEnd] It is called when the program itself has ended the stream.
+ */
+function endFor(stream, onEnd) {
+  const base = Object.getPrototypeOf(stream);
+  /** @this {unknown} @param {unknown[]} args */
+  return function end(...args) {
+    if (!isCalledByPipeline(end)) {
+      const result = base.end.apply(this, args);
+      onEnd?.();
+      return result;
+    }
+    while (stream.writableCorked > 0) stream.uncork();
+    // The callbacks and the errors of the writes come first.
+    atEndOfTurn(() => releasePipeline(stream));
+    return this;
+  };
+}
+
+/**
  * Puts a layer under the stream, and returns the layer.
  * @param {Stream} stream
  * @param {Outlet} outlet
  * @param {(chunk: any, encoding: any, callback: any) => boolean} write The layer's `write`
  *   calls this one, and lets the program yield.
+ * @param {() => void} [onEnd]
  * @returns {Stream}
  */
-export function addLayer(stream, outlet, write) {
+export function addLayer(stream, outlet, write, onEnd) {
   /** @param {unknown} given Any argument of `write`. A dropped write's callback gets the error. */
   const failing = (given) =>
     typeof given === "function" && !isConsoleCallback(given)
@@ -70,6 +108,7 @@ export function addLayer(stream, outlet, write) {
   }
   const properties = yieldingProperties(stream, outlet.turns, writeOrDrop, isConsoleCallback);
   const layer = Object.create(Object.getPrototypeOf(stream));
+  defineMethod(layer, "end", endFor(stream, onEnd));
   for (const [key, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(properties)))
     Object.defineProperty(layer, key, { ...descriptor, enumerable: false });
   Object.setPrototypeOf(stream, layer);
@@ -83,8 +122,9 @@ export function addLayer(stream, outlet, write) {
  * @param {Outlet} outlet
  * @param {(text: string, callback: unknown) => boolean} [tryShortcut] Returns true if it has written
  *   the text without the stream.
+ * @param {() => void} [onEnd]
  */
-export function addWritableLayer(stream, outlet, tryShortcut) {
+export function addWritableLayer(stream, outlet, tryShortcut, onEnd) {
   const base = Object.getPrototypeOf(stream);
   /**
    * @this {unknown}
@@ -102,5 +142,5 @@ export function addWritableLayer(stream, outlet, tryShortcut) {
     }
     return base.write.call(this, chunk, encoding, callback);
   }
-  return addLayer(stream, outlet, write);
+  return addLayer(stream, outlet, write, onEnd);
 }
