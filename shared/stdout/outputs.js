@@ -5,6 +5,7 @@ import { createHolding } from "./holding.js";
 import { batchedMethods, checkedFunction, directMethods } from "./methods.js";
 import { createOutlet } from "./outlet.js";
 import { atEndOfTurn } from "./platform/clock.js";
+import { flushBeforeStderr, printThroughHook } from "./register/terminal.js";
 
 /** @import { Outlet } from "./outlet.js" */
 /** @import { Platform } from "./platform/platform.js" */
@@ -44,7 +45,7 @@ export function createOutputs(platform, wraps) {
    */
   const printerFor = (outlet) => (/** @type {string | Uint8Array} */ data) => {
     batch.flush();
-    if (data.length === 0) return;
+    if (data.length === 0 || (outlet.isTerminal() && printThroughHook(outlet.name, data))) return;
     outlet.send(outlet.writeLines, data);
   };
 
@@ -54,6 +55,7 @@ export function createOutputs(platform, wraps) {
     if (out.isTerminal() || !platform.isMainThread()) return false;
     try {
       ending.watch();
+      if (err.isTerminal()) flushBeforeStderr(batch.flush);
       return true;
     } catch {
       // The program has frozen `process` or its stream.
