@@ -41,6 +41,18 @@ for (const [turn, runtime] of RUNTIMES.entries()) {
     }
   });
 
+  t.test(`${runtime.name}: many senders that each wait cause no warning`, async (t) => {
+    // By this clock each write takes long enough for a turn to be due.
+    const code = `let time = 0; Date.now = () => (time += 10); process.uptime = () => Date.now() / 1000;
+      await import("${REGISTER}");
+      const out = process.stdout;
+      const send = () => new Promise((done) => out.write("x".repeat(500)) ? done() : out.once("drain", done));
+      const sends = Array.from({ length: 99 }, send), waiting = out.listenerCount("drain");
+      await Promise.all(sends);
+      console.error(waiting > 10, out.getMaxListeners());`;
+    t.match(await start(code), { status: 0, stderr: /^true 10\n$/ });
+  });
+
   t.test(`${runtime.name}: register/finish, after the reader has left`, async (t) => {
     for (const seed of everyNth(seeds, 2, turn)) {
       const reader = withDeadline(leavesAfter(1));

@@ -115,7 +115,13 @@ export function yieldingProperties(stream, turns, plainWrite, isIdle) {
     for (const { callback, count } of due) for (let i = 0; i < count; i++) callback(null);
   }
 
+  /** @type {number | undefined} The stream's limit on listeners, while it is lifted. */
+  let mostListeners;
+
   turns.setListener(() => {
+    if (mostListeners !== undefined && stream.getMaxListeners() === Infinity)
+      stream.setMaxListeners(mostListeners);
+    mostListeners = undefined;
     // A tick of its own lets `drain` come even if one of the callbacks throws.
     if (needsDrain) process.nextTick(() => stream.emit("drain"));
     needsDrain = false;
@@ -151,6 +157,9 @@ export function yieldingProperties(stream, turns, plainWrite, isIdle) {
         ? plainWrite.call(this, chunk, postponing(encoding), postponing(callback))
         : plainWrite.call(this, chunk, encoding, callback);
       if (!turns.isYielding()) return hasRoom;
+      // Every sender that is asked to wait adds a listener, and that is no leak to warn of.
+      mostListeners ??= stream.getMaxListeners();
+      stream.setMaxListeners(Infinity);
       needsDrain = true;
       return false;
     },
