@@ -229,6 +229,10 @@ t.test("the type declarations, and the paths that were released", async (t) => {
     onBrokenPipe((error, output) => output === stdout && error.code);
     // @ts-expect-error
     stdout.write(1);
+    // @ts-expect-error
+    ["a"].forEach(stdout.line);
+    // @ts-expect-error
+    ["a"].forEach(stdout.write);
     stdout.line\`\${1} of \${2}\`;
     Promise.resolve("a").then(stdout.line);
     stdout.batch(() => 1) satisfies number;

@@ -1,13 +1,13 @@
 /** A blocking output, like one of C's stdio streams. A failed write throws an error with its `code`. */
 export interface Output {
   /** Writes the text or number, and a newline. */
-  line(value: string | number | bigint): void;
+  line(value: string | number | bigint, ...none: never[]): void;
   /** Writes an empty line. */
-  line(): void;
+  line(...none: never[]): void;
   /** As a tag, writes the same bytes as with parentheses. In a batch it is faster for integers. */
   line(template: TemplateStringsArray, ...values: unknown[]): void;
   /** Writes text as UTF-8, or bytes. The bytes may be reused as soon as the call returns. */
-  write(data: string | Uint8Array): void;
+  write(data: string | Uint8Array, ...none: never[]): void;
   /** As a tag, works like `line` but adds no newline. */
   write(template: TemplateStringsArray, ...values: unknown[]): void;
   /** Writes all that a batch holds. Outside a batch there is nothing to write. */
