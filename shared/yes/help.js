@@ -1,6 +1,6 @@
 import { ENGINES } from "../repeat/engines.js";
 
-export const VERSION = "2.0.0";
+export const VERSION = "3.0.0";
 
 const engines = Object.entries(ENGINES).map(
   ([name, { summary }]) => `${" ".repeat(19)}${name.padEnd(11)}${summary}`,
