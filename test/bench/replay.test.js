@@ -25,7 +25,8 @@ const IN_STALL = 3.5;
 const browser = await chromium.launch({
   executablePath: pathOf("chromium"),
   env: ENV,
-  args: ["--disable-background-networking"],
+  // A smooth scroll would still be moving when a test reads the position.
+  args: ["--disable-background-networking", "--disable-smooth-scrolling"],
 });
 t.teardown(() => browser.close());
 const page = await browser.newPage({ viewport: PROJECTOR, reducedMotion: "reduce", offline: true });
@@ -269,13 +270,13 @@ t.test("the space bar plays after a choice from the list, and after a step", asy
 t.test("the keys scroll the page while the lanes are out of sight", async (t) => {
   const scrolled = () => page.evaluate(() => scrollY);
   const hasFocus = () => page.evaluate(() => document.activeElement !== document.body);
-  await open();
-  await lanesAt(undefined, 1);
   for (const [id, key] of [
     ["#play", "Space"],
     ["#time", "End"],
     ["#scenes", "Home"],
   ]) {
+    await open();
+    await lanesAt(undefined, 1);
     await page.focus(id);
     await page.evaluate(() => scrollTo(0, 500));
     await until(async () => !(await hasFocus()), `${id} to give up the focus`);
