@@ -72,21 +72,23 @@ const mixedLoops = reader(`
 
 const questions = reader(`
   const awaited = async () => { for await (const line of stdin.lines()) return line; };
-  for (const [field, read] of [["name", stdin.line], ["colour", awaited], ["size", stdin.line], ["number", stdin.promises.line]]) {
-    stdout.write(field + "? ");
-    stdout.line(await read());
-  }`);
+  await stdout.batch(async () => {
+    for (const [field, read] of [["name", stdin.line], ["colour", awaited], ["size", stdin.line], ["number", stdin.promises.line]]) {
+      stdout.write(field + "? ");
+      stdout.line(await read());
+    }
+  });`);
 const ANSWERED = "name? Zoë\ncolour? red\nsize? 9\nnumber? 7\n";
 
-/** It never imports `stdout`. */
-const consoleOnly = program(
-  `process.stdout.write("rows? ");
+/** Saves a program that never imports `stdout`. */
+const stdinOnly = (code) => program(code, `import { openInput, stdin } from "${STDIN}";`);
+
+const consoleOnly = stdinOnly(`
+  process.stdout.write("rows? ");
   const count = Number(stdin.line());
   for (let row = 0; row < count; row++) console.log("row");
   process.stdout.write("x".repeat(1e6));
-  process.exit();`,
-  `import { stdin } from "${STDIN}";`,
-);
+  process.exit();`);
 
 /** Each runtime has a decoder of its own, so each is compared with the model. */
 const model = program(
@@ -167,7 +169,7 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
         ],
       ),
       ok(ANSWERED),
-      "each prompt is seen, and the program ends though its input is open",
+      "each prompt inside a batch is seen, and the program ends though its input is open",
     );
 
     t.strictSame(
@@ -178,8 +180,10 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
 
     const grep = reader(`
       let n = 0;
-      for (const line of stdin.lines()) { if (line.includes("ERROR")) stdout.line(line); if (++n === 1000) break; }
-      for await (const line of stdin.lines()) if (line.includes("ERROR")) stdout.line(line);`);
+      await stdout.batch(async () => {
+        for (const line of stdin.lines()) { if (line.includes("ERROR")) stdout.line(line); if (++n === 1000) break; }
+        for await (const line of stdin.lines()) if (line.includes("ERROR")) stdout.line(line);
+      });`);
     const errors = (from) => Array.from({ length: 999 }, (_, i) => `ERROR ${from + i}\n`).join("");
     const log = run([...argv, grep], {
       reader({ stdin, stdout }) {
@@ -239,14 +243,25 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
     );
 
     for (const input of ["stdin", `openInput(${JSON.stringify(SHORT_FILE)})`]) {
-      const startsDeep = reader(`let text;
+      const startsDeep = stdinOnly(`let text;
         (function descend() { try { descend(); } catch {} text ??= ${input}.text(); })();
-        stdout.write(text);`);
+        console.log(text.trim());`);
       t.strictSame(
         await given(command({ name, argv }, startsDeep), "deep\n"),
         ok("deep\n"),
         "the first read comes from the edge of the stack",
       );
+    }
+
+    // A kill loses what a batch holds, so only a flush before the read can have written the prompt.
+    const killed = reader(`stdout.batch(() => {
+      stdout.write("prompt? ");
+      openInput(process.argv[2]).line();
+      process.kill(process.pid, "SIGKILL");
+    });`);
+    for (const origin of ["-", SHORT_FILE]) {
+      const { stdout } = await given([...command({ name, argv }, killed), origin], "answer\n");
+      t.equal(stdout, "prompt? ", `a batch is written before a read of ${origin}`);
     }
 
     if (name !== "node 20") {
