@@ -47,6 +47,12 @@ for (const { name, argv } of RUNTIMES) {
     t.equal(await onTerminal('"$@"', program(code)), "0 ab");
   });
 
+  t.test(`${name}: the console goes on after a pipeline`, async (t) => {
+    const code = `import { pipeline } from "node:stream/promises";
+      await pipeline(["a"], process.stdout); console.log("b");`;
+    t.equal(await onTerminal('"$@"', program(code)), "0 ab\n");
+  });
+
   t.test(`${name}: lines held for a file are written before the terminal's`, async (t) => {
     const code = `import { fstatSync } from "node:fs";
       for (const write of [console.error, (text) => process.stderr.write(text), stderr.write])

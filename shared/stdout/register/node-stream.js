@@ -4,6 +4,7 @@ import { isStackOverflow, readerHasLeft } from "../write-all.js";
 import {
   addWritableLayer,
   defineMethod,
+  endFor,
   isBlocking,
   isConsoleCallback,
   shouldWrap,
@@ -141,6 +142,7 @@ function wrapNodeStream(outlet) {
   function wrap() {
     const wasBlocking = isBlocking(outlet.fd);
     const stream = nativeStream();
+    if (stream.isTTY) defineMethod(stream, "end", endFor(stream));
     if (!shouldWrap(stream, outlet)) return;
     // Making the stream has made a pipe non-blocking for every process that shares it.
     if (wasBlocking) stream._handle?.setBlocking?.(true);

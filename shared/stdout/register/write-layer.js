@@ -69,7 +69,7 @@ function isCalledByPipeline(method) {
  * @param {Stream} stream
  * @param {() => void} [onEnd] It is called when the program itself has ended the stream.
  */
-function endFor(stream, onEnd) {
+export function endFor(stream, onEnd) {
   const base = Object.getPrototypeOf(stream);
   /** @this {unknown} @param {unknown[]} args */
   return function end(...args) {
