@@ -15,6 +15,8 @@ import { UNAVAILABLE, WAYS, WORKLOADS } from "./ways.js";
 const FEW = 100_000;
 /** --quick prints this share of the lines. */
 const QUICK = 1 / 6;
+/** Unless cases are picked, --quick runs only these. */
+const QUICK_CASES = /^(C |awk|readline|console\.log on|yes-ports\/std(out|in on)).* (CSV|filter)$/;
 /** The number of lines for the late readers. They are enough to fill a socket twice over. */
 const HARD_LINES = 12_000;
 const DAMAGE = ["cut-output", "wrong-bytes", "fails-when-non-blocking", "fails-in-pipe", "hangs"];
@@ -112,12 +114,11 @@ export async function plan(options, executor) {
         ),
       ),
   ]);
+  /** @param {(typeof trials)[number]} planned */
+  const titleOf = (planned) => `${planned.case.name} ${planned.case.condition}`;
+  const picked = select([...trials, ...filters.trials], options.only, titleOf);
   return {
-    trials: select(
-      [...trials, ...filters.trials],
-      options.only,
-      (planned) => `${planned.case.name} ${planned.case.condition}`,
-    ),
+    trials: picked.filter((one) => !quick || options.only || QUICK_CASES.test(titleOf(one))),
     rounds: options.rounds ?? (quick ? 1 : 5),
     software: versionsOf([seq, printf, ...filters.peers, ...runtimes]),
     settings: { "share of the lines": quick ? "a sixth" : "all" },

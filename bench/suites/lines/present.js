@@ -30,6 +30,15 @@ const LINES = {
   better: "higher is better",
 };
 
+const SHORT_JOBS =
+  "These jobs are short, so a runtime's start-up weighs on them, and C looks faster than in a full run.";
+const IN_A_BATCH = 'The library prints inside stdout.batch, except in the rows named "at once".';
+/** @param {Results} run */
+const caveatsOf = ({ settings, cases }) => [
+  ...(cases.some(({ group }) => group.endsWith("at once")) ? [IN_A_BATCH] : []),
+  ...(settings["share of the lines"] === "a sixth" ? [SHORT_JOBS] : []),
+];
+
 const EXACTNESS_TITLE = "slow or non-blocking pipe";
 const EXACTNESS_KEY =
   "Each method of printing also wrote to a slow reader through a pipe, a socket and a non-blocking pipe.";
@@ -131,15 +140,16 @@ function summarise(workloads, run) {
   const featured = workloads.filter((workload) => workload === first || workload.isFilter);
   const runtimes = [...new Set(run.cases.flatMap(({ runtime }) => runtime || []))];
   const key = first.isFilter ? [] : [EXACTNESS_KEY];
+  const caveats = caveatsOf(run);
   return {
     statements: answerOf(first, first.title),
     summary: featured.map((workload) => overviewTable(...overviewOf(workload))),
-    summaryKey: [...key, ...(Number(run.settings.rounds) > 1 ? [INTERVAL_KEY] : [])],
+    summaryKey: [...caveats, ...key, ...(Number(run.settings.rounds) > 1 ? [INTERVAL_KEY] : [])],
     picture: {
       footer: [machineInBrief(run), ...runtimes.map((name) => labelOf(run, name))].join(", "),
     },
     lead: overviewChart(...overviewOf(first)),
-    key: key.map((text) => `${text} A word below its name says what went wrong.`),
+    key: [...caveats, ...key.map((text) => `${text} A word below its name says what went wrong.`)],
   };
 }
 
@@ -160,6 +170,7 @@ export function present(run) {
       heading("How to read this"),
       list([
         METHOD,
+        ...caveatsOf(run),
         "Each figure is a whole run into a pipe, start-up included. The methods that batch their output print more lines than the others, so that start-up does not hide their speed. A ratio compares two methods on the same runtime.",
         `${EXACTNESS_KEY} It did so once, with non-ASCII text. "cut" means that output was lost, "garbled" that bytes were wrong, and "fails" that the program stopped with an error or hung.`,
       ]),

@@ -3,6 +3,7 @@
 
 /** Each way loads only what it needs, so that no other way pays for that at start-up. */
 const loadFs = () => process.getBuiltinModule("node:fs");
+const loadStdout = async () => (await import("../../../shared/stdout/index.js")).stdout;
 
 /** The name of the way that an experienced programmer would write without a library. */
 export const BY_HAND = "joined by hand";
@@ -33,9 +34,9 @@ function joinByHand() {
 /**
  * `kind` limits a way to one runtime, and `open` returns nothing if the runtime is too old for it.
  * A way that `batches` is given more lines, so that start-up does not hide its speed. A `tagged`
- * way is called with a template.
+ * way is called with a template. If a way has a `batch`, all the printing is done inside that.
  * @type {Record<string, { kind?: string, batches?: boolean, tagged?: boolean, open: () => Promise<undefined
- *   | { line: (value: string | number) => unknown, end?: () => unknown }> }>}
+ *   | { line: (value: string | number) => unknown, end?: () => unknown, batch?: Function }> }>}
  */
 export const WAYS = {
   "console.log": { open: async () => ({ line: (value) => console.log(value) }) },
@@ -79,15 +80,9 @@ export const WAYS = {
     },
   },
   [BY_HAND]: { batches: true, open: async () => joinByHand() },
-  "yes-ports/stdout": {
-    batches: true,
-    open: async () => (await import("../../../shared/stdout/index.js")).stdout,
-  },
-  "yes-ports/stdout template": {
-    batches: true,
-    tagged: true,
-    open: async () => (await import("../../../shared/stdout/index.js")).stdout,
-  },
+  "yes-ports/stdout at once": { open: async () => ({ line: (await loadStdout()).line }) },
+  "yes-ports/stdout": { batches: true, open: loadStdout },
+  "yes-ports/stdout template": { batches: true, tagged: true, open: loadStdout },
 };
 
 /** These have several lengths, so that a short write can end at any place inside a character. */

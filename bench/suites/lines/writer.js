@@ -11,5 +11,6 @@ function print(last) {
   if (WAYS[way]?.tagged) for (let n = 1; n <= last; n++) tag(Object(output), n);
   else for (let n = 1; n <= last; n++) output.line(make(n));
 }
-print(Number(count));
+if (output.batch) output.batch(() => print(Number(count)));
+else print(Number(count));
 await output.end?.();

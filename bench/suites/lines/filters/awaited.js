@@ -3,4 +3,6 @@ import { stdout } from "../../../../shared/stdout/index.js";
 import { stdin } from "../../../../shared/stdout/stdin.js";
 
 let count = 0;
-for await (const line of stdin.lines()) stdout.line`${++count} ${line}`;
+await stdout.batch(async () => {
+  for await (const line of stdin.lines()) stdout.line`${++count} ${line}`;
+});

@@ -3,7 +3,9 @@ import { stdout } from "../../../../shared/stdout/index.js";
 import { stdin } from "../../../../shared/stdout/stdin.js";
 
 let count = 0;
-for (const line of stdin.byteLines()) {
-  stdout.write`${++count} `;
-  stdout.write(line);
-}
+stdout.batch(() => {
+  for (const line of stdin.byteLines()) {
+    stdout.write`${++count} `;
+    stdout.write(line);
+  }
+});
