@@ -1,10 +1,10 @@
 // Makes Node's own process.stdout or process.stderr block, as it does on a file.
 import { fs } from "../platform/built-ins.js";
 import { isStackOverflow, readerHasLeft } from "../write-all.js";
+import { endFor } from "./stream-end.js";
 import {
   addWritableLayer,
   defineMethod,
-  endFor,
   isBlocking,
   isConsoleCallback,
   shouldWrap,

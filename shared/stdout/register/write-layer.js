@@ -1,8 +1,7 @@
 // Adds register's behaviour to process.stdout or process.stderr. The layer is a prototype between the
 // stream and its class, so it lies under any patch that the program makes to the stream itself.
-import { releasePipeline } from "../listeners.js";
 import { fs } from "../platform/built-ins.js";
-import { atEndOfTurn } from "../platform/clock.js";
+import { endFor } from "./stream-end.js";
 import { yieldingProperties } from "./turns.js";
 
 /** @import { Outlet } from "../outlet.js" */
@@ -49,41 +48,6 @@ export const defineMethod = (object, key, value) =>
 export const isConsoleCallback = (callback) =>
   callback === Object(console)._stdoutErrorHandler ||
   callback === Object(console)._stderrErrorHandler;
-
-/**
- * Returns true if the runtime's `pipeline` made the call of this method that is under way.
- * @param {Function} method
- */
-function isCalledByPipeline(method) {
-  const { stackTraceLimit } = Error;
-  const trace = { stack: "" };
-  Reflect.set(Error, "stackTraceLimit", 1);
-  Error.captureStackTrace(trace, method);
-  Reflect.set(Error, "stackTraceLimit", stackTraceLimit);
-  return /^.*\n.*\binternal[/:]streams\/pipeline\b/.test(trace.stack);
-}
-
-/**
- * Returns an `end` that `pipeline` cannot end the stream with. It only gives the events for which
- * `pipeline` waits, so the program's later output goes on.
- * @param {Stream} stream
- * @param {() => void} [onEnd] It is called when the program itself has ended the stream.
- */
-export function endFor(stream, onEnd) {
-  const base = Object.getPrototypeOf(stream);
-  /** @this {unknown} @param {unknown[]} args */
-  return function end(...args) {
-    if (!isCalledByPipeline(end)) {
-      const result = base.end.apply(this, args);
-      onEnd?.();
-      return result;
-    }
-    while (stream.writableCorked > 0) stream.uncork();
-    // The callbacks and the errors of the writes come first.
-    atEndOfTurn(() => releasePipeline(stream));
-    return this;
-  };
-}
 
 /**
  * Puts a layer under the stream, and returns the layer.
