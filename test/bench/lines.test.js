@@ -1,13 +1,11 @@
 // The workloads of `lines`, run for real. The suite itself compares each program's output with the others'.
 // Needs Linux: /proc, to see what is left behind
-import { spawnSync } from "node:child_process";
 import { csvParse } from "d3-dsv";
 import t from "tap";
 import { compare } from "../support/compare.js";
+import { needs } from "../support/needs.js";
 import { NODE26 } from "../support/project.js";
 import { FULL } from "../support/sampling.js";
-
-const WITH_C = spawnSync("cc", ["--version"]).error ? "skipped" : "ok";
 
 /** Runs the cases that `only` picks, and returns the rows of the export. */
 async function rowsOf(t, only) {
@@ -17,24 +15,24 @@ async function rowsOf(t, only) {
   return csvParse(run.read("r.csv"));
 }
 
-t.test("the ways to print", async (t) => {
+t.test("the ways to print", needs("cc"), async (t) => {
   const only = ["numbers seq", "numbers Utf8Stream node26", "long printf", "long hand bun"];
   only.push(...(FULL ? ["long yes-ports", "long hand"] : ["long template bun"]));
   const rows = await rowsOf(t, only);
   t.match(Object.fromEntries(rows.map((row) => [row.name, row])), {
     "GNU seq": { condition: "numbers", lines_per_second: /^\d/ },
     "fs.Utf8Stream on node26": { hard_readers: "garbled" },
-    "C printf": { condition: "long strings", state: WITH_C },
+    "C printf": { condition: "long strings", state: "ok" },
     "joined by hand on bun": { state: "ok", hard_readers: "fails" },
     "yes-ports/stdout template on bun": { state: "ok", hard_readers: "exact" },
   });
   t.notOk(rows.some(({ state }) => state === "failed"));
 });
 
-t.test("the filters", async (t) => {
+t.test("the filters", needs("cc", "awk"), async (t) => {
   const rows = await rowsOf(t, FULL ? "filter" : "getline,awk,filter node26");
   t.match(Object.fromEntries(rows.map((row) => [row.name, row.state])), {
-    "C getline": WITH_C,
+    "C getline": "ok",
     awk: "ok",
     "readline and console.log on node26": "ok",
     "yes-ports/stdin on node26": "ok",
