@@ -170,6 +170,8 @@ t.test("advice follows the evidence", async (t) => {
     ["held-line.pl on perl", /Flush after each line/, /is a terminal|JavaScript/],
     ["xor-per-read.pl on perl", /depends on how its input arrives/, /buffer|JavaScript/],
     ["timer-outlives-input.mjs on bun", /read to the end.*a timer, a server's handle/, /register/],
+    ["listener-swallows.mjs on node", /Not cured.*that listener, which must end/, /141/],
+    ["flush-deadline.mjs on node", /Cured by/, /141|register\/finish/],
     ["optional-input.cjs on node", /only when a flag/, /Flush/],
     ["spins-on-eagain.pl on perl", /Only a non-blocking pipe showed this/, /reader of a socket/],
     ["json-then-exit.mjs on node", /reader of a non-blocking pipe/, /Only a non-blocking/],

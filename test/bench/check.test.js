@@ -166,7 +166,7 @@ t.test("a preload reaches Deno through a launcher, and Bun from a path with a sp
   );
   const module = { esm: "shared/stdout/register.js", cjs: "shared/stdout/cjs/register.cjs" };
   const script = join(root, "is-registered.mjs");
-  writeFileSync(script, 'console.log(Symbol.for("yes-ports-stdout@2 outputs") in globalThis);');
+  writeFileSync(script, 'console.log(Symbol.for("yes-ports-stdout@3 outputs") in globalThis);');
   for (const [kind, ...argv] of [
     ["deno", "env", DENO, "run", "--allow-all"],
     ["deno", DENO, "-q", "run"],

@@ -78,6 +78,13 @@ const PROGRAMS = {
     cured: true,
     timeout: 2,
   },
+  "cases/listener-swallows.mjs": {
+    node: "ignores-close",
+    deno: "ignores-close",
+    bun: "ignores-close",
+    cured: false,
+    timeout: 2,
+  },
   "cases/log-loop.mjs": { node: "ignores-close unbounded-memory", cured: true, timeout: 4 },
   "cases/stderr-overtakes.mjs": { node: "out-of-order", cured: true },
   "cases/deno-count-ignored.mjs": { deno: "cut-output", evidence: "5 of 300,005 bytes" },

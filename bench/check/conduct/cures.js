@@ -40,12 +40,12 @@ export async function tryCures(check, inside) {
   );
   if (wanted.length === 0 || inside.kinds.length === 0) return;
 
-  // `register` ends a command when its reader leaves, so `register/finish` may suit this one better.
-  // It is tried first, because it leaves no work half done.
+  // `register` ends a command with no `error` listener when its reader leaves, so `register/finish`
+  // may suit this one better. It is tried first, because it leaves no work half done.
   const leaving =
     wanted.find(({ reader }) => reader === "leaves") ??
     (finishesUnread(observed) ? observed.plan.find(({ id }) => id === LEAVES) : undefined);
   if (leaving && profileOf(observed.references).ends)
     await tryModule(check, inside, "finish", [leaving]);
-  await tryModule(check, inside, "register", wanted);
+  await tryModule(check, inside, "register", [...new Set(wanted.concat(leaving ?? []))]);
 }

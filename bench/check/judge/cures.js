@@ -15,6 +15,9 @@ import { verdictOf } from "./verdict.js";
 const isRight = ({ findings, notTested }) =>
   !notTested && findings.every(({ name }) => levelOf(name) === "note");
 
+/** @param {Recording["end"]} end */
+const isBrokenPipe = (end) => end?.status === 141 || end?.signal === "SIGPIPE";
+
 /** @param {Experiment} a @param {Experiment} b @returns {boolean} True if a cure that is tried on one speaks for the other. */
 export const areAlike = (a, b) => a.reader === b.reader && a.route.watched === b.route.watched;
 
@@ -71,7 +74,12 @@ export function cureOf(observed, experiment, name) {
   if (!works(register.file)) return { state: "not cured", preload };
   if (failed) return { state: "not cured", preload, gave: failed.findings.map(({ name }) => name) };
 
+  // A command's own `error` listener still decides how it ends, so only a run can show this cost.
+  const isCutShort = Object.entries(register.runs).some(
+    ([id, { end }]) => isBrokenPipe(end) && !isBrokenPipe(runs[id]?.end),
+  );
   const finishes =
+    isCutShort &&
     finish &&
     works(finish.file) &&
     plan.every((tried) => {
@@ -80,7 +88,7 @@ export function cureOf(observed, experiment, name) {
     });
   /** @type {Cost[]} */
   const costs = [];
-  if (experiment.reader === "leaves" || finishesUnread(observed)) costs.push("skips-clean-up");
+  if (isCutShort) costs.push("skips-clean-up");
   if (inside?.handles.length) costs.push("blocks-signals");
   if (Object.values(runs).some(({ answered }) => answered)) costs.push("may-deadlock");
   return { state: "cured", preload, costs, finish: finishes ? finish.preload : undefined };

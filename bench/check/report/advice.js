@@ -101,7 +101,9 @@ const IN_PYTHON =
 const MADE_NON_BLOCKING =
   'The pipe was a blocking one, so the program made it non-blocking. Touching process.stdin does that, and so does importing "node:process".';
 const USE_STDIN =
-  'In JavaScript, read with stdin from "yes-ports/stdin", which takes input however it comes, and flushes its stdout before it waits.';
+  'In JavaScript, read with stdin from "yes-ports/stdin", which takes input however it comes.';
+const OWN_LISTENER =
+  ' If it listens for "error" on its output, register leaves the decision to that listener, which must end the program.';
 
 /** @type {Partial<Record<FindingName, string>>} That `register` cures a fault shows that the runtime's own stream is involved. */
 const IN_STREAMS = {
@@ -178,12 +180,14 @@ export function adviceFor(finding, kind, isLocal) {
   const { name, cure } = finding;
   const { state, why } = cure;
   const advice = byHand(finding, kind);
-  if (state === "not cured")
+  if (state === "not cured") {
+    const staysOn = finding.reader === "leaves" && (name === "ignores-close" || name === "hangs");
     return [
       paragraph(
-        `Not cured by yes-ports/register${why ? `: with it, ${why}` : ""}. By hand: ${advice}`,
+        `Not cured by yes-ports/register${why ? `: with it, ${why}` : ""}. By hand: ${advice}${staysOn ? OWN_LISTENER : ""}`,
       ),
     ];
+  }
   if (state === "not tried") {
     const untried = why ? `register was not tried: ${why}. ` : "";
     return [
