@@ -17,8 +17,27 @@ import { packagesOf } from "./support/system-programs.js";
 
 /** The tests spend much of their time waiting on a stalled reader, so there are more than cores. */
 const AT_ONCE = Math.min(availableParallelism() + 2, 8);
-/** These start first, so that none is left running alone at the end. */
-const SLOW = /install|check|shootout|backpressure|posix|faults/;
+/** Files with these words in their names start first, in this order, so that none is left alone at the end. */
+const LONGEST_FIRST = [
+  "bench/lines",
+  "check",
+  "course",
+  "backpressure",
+  "exercise",
+  "reproduce",
+  "replay",
+  "shootout",
+  "install",
+  "guard",
+  "pipes",
+  "engines",
+  "bench/",
+];
+
+function placeOf(file) {
+  const place = LONGEST_FIRST.findIndex((word) => file.includes(word));
+  return place < 0 ? LONGEST_FIRST.length : place;
+}
 
 const folder = fileURLToPath(new URL(".", import.meta.url));
 const { values, positionals } = parseArgs({
@@ -33,7 +52,7 @@ const files = readdirSync(folder, { recursive: true })
   .filter((file) => words.length === 0 || words.some((word) => file.includes(word)))
   .flatMap((file) => (file === "unit/all.js" ? [`${file} bench`, `${file} shared`] : file))
   .sort()
-  .sort((a, b) => SLOW.test(b) - SLOW.test(a));
+  .sort((a, b) => placeOf(a) - placeOf(b));
 
 const totals = { pass: 0, fail: 0, skip: 0 };
 const missingPrograms = new Set();
