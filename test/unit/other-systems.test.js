@@ -30,6 +30,8 @@ function failingWith(error) {
   const streams = fakeOutputs({
     writerFor: () => write,
     exit: (status) => Object.assign(seen, { status }),
+    // Unlike a real exit, that one returns, and the library then goes on as if it were exiting.
+    changeStatus() {},
   });
   return { ...streams, seen };
 }
