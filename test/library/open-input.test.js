@@ -36,6 +36,17 @@ function start(t, { name, argv }, file, readable = "fifo") {
 }
 
 const ok = (stdout, status = 0) => ({ status, stdout, stderr: "" });
+t.test("an error has a line only if the input's line is known", async (t) => {
+  const file =
+    reader(`for (const read of [() => openInput("/none"), () => openInput("/").line(), () => stdin.bytes(9), stdin.line])
+    try { read(); } catch ({ path, line }) { stdout.write\`\${path} \${line};\`; }`);
+  for (const { name, argv } of RUNTIMES) {
+    const command = [...argv, ...(name === "deno" ? ["--allow-read"] : []), file];
+    const { stdout } = await shell('printf "\\377" | "$@"', command);
+    t.equal(stdout, "/none undefined;/ undefined;stdin undefined;stdin 1;", name);
+  }
+});
+
 const AWAIT_LINE = `const awaitLine = async (input) => { for await (const line of input.lines()) return line; };`;
 
 const late = reader(`${AWAIT_LINE}

@@ -1,14 +1,26 @@
 // The errors that reading can give. Each has the input's name as its `path`, and at the start of its message.
 
 /**
+ * Bun gives every error a `line` of the source code, which would pass for a line of the input.
+ * @template {object} Failure @param {Failure} error @param {number} [line]
+ */
+export const withLine = (error, line) =>
+  Object.defineProperty(error, "line", {
+    value: line,
+    writable: true,
+    configurable: true,
+    enumerable: line !== undefined,
+  });
+
+/**
  * @param {ErrorConstructor} Kind
  * @param {string} path
  * @param {string} message
- * @param {{ code: string, line?: number }} details
+ * @param {{ code: string, line?: number | undefined }} details
  * @param {ErrorOptions} [options]
  */
-const inputError = (Kind, path, message, details, options) =>
-  Object.assign(new Kind(`${path}: ${message}`, options), details, { path });
+const inputError = (Kind, path, message, { code, line }, options) =>
+  withLine(Object.assign(new Kind(`${path}: ${message}`, options), { code, path }), line);
 
 /** @param {string} name @param {unknown} cause The runtime's error, which does not say what was being read. */
 export function readFailure(name, cause) {
@@ -57,8 +69,7 @@ export const truncated = (name, length, count) =>
 function tooLong(name, limit, advice, line) {
   const subject = line ? `line ${line}` : "the input";
   const message = `${subject} is longer than the limit of ${limit / 2 ** 20} MiB; ${advice}`;
-  const details = { code: "ERR_INPUT_TOO_LONG", ...(line && { line }) };
-  return inputError(RangeError, name, message, details);
+  return inputError(RangeError, name, message, { code: "ERR_INPUT_TOO_LONG", line });
 }
 
 /** @param {string} name @param {number} limit */
