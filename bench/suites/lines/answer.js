@@ -12,9 +12,9 @@ import { BY_HAND } from "./ways.js";
 
 /** The answer speaks for the library through the first of these methods that was run. */
 const LIBRARY = new Map([
-  ["yes-ports/stdout template", "the library's template in a batch"],
-  ["yes-ports/stdout", "the library in a batch"],
-  ["yes-ports/stdout at once", "the library"],
+  ["yes-ports/stdout template", "the library's template"],
+  ["yes-ports/stdout", "the library"],
+  ["yes-ports/stdout at once", "the library with no batch"],
   ["yes-ports/stdin", "the library"],
   ["yes-ports/stdin for await", "the library"],
   ["yes-ports/stdin byteLines", "the library"],
