@@ -11,6 +11,16 @@ t.test("every table and chart agrees with its saved run; if not, npm run figures
   for (const [path, text] of files) t.ok(readFileSync(path, "utf8") === text, path);
 });
 
+t.test("the README's three loops are their lessons, less the comments", async (t) => {
+  const loops = [...files.get(join(ROOT, "README.md")).matchAll(/^```js\n(.*?)^```/gms)];
+  t.strictSame(
+    loops.map(([, code]) => code),
+    ["06-readable-cached.js", "07-deno-write.ts", "10-bun-write.ts"].map((lesson) =>
+      readFileSync(join(ROOT, "lessons", lesson), "utf8").replace(/^\/\/.*\n/gm, ""),
+    ),
+  );
+});
+
 t.test("every link leads somewhere", async (t) => {
   const anchorsOf = (path) =>
     readFileSync(path, "utf8")
@@ -25,7 +35,9 @@ t.test("every link leads somewhere", async (t) => {
     const broken = [...text.matchAll(/\]\(([^)#:]*)(?:#([^)]*))?\)/g)].filter(
       ([, file, anchor]) => {
         const path = file ? join(dirname(page), file) : page;
-        return !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));
+        return (
+          !existsSync(path) || (anchor && path.endsWith(".md") && !anchorsOf(path).includes(anchor))
+        );
       },
     );
     t.strictSame(
