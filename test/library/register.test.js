@@ -1,9 +1,10 @@
-// Needs Linux: /dev/full, script and FFI
+// Needs Linux: /dev/full and FFI
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { collect } from "../support/collect.js";
 import { command, LIBRARY, program, REGISTER, RUNTIMES } from "../support/library.js";
+import { needs } from "../support/needs.js";
 import { openPipe } from "../support/piped.js";
 import { ROOT, scratch } from "../support/project.js";
 import { oneOf } from "../support/sampling.js";
@@ -68,6 +69,9 @@ for (const [turn, { name, argv, preload }] of RUNTIMES.entries()) {
         stderr: /space left/,
       });
     }
+  });
+
+  t.test(`${name}: a terminal keeps its own stream`, needs("script"), async (t) => {
     const onTerminal = 'script -qec "$(printf "%q " "$@")" /dev/null';
     t.match(
       await run("console.log(process.stdout.isTTY, typeof process.stdout.cursorTo)", onTerminal),

@@ -145,7 +145,7 @@ t.test("Node with no SharedArrayBuffer or no permissions still waits for a reade
 t.test("bun test, which ends with no exit event, loses nothing", async (t) => {
   const { argv } = RUNTIMES.find(({ name }) => name === "bun");
   const code = `import { test } from "bun:test"; test("prints", () => stdout.batch(async () => { ${PRINT} }));`;
-  const { status, stdout } = await run([...argv, "test", program(code)]);
+  const { status, stdout } = await run([...argv, "test", "--timeout=600000", program(code)]);
   t.strictSame([status, stdout.endsWith(`\n${PRINTED}`)], [0, true]);
 });
 

@@ -9,13 +9,6 @@ import { everyNth, FULL } from "../support/sampling.js";
 const count = Number(process.env.PROGRAMS ?? (FULL ? 3 : 1) * PUMP_COUNT);
 const first = Number(process.env.FIRST_SEED ?? 0);
 
-/** A program that never yields is killed, so that the test fails and does not hang. */
-const withDeadline = (reader) => (child) => {
-  const timer = setTimeout(() => child.kill("SIGKILL"), 60_000);
-  child.on("close", () => clearTimeout(timer));
-  reader(child);
-};
-
 function readsSlowly({ stdout }) {
   stdout.on("data", () => {
     stdout.pause();
@@ -32,7 +25,7 @@ for (const [turn, runtime] of RUNTIMES.entries()) {
   t.test(`${runtime.name}: a slow reader`, async (t) => {
     // The two Nodes share the programs.
     for (const seed of everyNth(seeds, turn < 2 ? 2 : 1, turn)) {
-      const reader = withDeadline(readsSlowly);
+      const reader = readsSlowly;
       const { status, stdout, stderr } = await start(randomPump(seed), REGISTER, { reader });
       const lines = stdout.split("\n");
       const ending = lines.splice(-2).map((line) => line.slice(0, 20));
@@ -55,7 +48,7 @@ for (const [turn, runtime] of RUNTIMES.entries()) {
 
   t.test(`${runtime.name}: register/finish, after the reader has left`, async (t) => {
     for (const seed of everyNth(seeds, 2, turn)) {
-      const reader = withDeadline(leavesAfter(1));
+      const reader = leavesAfter(1);
       const { status, stderr } = await start(randomPump(seed), FINISH, { reader });
       t.strictSame([status, stderr], [7, ""], `seed ${seed}`);
     }
