@@ -2,8 +2,8 @@
 // When a write fails, it decides who hears of that: the program if it listens, or else the library.
 import { createListeners } from "./listeners.js";
 import { isPipeOrSocket } from "./platform/batch-size.js";
-import { builtIn } from "./platform/built-ins.js";
-import { now } from "./platform/clock.js";
+import { builtIn, fs } from "./platform/built-ins.js";
+import { atEndOfTurn, now } from "./platform/clock.js";
 import { createTurns } from "./register/turns.js";
 import {
   BROKEN_PIPE_STATUS,
@@ -32,6 +32,17 @@ const telling = new Set();
  * @param {unknown} error
  */
 const isClosed = (error) => Object(error).code === "EBADF" || Object(error).name === "BadResource";
+
+/** @param {number[]} fds */
+function areOneFile(...fds) {
+  try {
+    const statuses = fds.map((fd) => fs().fstatSync(fd));
+    return new Set(statuses.map(({ dev, ino }) => `${dev} ${ino}`)).size === 1;
+  } catch {
+    // Deno on Windows throws for a pipe.
+    return false;
+  }
+}
 
 /**
  * @param {1 | 2} fd
@@ -111,6 +122,10 @@ export function createOutlet(fd, platform, { flush, lose, handler }) {
     });
   }
 
+  /** Under `2>&1` both streams have one reader, and a listener on either one decides for both. */
+  const isHeardOnTwin = () =>
+    areOneFile(1, 2) && createListeners(() => process[fd === 1 ? "stderr" : "stdout"]).hasOwn();
+
   function startTelling() {
     tellingSince = now();
     telling.add(name);
@@ -119,6 +134,8 @@ export function createOutlet(fd, platform, { flush, lose, handler }) {
       listeners.noteHeard();
       process.nextTick(() => telling.delete(name));
     });
+    // A console reports nothing, and Bun's stream reports only its first error.
+    atEndOfTurn(() => telling.has(name) && tellNow());
   }
 
   function tellNow() {
@@ -158,7 +175,7 @@ export function createOutlet(fd, platform, { flush, lose, handler }) {
       exitQuietlyIfUncaught();
       startTelling();
       return true;
-    } else if (!listeners.hasOwn() && telling.size === 0) {
+    } else if (!listeners.hasOwn() && telling.size === 0 && !isHeardOnTwin()) {
       lose(name, failure);
     }
     return false;
@@ -204,9 +221,9 @@ export function createOutlet(fd, platform, { flush, lose, handler }) {
    * @returns {unknown} The error, if the program itself has closed the descriptor.
    */
   function reportOnStream(error) {
-    if (!error || isClosed(error)) return error;
-    const isStillDue = () => !readerHasLeft(error) || telling.has(name);
-    return void process.nextTick(() => isStillDue() && getStream().emit("error", error));
+    if (error && !isClosed(error) && !readerHasLeft(error))
+      process.nextTick(() => getStream().emit("error", error));
+    return isClosed(error) ? error : undefined;
   }
 
   return {
@@ -241,10 +258,10 @@ export function createOutlet(fd, platform, { flush, lose, handler }) {
 
     /**
      * Keeps the runtime's own stream, whatever the program later puts in its place.
-     * @param {() => NodeJS.WriteStream} getOwnStream
+     * @param {NodeJS.WriteStream} stream
      */
-    attach(getOwnStream) {
-      getStream = getOwnStream;
+    attach(stream) {
+      getStream = () => stream;
     },
   };
 }

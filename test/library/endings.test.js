@@ -44,6 +44,13 @@ for (const { name, argv } of RUNTIMES) {
     t.strictSame(await writer.leave(), { status: 141, stderr: "" }, "a socket with unread bytes");
   });
 
+  t.test(`${name}: under 2>&1, a listener on stdout decides for stderr too`, async (t) => {
+    const code = `process.stdout.on("error", () => {});
+      for (let i = 0; i < 99; i++) console.error("x".repeat(9999)); process.exitCode = 5;`;
+    t.equal((await run(code, '"$@" 2>&1 | head -1')).status, 5);
+    t.equal((await run(code, '"$@" 2>&1 >/dev/null | head -1')).status, 141, "and only then");
+  });
+
   t.test(`${name}: a full disk`, async (t) => {
     const full = '"$@" >/dev/full';
     t.match(await run(ENDLESS, full), { status: 1, stderr: /ENOSPC|No space left/ });

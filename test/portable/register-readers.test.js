@@ -12,7 +12,7 @@ import { everyNth, FULL } from "../support/sampling.js";
 const LEFT = `import { once } from "node:events"; import { Readable } from "node:stream"; import { pipeline } from "node:stream/promises";
   console.log("first"); await once(process.stdin.resume(), "end");
   const say = (text) => process.stderr.write(text + ";");
-  const turn = () => new Promise((done) => setTimeout(done));
+  const turn = () => new Promise((done) => setTimeout(() => setTimeout(done)));
   const { stdout } = await import("${LIBRARY}");`;
 const LISTENS =
   'process.stdout.on("error", (error) => say(/^(EPIPE|ECONNRESET|EOF|ENOTCONN)$/.test(error.code) ? "heard" : error.code));';

@@ -17,7 +17,7 @@ export const now = /^function now\(\) \{\s*\[native code\]/.test(`${Date.now}`)
 const TICKS_IN_A_TURN = 24;
 
 /**
- * Calls back once, when the pending promise jobs and ticks have run, and before any timer or I/O does.
+ * Calls back once, when the pending promise jobs and ticks have run, and before the event loop waits.
  * It starts only promise jobs, because a stack overflow inside `setTimeout` breaks Node's timers.
  * @param {() => void} callback
  */

@@ -32,7 +32,7 @@ export function sinkOf(stream) {
  * @param {Outlet} outlet
  */
 function blockStream(stream, outlet) {
-  outlet.attach(() => stream);
+  outlet.attach(stream);
   const sink = sinkOf(stream);
   if (!sink) return;
   const writeNatively = sink.write.bind(sink);

@@ -19,32 +19,23 @@ const INSPECTOR_ONLY = ["profile", "profileEnd", "timeStamp"];
 function wrapDenoWrite(outlet) {
   const stdio = deno[outlet.name];
   const nativeWriteSync = stdio.writeSync;
-  let hasLayer = false;
-
-  /** Making the stream is slow, so this waits until it is used or a write fails. */
-  function getStream() {
-    const stream = Object(process[outlet.name]);
-    try {
-      if (!hasLayer && shouldWrap(stream, outlet)) addWritableLayer(stream, outlet);
-    } catch {
-      // The program has frozen the stream.
-    }
-    hasLayer = true;
-    return stream;
-  }
-  outlet.attach(getStream);
-  const isCalledByProgram = () => !getStream()._writableState?.writing;
+  // A program that has frozen the console cannot load the Node layer, and so has no such stream.
+  const stream = Object(
+    Object.isExtensible(console) && !outlet.isTerminal() && process[outlet.name],
+  );
+  const isCalledByProgram = () => !stream._writableState?.writing;
 
   /** @param {Uint8Array} bytes */
   function writeSync(bytes) {
     if (!(bytes instanceof Uint8Array)) return nativeWriteSync.call(stdio, bytes);
-    // The stream writes only Buffers.
-    if (!hasLayer && bytes.constructor.name === "Buffer") getStream();
     const error = outlet.write(bytes, isCalledByProgram);
     if (error) throw error;
     return bytes.length;
   }
   defineMethod(stdio, "writeSync", writeSync);
+  if (!shouldWrap(stream, outlet)) return;
+  outlet.attach(stream);
+  addWritableLayer(stream, outlet);
 }
 
 /** @param {Outlet[]} outlets */
