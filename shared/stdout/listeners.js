@@ -25,17 +25,15 @@ function isOwn(raw) {
 }
 
 /**
- * Tells a `pipeline` that the stream has finished, and removes the listeners that it never would.
- * They would swallow a later error, and after three pipelines the runtime would warn of a leak.
+ * Lists the listeners with which the runtime waits for the stream to end or fail.
  * @param {NodeJS.WriteStream} stream
  */
-export function releasePipeline(stream) {
-  const dead = ENDINGS.map((event) => stream.rawListeners(event).filter((raw) => !isOwn(raw)));
-  stream.emit("finish");
-  if (Object(stream)._writableState.emitClose) stream.emit("close");
-  for (const [i, event] of ENDINGS.entries())
-    for (const raw of dead[i] ?? []) stream.off(event, Object(raw));
-}
+export const runtimeListenersOf = (stream) =>
+  ENDINGS.flatMap((event) =>
+    stream
+      .rawListeners(event)
+      .flatMap((raw) => (isOwn(raw) ? [] : { event, listener: Object(raw) })),
+  );
 
 /** @param {() => NodeJS.WriteStream} getStream The program may have put anything in the stream's place. */
 export function createListeners(getStream) {

@@ -4,8 +4,10 @@ import { program, RUNTIMES } from "../support/library.js";
 import { leavesAfter, run } from "../support/portable.js";
 import { WINDOWS } from "../support/project.js";
 
-const PIPELINES = `import { Readable } from "node:stream"; import { pipeline } from "node:stream/promises";
+const PIPELINES = `import { createReadStream } from "node:fs";
+  import { Readable } from "node:stream"; import { pipeline } from "node:stream/promises";
   for (let i = 0; i < 6; i++) {
+    await pipeline(createReadStream(new URL("missing", import.meta.url)), process.stdout).catch(() => {});
     await pipeline(Readable.from(["a"]), process.stdout);
     await pipeline(async function* () { yield "b"; }, process.stdout);
   }`;
@@ -20,6 +22,13 @@ for (const { name, argv } of RUNTIMES) {
       const { status, stdout, stderr } = await start(code, { file });
       t.strictSame([status, stdout, stderr], [0, `${"ab".repeat(6)}c\nde\n`, ""]);
     }
+    const late = `${PIPELINES} for await (const _ of process.stdin);
+      for (const _ of "123") await pipeline(Readable.from(["a"]), process.stdout).catch(() => stderr.write("caught;"));`;
+    t.match(
+      await start(late, { reader: leavesAfter(12) }),
+      { status: 0, stderr: /^(caught;){3}$/ },
+      "each one hears that the reader has left",
+    );
     const later = `${PIPELINES} for await (const _ of process.stdin); console.log("c"); stderr.line("went on");`;
     const { status, stderr } = await start(later, { reader: leavesAfter(12) });
     t.strictSame([status, stderr], [141, ""], "and its listeners are gone");

@@ -1,10 +1,11 @@
 // Makes Node's own process.stdout or process.stderr block, as it does on a file.
 import { fs } from "../platform/built-ins.js";
 import { isStackOverflow, readerHasLeft } from "../write-all.js";
-import { endFor } from "./stream-end.js";
+import { endingMethods } from "./stream-end.js";
 import {
   addWritableLayer,
   defineMethod,
+  insertLayer,
   isBlocking,
   isConsoleCallback,
   shouldWrap,
@@ -142,11 +143,11 @@ function wrapNodeStream(outlet) {
   function wrap() {
     const wasBlocking = isBlocking(outlet.fd);
     const stream = nativeStream();
-    if (stream.isTTY) defineMethod(stream, "end", endFor(stream));
+    if (stream.isTTY) insertLayer(stream, endingMethods(stream));
     if (!shouldWrap(stream, outlet)) return;
     // Making the stream has made a pipe non-blocking for every process that shares it.
     if (wasBlocking) stream._handle?.setBlocking?.(true);
-    outlet.attach(() => stream);
+    outlet.attach(stream);
     blockStream(stream, outlet);
   }
 

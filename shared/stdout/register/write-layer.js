@@ -1,7 +1,7 @@
 // Adds register's behaviour to process.stdout or process.stderr. The layer is a prototype between the
 // stream and its class, so it lies under any patch that the program makes to the stream itself.
 import { fs } from "../platform/built-ins.js";
-import { endFor } from "./stream-end.js";
+import { endingMethods } from "./stream-end.js";
 import { yieldingProperties } from "./turns.js";
 
 /** @import { Outlet } from "../outlet.js" */
@@ -70,9 +70,18 @@ export function addLayer(stream, outlet, write, onEnd) {
       ? write.call(this, chunk, failing(encoding), failing(callback))
       : write.call(this, chunk, encoding, callback);
   }
-  const properties = yieldingProperties(stream, outlet.turns, writeOrDrop, isConsoleCallback);
+  return insertLayer(
+    stream,
+    Object.assign(
+      yieldingProperties(stream, outlet.turns, writeOrDrop, isConsoleCallback),
+      endingMethods(stream, onEnd),
+    ),
+  );
+}
+
+/** @param {Stream} stream @param {object} properties @returns {Stream} */
+export function insertLayer(stream, properties) {
   const layer = Object.create(Object.getPrototypeOf(stream));
-  defineMethod(layer, "end", endFor(stream, onEnd));
   for (const [key, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(properties)))
     Object.defineProperty(layer, key, { ...descriptor, enumerable: false });
   Object.setPrototypeOf(stream, layer);
