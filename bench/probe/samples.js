@@ -18,6 +18,15 @@ export const cpuUsed = (history) =>
 /** @param {Recording} recording */
 export const durationOf = ({ end, history }) => end?.time ?? itemAt(history, -1).time;
 
+/** @param {Recording} recording @returns {number} Its seconds, without those in which it only waited for a CPU. */
+export function ownTimeOf(recording) {
+  const { history } = recording;
+  const asleep = history.map(({ time, running }, i) =>
+    running ? 0 : time - (history[i - 1]?.time ?? 0),
+  );
+  return Math.min(sum(asleep) + (cpuUsed(history) ?? Infinity), durationOf(recording));
+}
+
 /** @param {Moment[]} history @param {number} seconds @returns {Moment[]} The samples of the last seconds. */
 export function recent(history, seconds) {
   const from = itemAt(history, -1).time - seconds;

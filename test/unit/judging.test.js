@@ -8,6 +8,7 @@ import { verdictOf, whyUntestable } from "../../bench/check/judge/verdict.js";
 import { cutsIn } from "../../bench/check/observe/input.js";
 import { isOverdue } from "../../bench/check/observe/readers.js";
 import { planFor } from "../../bench/check/plan.js";
+import { ownTimeOf } from "../../bench/probe/samples.js";
 import { endsInCrash } from "../../bench/probe/symptoms.js";
 import { costing, lines, names, recording, spinning } from "../support/made-up-recordings.js";
 
@@ -395,6 +396,13 @@ t.test("a command that outlives its input hangs only if it is at rest", async (t
     "it ends at about the timeout": after(resting, endingAt(10.5)),
   }))
     t.equal(verdict, "", what);
+});
+
+t.test("the time that limits control runs leaves out waits for a CPU, and no others", async (t) => {
+  t.equal(ownTimeOf(spinning(ROWS, 0.25)), 2, "starved");
+  const history = [1, 2].map((time) => ({ time, running: false, cpu: 0 }));
+  t.equal(ownTimeOf(recording(ROWS, { history, end: undefined })), 2, "asleep");
+  t.equal(ownTimeOf(recording(ROWS)), 0.2, "the system gives no CPU time");
 });
 
 t.test("a later reference run may have fewer whole lines, but not none", async (t) => {

@@ -1,7 +1,7 @@
 // Makes the control runs. When an experiment has a finding, they ask the command whether the
 // reader was really the cause. A command with no finding pays for none of them.
 import { itemAt } from "../../base/lists.js";
-import { durationOf } from "../../probe/samples.js";
+import { durationOf, ownTimeOf } from "../../probe/samples.js";
 import { endsAsUsual } from "../../probe/symptoms.js";
 import { levelOf } from "../findings.js";
 import { baselineOf, baselineOn, descriptorOf } from "../judge/baseline.js";
@@ -17,7 +17,7 @@ import { runExperiment, runUndisturbed } from "./check.js";
 /** @import { Experiment } from "../plan.js" */
 /** @import { Check } from "./check.js" */
 
-/** Output that varies in one run of six is rarely missed in this many more runs. A slow command gets fewer. */
+/** Output that varies in one run of six is rarely missed in this many more runs. A slow command gets fewer, but one on a busy host does not. */
 const RERUNS = { most: 30, seconds: 3 };
 /** An experiment is repeated at most this often, so that a fault that depends on a race has a fair chance to recur. */
 const REPEATS = 2;
@@ -117,7 +117,6 @@ async function runSlowMotion({ command, observed }, experiment) {
  */
 async function runAgain(check, experiments) {
   const { observed } = check;
-  const deadline = performance.now() + 1000 * RERUNS.seconds;
   /** @param {Experiment} experiment */
   function mayBeChance(experiment) {
     const { compared, cause, onStderr } = doubtIn(observed, experiment) ?? {};
@@ -125,9 +124,10 @@ async function runAgain(check, experiments) {
     return isOpen && baselineOf(experiment, observed).references.length < ENOUGH_SAMPLES;
   }
   let experiment = experiments.find(mayBeChance);
-  for (let i = 0; experiment && i < RERUNS.most && performance.now() < deadline; i++) {
+  for (let i = 0, spent = 0; experiment && i < RERUNS.most && spent < RERUNS.seconds; i++) {
     const { references, source = "file" } = baselineOf(experiment, observed);
     const run = await runUndisturbed(check, source);
+    spent += ownTimeOf(run);
     const isKnown = references.some(
       ({ output, errors }) => output.hash === run.output.hash && errors.lines === run.errors.lines,
     );
