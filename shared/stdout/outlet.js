@@ -2,7 +2,7 @@
 // When a write fails, it decides who hears of that: the program if it listens, or else the library.
 import { createListeners } from "./listeners.js";
 import { isPipeOrSocket } from "./platform/batch-size.js";
-import { builtIn, fs } from "./platform/built-ins.js";
+import { builtIn, statOf } from "./platform/built-ins.js";
 import { atEndOfTurn, now } from "./platform/clock.js";
 import { createTurns } from "./register/turns.js";
 import {
@@ -36,7 +36,7 @@ const isClosed = (error) => Object(error).code === "EBADF" || Object(error).name
 /** @param {number[]} fds */
 function areOneFile(...fds) {
   try {
-    const statuses = fds.map((fd) => fs().fstatSync(fd));
+    const statuses = fds.map((fd) => statOf(fd));
     return new Set(statuses.map(({ dev, ino }) => `${dev} ${ino}`)).size === 1;
   } catch {
     // Deno on Windows throws for a pipe.

@@ -15,7 +15,7 @@ import { destinationOf } from "../sys/destination.js";
  * @typedef {object} Fs
  * @property {(fd: number, bytes: Uint8Array) => number} writeSync
  * @property {(fd: number) => void} closeSync
- * @property {(fd: number) => { mode: number }} fstatSync
+ * @property {(fd: number, options: { bigint: true }) => { mode: bigint }} fstatSync
  * @property {(path: string) => Uint8Array} readFileSync
  */
 
@@ -68,7 +68,8 @@ export function processHost(process, fs) {
 export function fsStdout(fs, isTerminal) {
   let mode = 0;
   try {
-    mode = fs.fstatSync(1).mode;
+    // After a plain stat of a pipe, Node 20 would not follow the link to a koffi that pnpm installed.
+    mode = Number(fs.fstatSync(1, { bigint: true }).mode);
   } catch {
     // The first write will report what is wrong.
   }

@@ -1,5 +1,5 @@
 // Says how much output goes into one system call.
-import { fs } from "./built-ins.js";
+import { statOf } from "./built-ins.js";
 
 /** A file takes a write of any size whole. Above this size, a larger batch is no faster. */
 const FILE_BATCH = 32 * 1024;
@@ -17,7 +17,7 @@ export const pipeBatch = () =>
  */
 export function isPipeOrSocket(fd) {
   try {
-    const status = fs().fstatSync(fd);
+    const status = statOf(fd);
     return !status.isFile() && !status.isCharacterDevice();
   } catch {
     // Deno on Windows can describe a file, but throws for a pipe.

@@ -33,6 +33,16 @@ export const timers = () => builtIn("node:timers/promises");
 export const threads = () => builtIn("node:worker_threads");
 
 /**
+ * A plain stat of a pipe leaves a value behind that makes Node 20's next `require` stop following
+ * symbolic links, which breaks packages that pnpm has installed.
+ * @param {number | string} file A descriptor or a path.
+ */
+export const statOf = (file) =>
+  typeof file === "number"
+    ? fs().fstatSync(file, { bigint: true })
+    : fs().statSync(file, { bigint: true });
+
+/**
  * Returns one of the private bindings of Node, or of Deno's Node layer.
  * @param {string} name
  */

@@ -2,7 +2,7 @@
 
 import { isStackOverflow, terminalWrite, writeAll, writeThroughLineWriter } from "../write-all.js";
 import { batchBytes, pipeBatch } from "./batch-size.js";
-import { binding, fs, tty } from "./built-ins.js";
+import { binding, fs, statOf, tty } from "./built-ins.js";
 import { changeProcessStatus } from "./process-exit.js";
 
 /** @import { ChangeStatus, Platform } from "./platform.js" */
@@ -28,7 +28,7 @@ function largestAtomicWrite(os) {
   // A write on Windows always blocks, so there is no EAGAIN to hide how much it took.
   if (os === "windows") return Infinity;
   try {
-    const status = fs().fstatSync(1);
+    const status = statOf(1);
     if (status.isFile()) return Infinity;
     if (status.isFIFO()) return pipeBatch();
     // No public call tells a Unix socket from TCP without a permission.

@@ -2,7 +2,7 @@
 // because that would make a pipe non-blocking for every process that shares it.
 import { terminalWrite, waitToRetry, writeAll } from "../write-all.js";
 import { batchBytes } from "./batch-size.js";
-import { fs, threads, tty } from "./built-ins.js";
+import { fs, statOf, threads, tty } from "./built-ins.js";
 import { changeProcessStatus, processWatchers } from "./process-exit.js";
 
 /**
@@ -28,7 +28,7 @@ export function nodePlatform(bun) {
   function isTerminal(fd) {
     try {
       // Node loads all its streams for node:tty, so that is asked only when the answer could be yes.
-      return (bun !== undefined || fs().fstatSync(fd).isCharacterDevice()) && tty().isatty(fd);
+      return (bun !== undefined || statOf(fd).isCharacterDevice()) && tty().isatty(fd);
     } catch {
       // The first write will report what is wrong with the descriptor.
       return false;

@@ -4,7 +4,7 @@
 // A check after the call would be wrong, because the reader may have left with every byte.
 
 /// <reference lib="es2024.string" />
-import { builtIn, fs } from "../platform/built-ins.js";
+import { builtIn, fs, statOf } from "../platform/built-ins.js";
 
 /** @import { Outlet } from "../outlet.js" */
 
@@ -61,8 +61,8 @@ function loadPoll() {
  * @returns {() => unknown}
  */
 function failureProbe(fd) {
-  const { fstatSync, writeSync } = fs();
-  const poll = fstatSync(fd).isFIFO() ? loadPoll() : undefined;
+  const { writeSync } = fs();
+  const poll = statOf(fd).isFIFO() ? loadPoll() : undefined;
   const request = Int32Array.of(fd, 0);
   return () => {
     try {

@@ -1,5 +1,5 @@
 // Makes Node's own process.stdout or process.stderr block, as it does on a file.
-import { fs } from "../platform/built-ins.js";
+import { statOf } from "../platform/built-ins.js";
 import { isStackOverflow, readerHasLeft } from "../write-all.js";
 import { endingMethods } from "./stream-end.js";
 import {
@@ -71,7 +71,7 @@ function blockStream(stream, outlet) {
   /** Node shuts a socket down when the program ends its stream. A pipe stays open. */
   function noteEnd() {
     outlet.flush();
-    isShutDown ||= stream.writableLength === 0 && fs().fstatSync(outlet.fd).isSocket();
+    isShutDown ||= stream.writableLength === 0 && statOf(outlet.fd).isSocket();
     if (isShutDown) outlet.noteShutDown();
   }
 

@@ -1,5 +1,5 @@
 // The two ways to await a read of a descriptor: in the thread pool, and in Node's event loop.
-import { builtIn, fs, timers, tty } from "../platform/built-ins.js";
+import { builtIn, fs, statOf, timers, tty } from "../platform/built-ins.js";
 import { READ_BYTES } from "./read-ahead.js";
 
 /** @import { Source } from "./source.js" */
@@ -17,8 +17,8 @@ export const loopMissesEndOfNamedPipe = () => process.platform === "darwin";
 
 /** A Mac's anonymous pipes, which the loop can watch, are on no device. @param {number} fd */
 function isPipeWithName(fd) {
-  const stats = fs().fstatSync(fd);
-  return stats.isFIFO() && stats.dev !== 0;
+  const stats = statOf(fd);
+  return stats.isFIFO() && stats.dev !== 0n;
 }
 
 /**

@@ -1,6 +1,6 @@
 // Reads a descriptor that `openInput` has opened, and closes it exactly once.
 
-import { fs, tty } from "../platform/built-ins.js";
+import { fs, statOf, tty } from "../platform/built-ins.js";
 import { readerInEventLoop, readerInThreadPool } from "./awaited-reads.js";
 
 export const isWindows = () => process.platform === "win32";
@@ -9,7 +9,7 @@ export const canWatch = () => !process.versions.bun && !process.versions.deno;
 
 /** @param {number} fd @returns {import("./source.js").Primitives} */
 export function descriptorPrimitives(fd) {
-  const isTerminal = !fs().fstatSync(fd).isFile() && tty().isatty(fd);
+  const isTerminal = !statOf(fd).isFile() && tty().isatty(fd);
   /** @type {ReturnType<typeof readerInEventLoop>} */
   let watcher;
   let mayBeWatched = canWatch();

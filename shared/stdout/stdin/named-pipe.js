@@ -1,5 +1,5 @@
 // Reads a named pipe. Opening one waits for a writer, so the first read opens it, and waits in its own way.
-import { fs } from "../platform/built-ins.js";
+import { fs, statOf } from "../platform/built-ins.js";
 import { loopMissesEndOfNamedPipe } from "./awaited-reads.js";
 import { canWatch, descriptorPrimitives, isWindows } from "./descriptor.js";
 
@@ -115,10 +115,9 @@ export function namedPipePrimitives(path) {
 
 /** @param {string} path */
 export function isNamedPipe(path) {
-  const { statSync } = fs();
   try {
     // On Windows, opening a pipe never waits, and asking about it would use up its connection.
-    return !isWindows() && statSync(path).isFIFO();
+    return !isWindows() && statOf(path).isFIFO();
   } catch {
     // Opening it will give the error.
     return false;
