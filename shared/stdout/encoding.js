@@ -91,6 +91,19 @@ export function putLongText(at, text) {
   return at + encoder.encodeInto(text, buffer.subarray(at)).written;
 }
 
+/** Up to this length, a loop over the characters is quicker than any call of the runtime's encoder. */
+const LOOPED_TEXT = 16;
+/** Only Bun can encode one value quicker than it can join that value to its neighbours. */
+const bunBuffer = "Bun" in globalThis ? Object(Buffer.from(buffer.buffer)) : undefined;
+/** A template's value of more characters than this is joined instead. */
+export const LONGEST_PUT = bunBuffer ? 256 : LOOPED_TEXT;
+
+/** @type {(at: number, text: string) => number} */
+export const putText = bunBuffer
+  ? (at, text) =>
+      text.length <= LOOPED_TEXT ? putShortText(at, text) : at + bunBuffer.utf8Write(text, at)
+  : putShortText;
+
 /**
  * Puts text one character at a time, which for a short text is quicker than a call of the runtime's
  * encoder. Half a surrogate pair becomes U+FFFD, as it does in that encoder.

@@ -1,7 +1,9 @@
 // Checks the arguments of the methods, and hands what they print to an output.
+// biome-ignore-all lint/complexity/noArguments: on Bun, a rest parameter costs as much as a short line.
 import { createCallSites, isTemplate, joinTemplate } from "./templates.js";
 
 /** @import { Batch } from "./batch.js" */
+/** @import { Print } from "./templates.js" */
 
 /**
  * @param {unknown} value
@@ -86,44 +88,69 @@ export const directMethods = (print) => ({
 });
 
 /**
- * Returns the methods of stdout. `line` and `write` only ever spread `args`, which lets the runtimes
- * avoid making that array.
+ * Returns the methods of stdout. `line` and `write` hold only their commonest cases, so that a runtime
+ * can inline them. They share no function, because it would then be optimised for neither.
  * @param {Batch} batch
  * @param {{ start(): boolean, runBatch(action: Function): unknown }} holding
  * @param {(data: string | Uint8Array) => void} print
  */
-export function batchedMethods(batch, { start: startHolding, runBatch }, print) {
+export function batchedMethods(batch, { start, runBatch }, print) {
   const { held, addLine, addText, addNumberLine, addBytes } = batch;
-  const { line: lineAtOnce, write: writeAtOnce } = directMethods(print);
-  const { find: findLineSite, join: joinLine } = createCallSites(batch, "\n");
-  const { find: findWriteSite, join: joinText } = createCallSites(batch, "");
+  const { recent: recentLine, find: findLineSite, join: joinLine } = createCallSites(batch, "\n");
+  const { recent: recentWrite, find: findWriteSite, join: joinText } = createCallSites(batch, "");
+  const isHolding = () => held.limit > 0 || start();
+
+  /** @param {string} text */
+  const printLine = (text) => (isHolding() ? addLine(text) : print(`${text}\n`));
+
+  /** @param {string | Uint8Array} data */
+  function printData(data) {
+    if (!isHolding()) print(data);
+    else if (typeof data === "string") addText(data);
+    else addBytes(data);
+  }
+
+  /** @type {(first?: unknown, ...values: unknown[]) => void} */
+  function anyLine(first, ...values) {
+    const count = arguments.length;
+    if (count === 1 && typeof first === "number" && isHolding()) return addNumberLine(first);
+    const site = isHolding() ? findLineSite(first, count) : undefined;
+    if (!site) printLine(textOfLine(...arguments));
+    else if (site.print) site.print(...values);
+    else joinLine(site, ...values);
+  }
+
+  /** @type {typeof anyLine} */
+  function anyWrite(first, ...values) {
+    const count = arguments.length;
+    if (count === 1 && first instanceof Uint8Array) return printData(first);
+    const site = isHolding() ? findWriteSite(first, count) : undefined;
+    if (!site) printData(dataOfWrite(...arguments));
+    else if (site.print) site.print(...values);
+    else joinText(site, ...values);
+  }
+
   return {
-    /** @param {unknown[]} args */
-    line(...args) {
-      if (held.limit === 0 && !startHolding()) return lineAtOnce(...args);
-      const first = args[0];
-      if (args.length === 1) {
-        if (typeof first === "string") return addLine(first);
-        if (typeof first === "number") return addNumberLine(first);
-      }
-      const site = findLineSite(first, args.length);
-      if (!site) addLine(textOfLine(...args));
-      else if (site.print) site.print(...args);
-      else joinLine(site, ...args);
+    /** @type {(...args: any[]) => void} */
+    line(first, a, b, c, d) {
+      const count = arguments.length;
+      if (count === 1 && typeof first === "string") return printLine(first);
+      const site = recentLine.site.next;
+      if (first !== site.key || count !== site.quickCount || held.limit === 0)
+        return anyLine.apply(undefined, /** @type {any} */ (arguments));
+      if (site !== recentLine.site) recentLine.site = site;
+      /** @type {Print} */ (site.print)(a, b, c, d);
     },
 
-    /** @param {unknown[]} args */
-    write(...args) {
-      if (held.limit === 0 && !startHolding()) return writeAtOnce(...args);
-      const first = args[0];
-      if (args.length === 1) {
-        if (typeof first === "string") return addText(first);
-        if (isBytes(first)) return addBytes(first);
-      }
-      const site = findWriteSite(first, args.length);
-      if (!site) addText(/** @type {string} */ (dataOfWrite(...args)));
-      else if (site.print) site.print(...args);
-      else joinText(site, ...args);
+    /** @type {(...args: any[]) => void} */
+    write(first, a, b, c, d) {
+      const count = arguments.length;
+      if (count === 1 && typeof first === "string") return printData(first);
+      const site = recentWrite.site.next;
+      if (first !== site.key || count !== site.quickCount || held.limit === 0)
+        return anyWrite.apply(undefined, /** @type {any} */ (arguments));
+      if (site !== recentWrite.site) recentWrite.site = site;
+      /** @type {Print} */ (site.print)(a, b, c, d);
     },
 
     flush: flushMethod(batch.flush),

@@ -8,16 +8,21 @@ import * as encoding from "./encoding.js";
 
 /** @import { Batch } from "./batch.js" */
 
-/** Compiling a site and warming up its code take about as long as this many calls save. */
-const CALLS_BEFORE_COMPILING = 5000;
+const { LONGEST_PUT } = encoding;
+
+/**
+ * The first site is compiled after this many calls, which is before the runtime optimises the loop
+ * around it. Each later site needs this many more, so that compiling never costs more than it saves.
+ */
+const CALLS_BEFORE_COMPILING = 200;
+/** `line` and `write` have a parameter for each of this many values. With more, Bun would not inline them. */
+const MOST_QUICK_VALUES = 4;
 /** Each compiled site takes up to 50 KiB, so each tag compiles only this many. */
 const MOST_COMPILED_SITES = 100;
 /** One site can keep another in memory, so a program that makes code for ever needs a limit. */
 const MOST_KNOWN_SITES = 20_000;
-/** A value of more characters than this costs more to put than to join to its neighbours. */
-const LONG_VALUE = 16;
-/** A value that is not long takes at most this many bytes, and so does an integer. */
-const MOST_BYTES_PER_VALUE = 3 * LONG_VALUE;
+/** A value that is put takes at most this many bytes, and so does an integer. */
+const MOST_BYTES_PER_VALUE = 3 * LONGEST_PUT;
 
 /**
  * @param {unknown} value
@@ -37,16 +42,16 @@ export function joinTemplate(parts, args) {
     );
   const invalid = Object(parts).indexOf(undefined);
   if (invalid >= 0) throw new SyntaxError(`invalid escape in \`${parts.raw[invalid]}\``);
-  return joinParts(parts, args);
+  return joinParts(parts, ...args.slice(1));
 }
 
 /**
  * @param {readonly string[]} parts
- * @param {unknown[]} args
+ * @param {unknown[]} values
  */
-function joinParts(parts, args) {
+function joinParts(parts, ...values) {
   let text = `${parts[0]}`;
-  for (let i = 1; i < parts.length; i++) text = `${text}${args[i]}${parts[i]}`;
+  for (let i = 1; i < parts.length; i++) text = `${text}${values[i - 1]}${parts[i]}`;
   return text;
 }
 
@@ -74,16 +79,16 @@ function codeToPutPart(part) {
 const codeToPrepare = (value) => `
   if (typeof ${value} !== "number" || !((${value} | 0) === ${value} || isPuttableInteger(${value}))) {
     if (typeof ${value} !== "string") ${value} = \`\${${value}}\`;
-    if (${value}.length > ${LONG_VALUE}) isJoined = true;
+    if (${value}.length > ${LONGEST_PUT}) isJoined = true;
   }`;
 
 /** @param {string} value The name of a variable that has been prepared. */
 const codeToPutValue = (value) => `
-  if (typeof ${value} === "string") at = putShortText(at, ${value});
+  if (typeof ${value} === "string") at = putText(at, ${value});
   else if ((${value} | 0) === ${value} && ${value} >= 0) at = putSmallInteger(at, ${value} | 0);
   else at = putInteger(at, ${value});`;
 
-/** @typedef {(...args: unknown[]) => void} Print Takes the arguments of a tag. */
+/** @typedef {(...values: unknown[]) => void} Print Takes the values of a template. */
 
 /** Each site's code holds its own number. An engine would otherwise let sites with equal code share one, slower, function. */
 let lastSiteNumber = 0;
@@ -108,9 +113,9 @@ function compile(parts, batch) {
   const code = `"use strict"; // site ${++lastSiteNumber}
     const [${parts.map((_, i) => `part${i}`)}] = parts;
     const { memory: { view }, endsInHighSurrogate, isPuttableInteger } = encoding;
-    const { putInteger, putShortText, putSmallInteger } = encoding;
+    const { putInteger, putText, putSmallInteger } = encoding;
     const { held, finishCall, ${parts.at(-1) ? "join" : "addText"}: add } = batch;
-    return (_, ${values}) => {
+    return (${values}) => {
       let isJoined = false;
       ${values.map(codeToPrepare).join("")}
       if (${reasonsToJoin.join(" || ")}) return add(\`${pieces.map((piece) => `\${${piece}}`).join("")}\`);
@@ -126,14 +131,26 @@ function compile(parts, batch) {
  * A call site whose parts have been checked.
  * @typedef {object} Site
  * @property {unknown} key The array that the runtime passes for this site, the same at every call.
+ * @property {number} quickCount The number of arguments, once there is a function that takes few. Else -1.
  * @property {string[]} parts A copy, which is quicker to read than that frozen array. It has the ending.
  * @property {number} calls
  * @property {Print | undefined} print The compiled function, once there is one.
- * @property {Site | undefined} next The site that came after this one last time.
+ * @property {Site} next The site that came after this one last time.
  */
 
 /** @type {(key: unknown, parts: string[]) => Site} */
-const newSite = (key, parts) => ({ key, parts, calls: 0, print: undefined, next: undefined });
+function newSite(key, parts) {
+  const site = /** @type {Site} */ ({
+    key,
+    parts,
+    quickCount: -1,
+    calls: 0,
+    print: undefined,
+    next: {},
+  });
+  site.next = site;
+  return site;
+}
 
 /**
  * Keeps track of the call sites of one tag.
@@ -143,8 +160,20 @@ const newSite = (key, parts) => ({ key, parts, calls: 0, print: undefined, next:
 export function createCallSites(batch, ending) {
   /** @type {WeakMap<object, Site>} */
   const sites = new WeakMap();
-  const recent = { site: newSite([], []) };
+  const add = ending ? batch.join : batch.addText;
   let [knownSites, compiledSites] = [0, 0];
+
+  /** @param {Site} site */
+  function tryToCompile(site) {
+    try {
+      site.print = compile(site.parts, batch);
+      compiledSites++;
+      if (site.parts.length <= 1 + MOST_QUICK_VALUES) site.quickCount = site.parts.length;
+    } catch {
+      // The runtime forbids new code.
+      compiledSites = MOST_COMPILED_SITES;
+    }
+  }
 
   /** @param {unknown} key */
   function learn(key) {
@@ -158,26 +187,20 @@ export function createCallSites(batch, ending) {
     return site;
   }
 
-  /** @param {Site} site */
-  function tryToCompile(site) {
-    try {
-      if (compiledSites++ < MOST_COMPILED_SITES) site.print = compile(site.parts, batch);
-    } catch {
-      // The runtime forbids new code.
-    }
-  }
+  /** Loops visit their sites in the same order each time, so the `next` of this site is usually right. */
+  const recent = { site: newSite([], []) };
 
   return {
+    recent,
     /**
      * Returns nothing if the call must be checked and joined by the caller.
      * @param {unknown} key
      * @param {number} argumentCount
      */
     find(key, argumentCount) {
-      // Loops visit their sites in the same order each time, so the map is seldom needed.
       const previous = recent.site;
       let site = previous.next;
-      if (site === undefined || site.key !== key) {
+      if (site.key !== key) {
         const found = sites.get(/** @type {object} */ (key)) ?? learn(key);
         if (!found) return undefined;
         site = previous.next = found;
@@ -189,11 +212,12 @@ export function createCallSites(batch, ending) {
     /**
      * Prints a call of a site that has no function yet.
      * @param {Site} site
-     * @param {unknown[]} args The arguments of the tag.
+     * @param {unknown[]} values
      */
-    join(site, ...args) {
-      if (++site.calls === CALLS_BEFORE_COMPILING) tryToCompile(site);
-      batch.addText(joinParts(site.parts, args));
+    join(site, ...values) {
+      const isHot = ++site.calls > CALLS_BEFORE_COMPILING * (compiledSites + 1);
+      if (isHot && compiledSites < MOST_COMPILED_SITES) tryToCompile(site);
+      add(joinParts(site.parts, ...values));
     },
   };
 }

@@ -100,12 +100,13 @@ t.test("only sites that are used often are compiled, and only so many of them", 
   globalThis.Function = new Proxy(native, {
     construct: (_, args) => ++compiled && native(...args),
   });
-  const counts = [100, HOT].map((calls) => {
+  const counts = [150, 1000].map((calls) => {
     for (const site of sites) for (let i = 0; i < calls; i++) site(stdout.write);
     return compiled;
   });
+  for (const site of sites) for (let i = 0; i < 21_000; i++) site(stdout.write);
   globalThis.Function = native;
-  t.strictSame(counts, [0, 100]);
+  t.strictSame([...counts, compiled], [0, 5, 100]);
 });
 
 t.test("outside a batch, a long call is still written in whole lines", async (t) => {
