@@ -2,6 +2,7 @@
 //
 // Each `put` function writes one value at an offset, and returns the offset after it. It does not
 // check for room, and it may overwrite a few bytes past its end, so the caller leaves room to spare.
+import { quickEncoderInto } from "./platform/encoder.js";
 
 /** The buffer has room for the largest batch, and for a long call on top of that. */
 const buffer = new Uint8Array(128 * 1024);
@@ -93,15 +94,13 @@ export function putLongText(at, text) {
 
 /** Up to this length, a loop over the characters is quicker than any call of the runtime's encoder. */
 const LOOPED_TEXT = 16;
-/** Only Bun can encode one value quicker than it can join that value to its neighbours. */
-const bunBuffer = "Bun" in globalThis ? Object(Buffer.from(buffer.buffer)) : undefined;
+const putQuickly = quickEncoderInto(buffer);
 /** A template's value of more characters than this is joined instead. */
-export const LONGEST_PUT = bunBuffer ? 256 : LOOPED_TEXT;
+export const LONGEST_PUT = putQuickly ? 256 : LOOPED_TEXT;
 
 /** @type {(at: number, text: string) => number} */
-export const putText = bunBuffer
-  ? (at, text) =>
-      text.length <= LOOPED_TEXT ? putShortText(at, text) : at + bunBuffer.utf8Write(text, at)
+export const putText = putQuickly
+  ? (at, text) => (text.length <= LOOPED_TEXT ? putShortText(at, text) : putQuickly(at, text))
   : putShortText;
 
 /**

@@ -109,7 +109,7 @@ t.test("the library, the ports and the lessons need no package, and no other por
 });
 
 /** The files in shared/ whose job is to deal with one runtime or another. */
-const ADAPTERS = /^shared\/stdout\/((instance|outlet|encoding)\.js|platform\/|register|stdin|cjs\/)/;
+const ADAPTERS = /^shared\/stdout\/((instance|outlet)\.js|platform\/|register|stdin|cjs\/)/;
 
 t.test(
   "in shared/, only the library's entry files and adapters name a runtime's globals",
