@@ -124,20 +124,20 @@ export function byteSeparator(args) {
 
 /**
  * A count of `undefined` is refused, so that a length which is missing cannot swallow the whole input.
- * @param {unknown[]} args Those of `bytes`.
  * @param {number} limit
+ * @param {unknown[]} args Those of `bytes`. They are spread, so that no call has to make an array.
  * @returns {number | undefined} Nothing if the call has no argument.
  */
-export function byteCount(args, limit) {
+export function byteCount(limit, ...args) {
   if (args.length === 0) return undefined;
   const count = /** @type {number} */ (args[0]);
   if (Number.isInteger(count) && count >= 0 && count <= limit && args[1] === undefined)
     return count;
-  throw wrongCount(args, limit);
+  throw wrongCount(limit, count, args[1]);
 }
 
-/** @param {unknown[]} args @param {number} limit */
-function wrongCount([count, extra], limit) {
+/** @param {number} limit @param {unknown} count @param {unknown} extra */
+function wrongCount(limit, count, extra) {
   if (extra !== undefined)
     return new TypeError(`bytes() takes only a count, but also got ${show(extra)}.`);
   const isName = typeof count === "string" && Number.isNaN(Number(count));

@@ -61,7 +61,8 @@ export function createInput(source, beforeRead, limits = LIMITS) {
   }
 
   /** @param {unknown[]} args Those of `line`. */
-  const linesFor = (args) => textLines(args.length === 0 ? DEFAULTS : textOptions("line", args));
+  const linesFor = (...args) =>
+    textLines(args.length === 0 ? DEFAULTS : textOptions("line", [...args]));
 
   /** The quick way for a small frame that has arrived. @param {number | undefined} count */
   const smallFrame = (count) =>
@@ -92,7 +93,7 @@ export function createInput(source, beforeRead, limits = LIMITS) {
       return iteratorOf(take, () => takeBlocking(take));
     },
     line(...args) {
-      const lines = linesFor(args);
+      const lines = linesFor(...args);
       checkBlocking();
       return lines.take() ?? takeBlocking(lines.take.bind(lines));
     },
@@ -102,7 +103,7 @@ export function createInput(source, beforeRead, limits = LIMITS) {
       return takeBlocking(take);
     },
     bytes(...args) {
-      const count = byteCount(args, limits.bytes);
+      const count = byteCount(limits.bytes, ...args);
       checkBlocking();
       return smallFrame(count) ?? takeBlocking(takerOfBytes(count));
     },
@@ -112,12 +113,12 @@ export function createInput(source, beforeRead, limits = LIMITS) {
     },
     promises: {
       async line(...args) {
-        const lines = linesFor(args);
+        const lines = linesFor(...args);
         return (mayTakeNow() ? lines.take() : undefined) ?? takeInTurn(lines.take.bind(lines));
       },
       text: async (...args) => takeInTurn(gatherAllText(context, textOptions("text", args))),
       async bytes(...args) {
-        const count = byteCount(args, limits.bytes);
+        const count = byteCount(limits.bytes, ...args);
         return (mayTakeNow() ? smallFrame(count) : undefined) ?? takeInTurn(takerOfBytes(count));
       },
     },
