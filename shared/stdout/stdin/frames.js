@@ -7,9 +7,9 @@ import { countNewlines } from "./newlines.js";
 
 /**
  * An ArrayBuffer costs as much as many small frames, so they share one of this size. A frame that is
- * kept keeps it in memory, and a larger one is no faster.
+ * kept keeps it in memory, but with a quarter of this size Bun is a tenth slower.
  */
-const BLOCK_BYTES = 16 * 1024;
+const BLOCK_BYTES = 64 * 1024;
 /** It is made during the import, because Deno loads Buffer on first use, and aborts if the stack is full then. */
 const NO_COPY = Buffer.alloc(0);
 
