@@ -6,6 +6,7 @@ import { batchedMethods, checkedFunction, directMethods } from "./methods.js";
 import { createOutlet } from "./outlet.js";
 import { atEndOfTurn } from "./platform/clock.js";
 import { flushBeforeStderr, printThroughHook } from "./register/terminal.js";
+import { isStackOverflow } from "./write-all.js";
 
 /** @import { Outlet } from "./outlet.js" */
 /** @import { Platform } from "./platform/platform.js" */
@@ -97,6 +98,16 @@ export function createOutputs(platform, wraps) {
   /** @type {Output} */
   const stderr = outputOf(directMethods(printerFor(err)), err);
 
+  for (const wrap of wraps) {
+    try {
+      if (wrap(out, err) === false) canHold = false;
+    } catch (error) {
+      // The first read of stdin may come from a full stack, and can be made again.
+      if (isStackOverflow(error)) throw error;
+      // Importing must never throw, so where a private API is missing or frozen, nothing is wrapped.
+      canHold = false;
+    }
+  }
   // A handler of an uncaught error can end the program with no further warning, by throwing. The
   // first batch may be opened in such a handler, so the watch starts now.
   platform.watchCrashes(() => {
@@ -106,14 +117,6 @@ export function createOutputs(platform, wraps) {
     });
     holding.stopQuietly();
   });
-  for (const wrap of wraps) {
-    try {
-      if (wrap(out, err) === false) canHold = false;
-    } catch {
-      // Importing must never throw, so where a private API is missing or frozen, nothing is wrapped.
-      canHold = false;
-    }
-  }
 
   return {
     stdout,

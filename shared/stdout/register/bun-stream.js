@@ -69,13 +69,9 @@ function blockStream(stream, outlet) {
  * program's own first tick would lose that place. When Bun does not tell, the answer is true.
  */
 function hasSetUpTicks() {
-  try {
-    // This text lists only those properties of `process` that have been used.
-    const used = Object(builtIn("bun:jsc")).jscDescribe(process);
-    return !/\bgetBuiltinModule:/.test(used) || /\b(nextTick|stdout|stderr):/.test(used);
-  } catch {
-    return true;
-  }
+  // This text lists only those properties of `process` that have been used.
+  const used = Object(builtIn("bun:jsc")).jscDescribe?.(process) ?? "";
+  return !/\bgetBuiltinModule:/.test(used) || /\b(nextTick|stdout|stderr):/.test(used);
 }
 
 /**

@@ -115,6 +115,8 @@ export function namedPipePrimitives(path) {
 
 /** @param {string} path */
 export function isNamedPipe(path) {
+  // The loader comes first, because on Deno merely touching `process` loads modules.
+  fs();
   try {
     // On Windows, opening a pipe never waits, and asking about it would use up its connection.
     return !isWindows() && statOf(path).isFIFO();
