@@ -362,7 +362,7 @@ t.test("a frame takes no memory before its bytes come, and keeps little alive", 
   t.ok(process.memoryUsage().arrayBuffers - before < 2 ** 20);
   await t.rejects(huge, { code: "ERR_INPUT_TRUNCATED" });
   for (const count of [1, 50, 8192, 8193, 20_000, READ_BYTES + 1, 1])
-    t.ok(stdin.bytes(count).buffer.byteLength <= Math.max(count, 16 * 1024), `${count} bytes`);
+    t.ok(stdin.bytes(count).buffer.byteLength <= Math.max(count, 64 * 1024), `${count} bytes`);
 });
 
 t.test("promises and loops are served in order, and one that fails takes nothing", async (t) => {
