@@ -27,9 +27,8 @@ t.test(
       findGnu,
     });
     t.strictSame(document.verdict, [
-      "Bun is the best runtime at blocking writes and start-up.",
-      "With blocking writes, all three runtimes are at least 2.0 times as fast as GNU yes 9.1.",
-      "GNU yes 9.1 is an easy rival, because zero-copy came only in 9.11.",
+      "With blocking writes, each runtime ran at least 2.0 times as fast as GNU yes 9.1.",
+      "Among the runtimes, Bun won at blocking writes and start-up.",
     ]);
     t.match(text, /^Start-up, ms +50 +25 +13 +100 +Bun$/m);
     t.match(notices, [/^This will take about \d+ seconds/]);
