@@ -189,7 +189,10 @@ t.test(
   async (t) => {
     const cwd = scratch();
     const script = fixture("cases/deno-count-ignored.mjs");
-    writeFileSync(join(cwd, "deno.json"), JSON.stringify({ tasks: { go: `deno run ${script}` } }));
+    writeFileSync(
+      join(cwd, "deno.json"),
+      JSON.stringify({ tasks: { go: `deno run "${script}"` } }),
+    );
     const run = await check(["deno", "-q", "task", "go"], [], { cwd });
     t.match(run, { last: /^faults: cut-output$/, stdout: /5 of 300,005 bytes/ });
     t.match(await check([DENO, "--version"]), { stdout: /partial\s+writes\s+was\s+not\s+loaded/ });

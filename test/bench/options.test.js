@@ -3,13 +3,14 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import t from "tap";
 import { compare } from "../support/compare.js";
+import { needs } from "../support/needs.js";
 import { copyOf, ENV } from "../support/project.js";
 import { shell } from "../support/shell.js";
 
 t.jobs = 2;
-for (const [words, cause] of [
+for (const [words, cause, options = {}] of [
   ["sprint", "unknown command 'sprint'"],
-  ["--pin=9999", /CPU 9999 is not available|this needs Linux/],
+  ["--pin=9999", /CPU 9999 is not available|this needs Linux/, needs("taskset")],
   ["--html=no/such/page.html", "cannot write no/such/page.html: No such file or directory"],
   ["report a.json", "cannot read a.json: No such file or directory"],
   ["backpressure --watch=99", "there is no lesson '99'"],
@@ -17,7 +18,7 @@ for (const [words, cause] of [
   ["reads --size=1GiB --count=100000", "--size times --count is 97.7 TiB"],
   ["reads --dir=nowhere", "--dir: cannot write in nowhere"],
 ]) {
-  t.test(words, async (t) => {
+  t.test(words, options, async (t) => {
     const { status, stdout, stderr, cwd } = await compare(words.split(" "));
     t.strictSame([status, stdout, readdirSync(cwd)], [2, "", []], "refused before anything runs");
     t.match(stderr, /^compare: [^\n]+\n$/);
