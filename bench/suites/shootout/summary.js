@@ -135,7 +135,7 @@ export function notesOf({ contests, main }, first, run) {
   return [
     isLimited && "* They were faster than the reader could take, so it set the pace.",
     contests.some(({ id }) => id === "native") &&
-      "Of Readable, Deno.stdout.write and Bun.write, only Deno's writes on a thread.",
+      "Of the three stream APIs, only Deno.stdout.write uses another thread.",
     main?.name === ZERO_COPY
       ? "Zero-copy is Linux passing memory on. The ports ask for it through FFI."
       : hasDefault && "Where it can, the default engine calls C through FFI, to avoid copying.",
