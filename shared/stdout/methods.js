@@ -78,7 +78,7 @@ const flushMethod =
   };
 
 /**
- * Returns the methods of stderr, which are also those of stdout outside a batch.
+ * Returns the methods of stderr.
  * @param {(data: string | Uint8Array) => void} print
  */
 export const directMethods = (print) => ({
