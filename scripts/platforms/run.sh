@@ -16,6 +16,7 @@ refuse() {
 [ "$(uname -m)" = x86_64 ] || refuse "an x86-64 machine."
 unshare --mount --net --pid --fork true 2>/dev/null ||
   refuse "root, with the right to make namespaces (in a container: --privileged)."
+command -v ip >/dev/null || refuse "the program ip, from the package iproute2."
 mkdir -p "$cache"
 # These sizes are in KiB. With Wine, its prefix and eight runtimes, the cache comes to 3.5 GB.
 [ $(($(df -Pk "$cache" | awk 'NR == 2 { print $4 }') + $(du -sk "$cache" | cut -f1))) -gt 5000000 ] ||
@@ -46,9 +47,10 @@ unpack() (
   touch "$root/.unpacked"
 )
 
-# isolated SCRIPT: runs it with no network and with its own mounts, and leaves no process afterwards.
+# isolated SCRIPT: runs it with its own loopback network and mounts, and leaves no process afterwards.
 isolated() {
-  unshare --mount --net --pid --fork --kill-child --mount-proc "scripts/platforms/$1" "$cache"
+  unshare --mount --net --pid --fork --kill-child --mount-proc \
+    sh -c 'ip link set lo up && exec "$@"' sh "scripts/platforms/$1" "$cache"
 }
 
 node test/set-up.js packages
