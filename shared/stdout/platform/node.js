@@ -3,7 +3,7 @@
 import { terminalWrite, waitToRetry, writeAll } from "../write-all.js";
 import { batchBytes } from "./batch-size.js";
 import { fs, statOf, threads, tty } from "./built-ins.js";
-import { changeProcessStatus, processWatchers } from "./process-exit.js";
+import { changeProcessStatus, watchCrashes, watchExit } from "./process-exit.js";
 
 /**
  * Returns `fs.writeSync`, or a real write in its place if the program has mocked it.
@@ -60,7 +60,8 @@ export function nodePlatform(bun) {
     isTerminal,
     batchBytes,
     isMainThread: () => (bun ?? threads()).isMainThread,
-    ...processWatchers(),
+    watchCrashes,
+    watchExit,
     // This is taken early, so that a test's mock cannot swallow the exit.
     exit: process.exit.bind(process),
     changeStatus: changeProcessStatus,
