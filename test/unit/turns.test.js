@@ -15,7 +15,7 @@ async function timesOfTurns({ workMs = 0, writeMs, length = 1000, dropped = fals
     time += workMs + writeMs;
     turns.wroteSince(time - writeMs, length);
     turns.yieldIfDue(dropped);
-    if (!turns.isYielding()) continue;
+    if (!turns.isYielding) continue;
     times.push(time);
     await nextTurn();
   }

@@ -1,7 +1,7 @@
 // Makes Bun's own process.stdout and process.stderr block. Each hands its bytes to a FileSink, and
 // register stands in front of that sink.
 import { builtIn } from "../platform/built-ins.js";
-import { addLayer, defineMethod, isBlocking, shouldWrap } from "./write-layer.js";
+import { addLayer, defineMethod, isBlocking, openStream, shouldWrap } from "./write-layer.js";
 
 /** @import { Outlet } from "../outlet.js" */
 /** @import { Stream } from "./write-layer.js" */
@@ -32,7 +32,6 @@ export function sinkOf(stream) {
  * @param {Outlet} outlet
  */
 function blockStream(stream, outlet) {
-  outlet.attach(stream);
   const sink = sinkOf(stream);
   if (!sink) return;
   const writeNatively = sink.write.bind(sink);
@@ -123,11 +122,7 @@ function wrapOnFirstUse(outlets) {
 export function wrapBunStreams(...outlets) {
   if (!hasSetUpTicks()) return wrapOnFirstUse(outlets);
   for (const outlet of outlets.filter(({ isTerminal }) => !isTerminal())) {
-    const wasBlocking = isBlocking(outlet.fd);
-    const stream = /** @type {Stream} */ (process[outlet.name]);
-    if (!shouldWrap(stream, outlet)) continue;
-    // Making the stream has made a pipe non-blocking for every process that shares it.
-    if (wasBlocking) stream._handle?.setBlocking?.(true);
-    blockStream(stream, outlet);
+    const stream = openStream(outlet, () => /** @type {Stream} */ (process[outlet.name]));
+    if (stream) blockStream(stream, outlet);
   }
 }

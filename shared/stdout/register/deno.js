@@ -1,6 +1,6 @@
 // Wraps Deno's two ways to print. Its process.stdout is a thin stream over Deno.stdout.writeSync, and
 // its console has a printer of its own, which ignores errors.
-import { addWritableLayer, defineMethod, shouldWrap } from "./write-layer.js";
+import { addLayer, defineMethod, shouldWrap, writeOfWritable } from "./write-layer.js";
 
 /** @import { DenoApi } from "../platform/deno.js" */
 /** @import { Outlet } from "../outlet.js" */
@@ -33,9 +33,7 @@ function wrapDenoWrite(outlet) {
     return bytes.length;
   }
   defineMethod(stdio, "writeSync", writeSync);
-  if (!shouldWrap(stream, outlet)) return;
-  outlet.attach(stream);
-  addWritableLayer(stream, outlet);
+  if (shouldWrap(stream, outlet)) addLayer(stream, outlet, writeOfWritable(stream, outlet));
 }
 
 /** @param {Outlet[]} outlets */

@@ -2,29 +2,24 @@
 import { statOf } from "../platform/built-ins.js";
 import { isStackOverflow, readerHasLeft } from "../write-all.js";
 import { endingMethods } from "./stream-end.js";
-import {
-  addWritableLayer,
-  defineMethod,
-  insertLayer,
-  isBlocking,
-  isConsoleCallback,
-  shouldWrap,
-} from "./write-layer.js";
+import { isConsoleCallback } from "./waits.js";
+import { addLayer, defineMethod, insertLayer, openStream, writeOfWritable } from "./write-layer.js";
 
 /** @import { Outlet } from "../outlet.js" */
-/** @import { Callback } from "./turns.js" */
-/** @import { Stream } from "./write-layer.js" */
+/** @import { Callback, Stream, StreamWrite } from "./write-layer.js" */
 
 /** A text of up to this many characters stays under any stream's high-water mark. */
 const SHORT_WRITE = 4096;
 
-/**
- * @param {Stream} stream
- * @param {Outlet} outlet
- */
+/** @param {{ chunk: any, encoding: BufferEncoding }} given */
+const bytesOf = ({ chunk, encoding }) =>
+  typeof chunk === "string" ? Buffer.from(chunk, encoding) : chunk;
+
+/** @param {Stream} stream @param {Outlet} outlet */
 function blockStream(stream, outlet) {
   const base = Object.getPrototypeOf(stream);
-  const { write } = base;
+  const nativeWrite = base.write;
+  const writeThroughStream = writeOfWritable(stream, outlet);
   /** On Windows, Node gives the stream a `_write` of its own, which would hide the layer's. */
   const ownWrite = process.platform === "win32" && Object.hasOwn(stream, "_write") && stream._write;
   const state = stream._writableState;
@@ -50,22 +45,28 @@ function blockStream(stream, outlet) {
     }
   }
 
-  /**
-   * The stream's machinery is slow, and does nothing for a short write that has the stream to itself.
-   * After the end of a socket, it would also hide the failure of a console's write.
-   * @param {string} text
-   * @param {unknown} callback
-   */
-  function tryShortcut(text, callback) {
+  /** @param {string} text @param {unknown} callback */
+  function isSimple(text, callback) {
     const isIdle = state.pendingcb === 0 && state.corked === 0;
     const isOpen = !state.ending && !state.errored && !state.destroyed;
     const isUnchanged =
-      stream._write === _write && base.write === write && state.defaultEncoding === "utf8";
-    const isSimple =
-      text.length <= SHORT_WRITE && (callback === undefined || isConsoleCallback(callback));
-    if (!isShutDown && !(isIdle && isOpen && isUnchanged && isSimple)) return false;
-    shortcutError = send(text);
-    return !shortcutError;
+      stream._write === _write && base.write === nativeWrite && state.defaultEncoding === "utf8";
+    const isAwaited = callback !== undefined && !isConsoleCallback(callback);
+    return isIdle && isOpen && isUnchanged && !isAwaited && text.length <= SHORT_WRITE;
+  }
+
+  /**
+   * The stream's machinery is slow, and does nothing for a short write that has the stream to itself.
+   * After the end of a socket, it would also hide the failure of a console's write.
+   * @type {StreamWrite}
+   */
+  function write(chunk, second, third) {
+    const isPlainText = this === stream && third === undefined && typeof chunk === "string";
+    if (isPlainText && (isShutDown || isSimple(chunk, second))) {
+      shortcutError = send(chunk);
+      if (!shortcutError) return true;
+    }
+    return writeThroughStream.call(this, chunk, second, third);
   }
 
   /** Node shuts a socket down when the program ends its stream. A pipe stays open. */
@@ -75,7 +76,7 @@ function blockStream(stream, outlet) {
     if (isShutDown) outlet.noteShutDown();
   }
 
-  const layer = addWritableLayer(stream, outlet, tryShortcut, noteEnd);
+  const layer = addLayer(stream, outlet, write, noteEnd);
 
   /**
    * @param {string | Uint8Array} data
@@ -96,31 +97,20 @@ function blockStream(stream, outlet) {
     return readerHasLeft(error) ? writeNatively() : done(error || undefined);
   }
 
-  /**
-   * @param {string | Uint8Array} chunk
-   * @param {BufferEncoding} encoding
-   * @param {Callback} done
-   */
+  /** @param {string | Uint8Array} chunk @param {BufferEncoding} encoding @param {Callback} done */
   function _write(chunk, encoding, done) {
-    const data =
-      typeof chunk === "string" && encoding !== "utf8" ? Buffer.from(chunk, encoding) : chunk;
+    const data = encoding === "utf8" ? chunk : bytesOf({ chunk, encoding });
     deliver(data, done, () => (ownWrite || base._write).call(stream, chunk, encoding, done));
   }
   defineMethod(ownWrite ? stream : layer, "_write", _write);
   // The rest is for a pipe or a socket. The stream of a file has no `_writev`.
   if (!base._writev) return;
 
-  /**
-   * @param {{ chunk: any, encoding: BufferEncoding }[]} chunks
-   * @param {Callback} done
-   */
-  function _writev(chunks, done) {
-    const buffers = chunks.map(({ chunk, encoding }) =>
-      typeof chunk === "string" ? Buffer.from(chunk, encoding) : chunk,
-    );
-    deliver(Buffer.concat(buffers), done, () => base._writev.call(stream, chunks, done));
-  }
-  defineMethod(layer, "_writev", _writev);
+  defineMethod(layer, "_writev", (/** @type {any[]} */ chunks, /** @type {Callback} */ done) =>
+    deliver(Buffer.concat(chunks.map(bytesOf)), done, () =>
+      base._writev.call(stream, chunks, done),
+    ),
+  );
   defineMethod(layer, "_final", (/** @type {Callback} */ done) => {
     noteEnd();
     return base._final.call(stream, done);
@@ -140,23 +130,14 @@ function wrapNodeStream(outlet) {
   /** @returns {Stream} */
   const nativeStream = () => (descriptor?.get ? descriptor.get.call(process) : descriptor?.value);
 
-  function wrap() {
-    const wasBlocking = isBlocking(outlet.fd);
-    const stream = nativeStream();
-    if (stream.isTTY) insertLayer(stream, endingMethods(stream));
-    if (!shouldWrap(stream, outlet)) return;
-    // Making the stream has made a pipe non-blocking for every process that shares it.
-    if (wasBlocking) stream._handle?.setBlocking?.(true);
-    outlet.attach(stream);
-    blockStream(stream, outlet);
-  }
-
   let hasTried = false;
   function get() {
     if (hasTried) return nativeStream();
     hasTried = true;
     try {
-      wrap();
+      const stream = openStream(outlet, nativeStream);
+      if (stream) blockStream(stream, outlet);
+      else if (nativeStream().isTTY) insertLayer(nativeStream(), endingMethods(nativeStream()));
     } catch {
       // A private part is missing or frozen, so the stream stays as Node made it.
     }

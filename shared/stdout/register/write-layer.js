@@ -2,10 +2,12 @@
 // stream and its class, so it lies under any patch that the program makes to the stream itself.
 import { fs } from "../platform/built-ins.js";
 import { endingMethods } from "./stream-end.js";
-import { yieldingProperties } from "./turns.js";
+import { isConsoleCallback, waitingProperties } from "./waits.js";
 
 /** @import { Outlet } from "../outlet.js" */
 /** @typedef {NodeJS.WriteStream & Record<string | symbol, any>} Stream A stream with its private parts. */
+/** @typedef {(this: unknown, chunk: any, encoding: any, callback: any) => boolean} StreamWrite */
+/** @typedef {(error?: unknown) => void} Callback */
 
 const O_NONBLOCK = 0o4000;
 
@@ -33,6 +35,20 @@ export const shouldWrap = (stream, outlet) =>
   !stream.isTTY && stream._isStdio && stream.fd === outlet.fd;
 
 /**
+ * Makes the stream, and returns it if register should wrap it.
+ * @param {Outlet} outlet
+ * @param {() => Stream} make
+ */
+export function openStream(outlet, make) {
+  const wasBlocking = isBlocking(outlet.fd);
+  const stream = make();
+  if (!shouldWrap(stream, outlet)) return undefined;
+  // Making the stream has made a pipe non-blocking for every process that shares it.
+  if (wasBlocking) stream._handle?.setBlocking?.(true);
+  return stream;
+}
+
+/**
  * Defines a method as a class would: it can be replaced, and is not enumerable.
  * @param {object} object
  * @param {string} key
@@ -42,41 +58,16 @@ export const defineMethod = (object, key, value) =>
   Object.defineProperty(object, key, { value, writable: true, configurable: true });
 
 /**
- * Returns true for the callback that Node's console passes to `write`. It does nothing after a success.
- * @param {unknown} callback
- */
-export const isConsoleCallback = (callback) =>
-  callback === Object(console)._stdoutErrorHandler ||
-  callback === Object(console)._stderrErrorHandler;
-
-/**
  * Puts a layer under the stream, and returns the layer.
  * @param {Stream} stream
  * @param {Outlet} outlet
- * @param {(chunk: any, encoding: any, callback: any) => boolean} write The layer's `write`
- *   calls this one, and lets the program yield.
+ * @param {StreamWrite} write The layer's `write` calls this one, and lets the program yield.
  * @param {() => void} [onEnd]
- * @returns {Stream}
  */
 export function addLayer(stream, outlet, write, onEnd) {
-  /** @param {unknown} given Any argument of `write`. A dropped write's callback gets the error. */
-  const failing = (given) =>
-    typeof given === "function" && !isConsoleCallback(given)
-      ? (/** @type {unknown} */ error) => given(error ?? outlet.errorForCallback())
-      : given;
-  /** @type {typeof write} @this {unknown} */
-  function writeOrDrop(chunk, encoding, callback) {
-    return outlet.hasFailed()
-      ? write.call(this, chunk, failing(encoding), failing(callback))
-      : write.call(this, chunk, encoding, callback);
-  }
-  return insertLayer(
-    stream,
-    Object.assign(
-      yieldingProperties(stream, outlet.turns, writeOrDrop, isConsoleCallback),
-      endingMethods(stream, onEnd),
-    ),
-  );
+  outlet.attach(stream);
+  const properties = waitingProperties(stream, outlet, write);
+  return insertLayer(stream, Object.assign(properties, endingMethods(stream, onEnd)));
 }
 
 /** @param {Stream} stream @param {object} properties @returns {Stream} */
@@ -89,31 +80,18 @@ export function insertLayer(stream, properties) {
 }
 
 /**
- * Adds the layer for one of Node's streams, or Deno's copy of one. After an error, such a stream
+ * Returns the `write` for one of Node's streams, or Deno's copy of one. After an error, such a stream
  * queues its writes until the event loop turns. So `write` itself must notice a program that goes on.
- * @param {Stream} stream
- * @param {Outlet} outlet
- * @param {(text: string, callback: unknown) => boolean} [tryShortcut] Returns true if it has written
- *   the text without the stream.
- * @param {() => void} [onEnd]
+ * @type {(stream: Stream, outlet: Outlet) => StreamWrite}
  */
-export function addWritableLayer(stream, outlet, tryShortcut, onEnd) {
+export function writeOfWritable(stream, outlet) {
   const base = Object.getPrototypeOf(stream);
-  /**
-   * @this {unknown}
-   * @param {string | Uint8Array} chunk
-   * @param {unknown} encoding
-   * @param {unknown} callback
-   */
-  function write(chunk, encoding, callback) {
-    const isPlainText = this === stream && callback === undefined && typeof chunk === "string";
-    if (isPlainText && tryShortcut?.(chunk, encoding)) return true;
+  return function write(chunk, encoding, callback) {
     if (outlet.readerHasLeft() && stream.errored && chunk?.length > 0) {
       outlet.skipFailedWrite();
       const waiting = callback ?? (typeof encoding === "function" ? encoding : undefined);
       if (!waiting || isConsoleCallback(waiting)) return false;
     }
     return base.write.call(this, chunk, encoding, callback);
-  }
-  return addLayer(stream, outlet, write, onEnd);
+  };
 }
