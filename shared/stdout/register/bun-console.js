@@ -5,14 +5,14 @@
 
 /// <reference lib="es2024.string" />
 import { builtIn, fs, statOf } from "../platform/built-ins.js";
+import { isStackOverflow } from "../write-all.js";
 
 /** @import { Outlet } from "../outlet.js" */
 
-const TO_STDOUT = {
-  printers: ["log", "info", "debug"],
-  others: ["count", "dir", "dirxml", "table", "write"],
-};
-const TO_STDERR = { printers: ["warn", "error"], others: [] };
+/** The descriptor to which each of these methods prints its arguments. */
+const PRINTERS = /** @type {const} */ ({ log: 1, info: 1, debug: 1, warn: 2, error: 2 });
+/** These methods print to stdout, in forms that only Bun can make. */
+const FORMATTERS = ["count", "dir", "dirxml", "table", "write"];
 /** These methods may print nothing, so a broken output is no reason for them to fail. */
 const MAY_PRINT = ["assert", "timeEnd", "timeLog", "trace"];
 /** How each of these methods changes the depth of the indentation. */
@@ -61,23 +61,21 @@ function loadPoll() {
  * @returns {() => unknown}
  */
 function failureProbe(fd) {
-  const { writeSync } = fs();
-  const poll = statOf(fd).isFIFO() ? loadPoll() : undefined;
+  /** @type {ReturnType<typeof loadPoll> | false} */
+  let poll;
   const request = Int32Array.of(fd, 0);
   return () => {
     try {
-      if (!poll) return void writeSync(fd, NOTHING);
+      poll ??= (statOf(fd).isFIFO() && loadPoll()) ?? false;
+      if (!poll) return void fs().writeSync(fd, NOTHING);
     } catch (error) {
-      return Object(error).code === "EAGAIN" ? undefined : error;
+      return Object(error).code === "EAGAIN" || isStackOverflow(error) ? undefined : error;
     }
     request[1] = POLLOUT;
     if (poll(request, 1, 0) <= 0 || ((request[1] >> 16) & (POLLERR | POLLHUP)) === 0)
       return undefined;
-    return Object.assign(new Error("EPIPE: broken pipe, write"), {
-      code: "EPIPE",
-      errno: -32,
-      syscall: "write",
-    });
+    const details = { code: "EPIPE", errno: -32, syscall: "write" };
+    return Object.assign(new Error("EPIPE: broken pipe, write"), details);
   };
 }
 
@@ -95,7 +93,7 @@ export function wrapBunConsole(stdout, stderr) {
 
   /**
    * @param {string} name
-   * @param {(args: unknown[]) => boolean | undefined} intercept Runs first. If it returns true, it has
+   * @param {(args: unknown[]) => unknown} [intercept] Runs first. If it returns true, it has
    *   printed, and Bun's method is not called.
    */
   function wrap(name, intercept) {
@@ -106,7 +104,7 @@ export function wrapBunConsole(stdout, stderr) {
       return;
     }
     const method = (/** @type {unknown[]} */ ...args) => {
-      if (intercept(args)) return undefined;
+      if (intercept?.(args) === true) return undefined;
       stdout.flush();
       // This is a tail call, so that the printed trace has no frame of ours.
       if (name === "trace") return native.apply(console, args);
@@ -121,48 +119,27 @@ export function wrapBunConsole(stdout, stderr) {
     if (!Reflect.set(console, name, method)) isComplete = false;
   }
 
-  for (const [outlet, { printers, others }] of /** @type {const} */ ([
-    [stdout, TO_STDOUT],
-    [stderr, TO_STDERR],
-  ])) {
-    const { fd } = outlet;
-    if (outlet.isTerminal()) {
-      // Bun keeps its own writes to a terminal, but stdout may hold lines for another place.
-      if (fd === 2) for (const name of printers) wrap(name, () => false);
-      continue;
-    }
-    /** @type {ReturnType<typeof failureProbe> | undefined} */
-    let probe;
-    function checkOutput() {
-      try {
-        probe ??= failureProbe(fd);
-      } catch {
-        return undefined;
-      }
-      const error = probe();
-      if (error) outlet.skipFailedWrite(error);
-      return undefined;
-    }
-    /** @param {unknown[]} args */
-    function print(args) {
-      // When colours are on, Bun colours even a plain string on stderr.
-      const text =
-        groupDepth > 0 || nativeCalls > 0 || (coloured && fd === 2)
-          ? undefined
-          : certainText(args, coloured);
-      if (text === undefined) return checkOutput();
+  const probes = { 1: failureProbe(1), 2: failureProbe(2) };
+  /** @param {Outlet} outlet */
+  function check(outlet) {
+    const error = !outlet.isTerminal() && probes[outlet.fd]();
+    if (error) outlet.skipFailedWrite(error);
+  }
+
+  for (const [name, fd] of Object.entries(PRINTERS)) {
+    const outlet = fd === 1 ? stdout : stderr;
+    // Bun keeps its own writes to a terminal. With colours on, it colours even a plain string on stderr.
+    const isLeftToBun = outlet.isTerminal() || (coloured && fd === 2);
+    wrap(name, (args) => {
+      const text = !isLeftToBun && groupDepth + nativeCalls === 0 && certainText(args, coloured);
+      if (typeof text !== "string") return check(outlet);
       outlet.log(`${text}\n`);
       return true;
-    }
-    for (const name of printers) wrap(name, print);
-    for (const name of others) wrap(name, checkOutput);
-  }
-  for (const name of MAY_PRINT) wrap(name, () => false);
-  for (const [name, step] of Object.entries(GROUP_STEPS)) {
-    wrap(name, () => {
-      groupDepth = Math.max(groupDepth + step, 0);
-      return false;
     });
   }
+  for (const name of FORMATTERS) wrap(name, () => check(stdout));
+  for (const name of MAY_PRINT) wrap(name);
+  for (const [name, step] of Object.entries(GROUP_STEPS))
+    wrap(name, () => (groupDepth = Math.max(groupDepth + step, 0)));
   return isComplete;
 }
