@@ -28,7 +28,7 @@ export function checkedFunction(method, [first, ...rest]) {
  * @param {unknown} value
  * @returns {value is Uint8Array}
  */
-const isBytes = (value) =>
+export const isBytes = (value) =>
   value instanceof Uint8Array ||
   (ArrayBuffer.isView(value) && Reflect.get(value, Symbol.toStringTag) === "Uint8Array");
 
@@ -76,6 +76,17 @@ const flushMethod =
       throw new TypeError("flush takes no argument; it returns when everything has been written");
     flush();
   };
+
+/**
+ * Adds the getter afterwards. In an object literal, it would make V8 look `line` up in a dictionary at every call.
+ * @type {<T>(methods: T, file: { isTerminal(): boolean }) => T & { readonly isTerminal: boolean }}
+ */
+export const withIsTerminal = (methods, { isTerminal: get }) =>
+  Object.defineProperty(Object(methods), "isTerminal", {
+    get,
+    enumerable: true,
+    configurable: true,
+  });
 
 /**
  * Returns the methods of stderr.

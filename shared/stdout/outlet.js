@@ -33,11 +33,10 @@ const telling = new Set();
  */
 const isClosed = (error) => Object(error).code === "EBADF" || Object(error).name === "BadResource";
 
-/** @param {number[]} fds */
-function areOneFile(...fds) {
+function haveOneReader() {
   try {
-    const statuses = fds.map((fd) => statOf(fd));
-    return new Set(statuses.map(({ dev, ino }) => `${dev} ${ino}`)).size === 1;
+    const [out, err] = [statOf(1), statOf(2)];
+    return out.dev === err.dev && out.ino === err.ino;
   } catch {
     // Deno on Windows throws for a pipe.
     return false;
@@ -124,7 +123,7 @@ export function createOutlet(fd, platform, { flush, lose, handler }) {
 
   /** Under `2>&1` both streams have one reader, and a listener on either one decides for both. */
   const isHeardOnTwin = () =>
-    areOneFile(1, 2) && createListeners(() => process[fd === 1 ? "stderr" : "stdout"]).hasOwn();
+    haveOneReader() && createListeners(() => process[fd === 1 ? "stderr" : "stdout"]).hasOwn();
 
   function startTelling() {
     tellingSince = now();
@@ -229,7 +228,7 @@ export function createOutlet(fd, platform, { flush, lose, handler }) {
   return {
     ...{ fd, name, turns, flush, batchBytes, writeBytes, writeLines, send },
     isTerminal: () => (terminal ??= platform.isTerminal(fd)),
-    hasFailed: () => failure !== undefined,
+    isBroken: () => failure !== undefined && !readerHasLeft(failure),
     readerHasLeft: () => failure !== undefined && readerHasLeft(failure),
     /** Returns the error that the callback of a dropped write is to get, if there is one. */
     errorForCallback: () => (isDropping ? undefined : failure),

@@ -2,7 +2,7 @@
 import { createBatch } from "./batch.js";
 import { createEnding } from "./ending.js";
 import { createHolding } from "./holding.js";
-import { batchedMethods, checkedFunction, directMethods } from "./methods.js";
+import { batchedMethods, checkedFunction, directMethods, withIsTerminal } from "./methods.js";
 import { createOutlet } from "./outlet.js";
 import { atEndOfTurn } from "./platform/clock.js";
 import { flushBeforeStderr, printThroughHook } from "./register/terminal.js";
@@ -10,7 +10,7 @@ import { isStackOverflow } from "./write-all.js";
 
 /** @import { Outlet } from "./outlet.js" */
 /** @import { Platform } from "./platform/platform.js" */
-/** @import { Output, Stdout } from "./stdout.d.ts" */
+/** @import { Stdout } from "./stdout.d.ts" */
 
 /**
  * @param {Platform} platform
@@ -66,24 +66,8 @@ export function createOutputs(platform, wraps) {
 
   function batchBytes() {
     canHold ??= prepareToHold();
-    const isBroken = out.hasFailed() && !out.readerHasLeft();
-    return canHold && !isBroken && !isCrashing && !ending.isExiting() ? out.batchBytes() : 0;
+    return canHold && !out.isBroken() && !isCrashing && !ending.isExiting() ? out.batchBytes() : 0;
   }
-
-  /**
-   * @template Methods
-   * @param {Methods} methods
-   * @param {Outlet} outlet
-   */
-  const outputOf = (methods, { isTerminal }) =>
-    // A getter in an object literal would make V8 look `line` up in a dictionary at every call.
-    /** @type {Methods & Pick<Output, "isTerminal">} */ (
-      Object.defineProperty(methods, "isTerminal", {
-        get: isTerminal,
-        enumerable: true,
-        configurable: true,
-      })
-    );
 
   const [out, err] = [openOutlet(1), openOutlet(2)];
   const print = printerFor(out);
@@ -94,9 +78,8 @@ export function createOutputs(platform, wraps) {
     onExit: holding.stopQuietly,
     report: (message) => err.send(err.writeLines, message),
   });
-  const stdout = /** @type {Stdout} */ (outputOf(batchedMethods(batch, holding, print), out));
-  /** @type {Output} */
-  const stderr = outputOf(directMethods(printerFor(err)), err);
+  const stdout = /** @type {Stdout} */ (withIsTerminal(batchedMethods(batch, holding, print), out));
+  const stderr = withIsTerminal(directMethods(printerFor(err)), err);
 
   for (const wrap of wraps) {
     try {

@@ -1,4 +1,5 @@
 // Checks the arguments of each call, so that none is silently ignored.
+import { isBytes } from "../methods.js";
 import { builtIn } from "../platform/built-ins.js";
 
 /**
@@ -24,9 +25,6 @@ const OPTIONS = {
 /** Unlike `instanceof`, this also knows objects from another realm, such as a Jest test's. */
 export const kindOf = (/** @type {unknown} */ value) =>
   Object.prototype.toString.call(value).slice(8, -1);
-
-/** @param {unknown} value @returns {value is Uint8Array} */
-export const isBytes = (value) => ArrayBuffer.isView(value) && kindOf(value) === "Uint8Array";
 
 /** @param {unknown} value */
 function show(value) {

@@ -1,4 +1,5 @@
 // The calls of an input. Each takes from one ReadAhead, and reads only when that has too little.
+import { withIsTerminal } from "../methods.js";
 import { byteCount, byteSeparator, checkOptions, DEFAULTS, textOptions } from "./arguments.js";
 import { ByteLines } from "./byte-lines.js";
 import { Chunks } from "./chunks.js";
@@ -28,9 +29,7 @@ const areSame = (a, b) =>
 /** Adds `isTerminal`, and what `using` calls. @param {Calls} calls @param {() => boolean} isTerminal */
 export function finishInput(calls, isTerminal) {
   Object.assign(calls, { [Symbol.dispose]: () => calls.close() });
-  // A getter in the literal would make V8 look `line` up in a dictionary at every call.
-  const getter = { get: isTerminal, enumerable: true, configurable: true };
-  return /** @type {Input} */ (Object.defineProperty(calls, "isTerminal", getter));
+  return /** @type {Input} */ (withIsTerminal(calls, { isTerminal }));
 }
 
 /**

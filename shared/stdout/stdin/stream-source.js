@@ -1,6 +1,7 @@
 // Reads an async iterable of bytes, such as one of Node's streams or a web stream.
+import { isBytes } from "../methods.js";
 import { builtIn, timers } from "../platform/built-ins.js";
-import { isBytes, kindOf } from "./arguments.js";
+import { kindOf } from "./arguments.js";
 import { notBytes, readFailure } from "./errors.js";
 import { NO_BYTES } from "./read-ahead.js";
 
