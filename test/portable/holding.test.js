@@ -121,6 +121,12 @@ for (const [turn, { name, argv }] of RUNTIMES.entries()) {
     t.strictSame([batched.status, batched.stdout === PRINTED], [plain.status, true]);
   });
 
+  t.test(`${name}: a batch in a beforeExit listener does not bring that event back`, async (t) => {
+    const code = `let calls = 0;
+      process.on("beforeExit", () => calls++ < 9 && stdout.batch(async () => stdout.line(calls)));`;
+    t.match(await run([...argv, program(code)]), { status: 0, stdout: /^1\n$/ });
+  });
+
   if (name.startsWith("node")) continue;
   t.test(`${name}: nothing is held if the console was replaced before the import`, async (t) => {
     const code = `const { log } = console; console.log = (text) => log(text); ${IMPORT_LATE}

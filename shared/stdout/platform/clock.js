@@ -16,22 +16,37 @@ export const now = /^function now\(\) \{\s*\[native code\]/.test(`${Date.now}`)
  */
 const TICKS_IN_A_TURN = 24;
 
+/** @type {Set<() => void>} The callbacks that wait for the end of this turn. */
+const waiting = new Set();
+let hasAlarm = false;
+
+function onAlarm() {
+  hasAlarm = false;
+  for (const callback of [...waiting]) if (waiting.delete(callback)) callback();
+}
+
 /**
- * Calls back once, when the pending promise jobs and ticks have run, and before the event loop waits.
+ * This is for fake timers that have replaced `nextTick`. It must not keep the program alive, or
+ * `beforeExit` would come again and again. On Deno, a signal with a listener would do that.
+ */
+const setAlarm = () =>
+  "Deno" in globalThis
+    ? timers().setTimeout(0, 0, { ref: false }).then(onAlarm)
+    : AbortSignal.timeout(0).addEventListener("abort", onAlarm);
+
+/**
+ * Calls back when the pending promise jobs and ticks have run, and before the event loop waits.
  * It starts only promise jobs, because a stack overflow inside `setTimeout` breaks Node's timers.
  * @param {() => void} callback
  */
 export function atEndOfTurn(callback) {
-  let calls = 0;
   let ticks = 0;
-  const once = () => void (calls++ === 0 && callback());
   function waitForTick() {
-    if (ticks++ === TICKS_IN_A_TURN) once();
-    else Promise.resolve().then(() => process.nextTick(waitForTick));
+    if (ticks++ < TICKS_IN_A_TURN) Promise.resolve().then(() => process.nextTick(waitForTick));
+    else if (waiting.delete(callback)) callback();
   }
   waitForTick();
-  // Fake timers can replace `nextTick`, but not these. Bun's scheduler uses the global timers.
-  Promise.resolve()
-    .then(() => Object(globalThis).Bun?.sleep(0) ?? timers().scheduler.yield())
-    .then(once);
+  waiting.add(callback);
+  if (!hasAlarm) Promise.resolve().then(setAlarm);
+  hasAlarm = true;
 }
