@@ -47,10 +47,16 @@ for (const { name, argv } of RUNTIMES) {
     t.equal(await onTerminal('"$@"', program(code)), "0 ab");
   });
 
-  t.test(`${name}: the console goes on after a pipeline`, async (t) => {
-    const code = `import { pipeline } from "node:stream/promises";
-      await pipeline(["a"], process.stdout); console.log("b");`;
-    t.equal(await onTerminal('"$@"', program(code)), "0 ab\n");
+  t.test(`${name}: output goes on after a pipeline`, async (t) => {
+    const code = `const { pipeline } = await import("node:stream/promises");
+      for (const stream of [process.stdout, process.stderr]) {
+        await pipeline(["a"], stream); await pipeline(async function* () { yield "b"; }, stream);
+        stream.write("c");
+      }
+      console.log("d");`;
+    // Bun is wrapped in another way if its streams have been made before the import.
+    for (const imports of [undefined, `process.stdout; await import("${LIBRARY}");`])
+      t.equal(await onTerminal('"$@" 2>&1', program(code, imports)), "0 abcabcd\n");
   });
 
   t.test(`${name}: lines held for a file are written before the terminal's`, async (t) => {

@@ -1,7 +1,7 @@
 // Makes Bun's own process.stdout and process.stderr block. Each hands its bytes to a FileSink, and
 // register stands in front of that sink.
 import { builtIn } from "../platform/built-ins.js";
-import { addLayer, defineMethod, isBlocking, openStream, shouldWrap } from "./write-layer.js";
+import { addLayer, adopt, defineMethod, isBlocking, openStream } from "./write-layer.js";
 
 /** @import { Outlet } from "../outlet.js" */
 /** @import { Stream } from "./write-layer.js" */
@@ -110,7 +110,7 @@ function wrapOnFirstUse(outlets) {
     return nativeFile.apply(this, args);
   };
   whenAssigned(builtIn("node:events").prototype, "_isStdio", (stream) => {
-    const outlet = outlets.find((one) => shouldWrap(stream, one));
+    const outlet = outlets.find((one) => adopt(stream, one));
     if (!outlet) return;
     if (wasBlocking.get(outlet.fd) ?? true)
       whenAssigned(stream, "_handle", () => stream._handle.setBlocking(true));
@@ -121,7 +121,7 @@ function wrapOnFirstUse(outlets) {
 /** @param {Outlet[]} outlets */
 export function wrapBunStreams(...outlets) {
   if (!hasSetUpTicks()) return wrapOnFirstUse(outlets);
-  for (const outlet of outlets.filter(({ isTerminal }) => !isTerminal())) {
+  for (const outlet of outlets) {
     const stream = openStream(outlet, () => /** @type {Stream} */ (process[outlet.name]));
     if (stream) blockStream(stream, outlet);
   }

@@ -1,6 +1,6 @@
 // Wraps Deno's two ways to print. Its process.stdout is a thin stream over Deno.stdout.writeSync, and
 // its console has a printer of its own, which ignores errors.
-import { addLayer, defineMethod, shouldWrap, writeOfWritable } from "./write-layer.js";
+import { addLayer, adopt, defineMethod, writeOfWritable } from "./write-layer.js";
 
 /** @import { DenoApi } from "../platform/deno.js" */
 /** @import { Outlet } from "../outlet.js" */
@@ -20,9 +20,7 @@ function wrapDenoWrite(outlet) {
   const stdio = deno[outlet.name];
   const nativeWriteSync = stdio.writeSync;
   // A program that has frozen the console cannot load the Node layer, and so has no such stream.
-  const stream = Object(
-    Object.isExtensible(console) && !outlet.isTerminal() && process[outlet.name],
-  );
+  const stream = Object(Object.isExtensible(console) && process[outlet.name]);
   const isCalledByProgram = () => !stream._writableState?.writing;
 
   /** @param {Uint8Array} bytes */
@@ -33,7 +31,7 @@ function wrapDenoWrite(outlet) {
     return bytes.length;
   }
   defineMethod(stdio, "writeSync", writeSync);
-  if (shouldWrap(stream, outlet)) addLayer(stream, outlet, writeOfWritable(stream, outlet));
+  if (adopt(stream, outlet)) addLayer(stream, outlet, writeOfWritable(stream, outlet));
 }
 
 /** @param {Outlet[]} outlets */

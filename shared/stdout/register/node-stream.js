@@ -1,9 +1,8 @@
 // Makes Node's own process.stdout or process.stderr block, as it does on a file.
 import { statOf } from "../platform/built-ins.js";
 import { isStackOverflow, readerHasLeft } from "../write-all.js";
-import { endingMethods } from "./stream-end.js";
 import { isConsoleCallback } from "./waits.js";
-import { addLayer, defineMethod, insertLayer, openStream, writeOfWritable } from "./write-layer.js";
+import { addLayer, defineMethod, openStream, writeOfWritable } from "./write-layer.js";
 
 /** @import { Outlet } from "../outlet.js" */
 /** @import { Callback, Stream, StreamWrite } from "./write-layer.js" */
@@ -39,8 +38,14 @@ function blockStream(stream, outlet) {
       if (!error) bytesWritten += length;
       return error;
     } catch (error) {
-      // The console would swallow this error, and go on for ever into a full disk.
-      if (!isStackOverflow(error)) Reflect.set(console, "_ignoreErrors", false);
+      // A console swallows this error, and would go on for ever into a full disk. But it then removes
+      // the listener that it has added, and an error from there reaches the program.
+      if (stream.listeners("error").at(-1)?.name === "noop" && !isStackOverflow(error))
+        defineMethod(stream, "removeListener", (/** @type {[string, Callback]} */ ...args) => {
+          Reflect.deleteProperty(stream, "removeListener");
+          stream.removeListener(...args);
+          throw error;
+        });
       throw error;
     }
   }
@@ -137,7 +142,6 @@ function wrapNodeStream(outlet) {
     try {
       const stream = openStream(outlet, nativeStream);
       if (stream) blockStream(stream, outlet);
-      else if (nativeStream().isTTY) insertLayer(nativeStream(), endingMethods(nativeStream()));
     } catch {
       // A private part is missing or frozen, so the stream stays as Node made it.
     }

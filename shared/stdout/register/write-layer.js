@@ -26,13 +26,16 @@ export function isBlocking(fd) {
 }
 
 /**
- * Returns true if register should wrap the stream. A terminal blocks already, and a worker's stream
- * has no descriptor.
+ * Returns true if register should wrap the stream's writes. A worker's stream has no descriptor. A
+ * terminal blocks already, so it is only kept from `pipeline`.
  * @param {Stream} stream
  * @param {Outlet} outlet
  */
-export const shouldWrap = (stream, outlet) =>
-  !stream.isTTY && stream._isStdio && stream.fd === outlet.fd;
+export function adopt(stream, outlet) {
+  if (!stream._isStdio || stream.fd !== outlet.fd) return false;
+  if (stream.isTTY) insertLayer(stream, endingMethods(stream));
+  return !stream.isTTY;
+}
 
 /**
  * Makes the stream, and returns it if register should wrap it.
@@ -42,7 +45,7 @@ export const shouldWrap = (stream, outlet) =>
 export function openStream(outlet, make) {
   const wasBlocking = isBlocking(outlet.fd);
   const stream = make();
-  if (!shouldWrap(stream, outlet)) return undefined;
+  if (!adopt(stream, outlet)) return undefined;
   // Making the stream has made a pipe non-blocking for every process that shares it.
   if (wasBlocking) stream._handle?.setBlocking?.(true);
   return stream;
@@ -71,7 +74,7 @@ export function addLayer(stream, outlet, write, onEnd) {
 }
 
 /** @param {Stream} stream @param {object} properties @returns {Stream} */
-export function insertLayer(stream, properties) {
+function insertLayer(stream, properties) {
   const layer = Object.create(Object.getPrototypeOf(stream));
   for (const [key, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(properties)))
     Object.defineProperty(layer, key, { ...descriptor, enumerable: false });
