@@ -7,21 +7,23 @@ import { BROKEN_PIPE_STATUS, readerHasLeft } from "./write-all.js";
  * @param {Platform} platform
  * @param {object} host
  * @param {() => void} host.onExit It is called when the program starts to exit, if that is watched.
- * @param {(message: string) => void} host.report Says on stderr why the status was changed.
+ * @param {() => boolean} host.isUnreported Tells whether a failure has yet to be thrown at the program.
+ * @param {(message: string) => void} host.report Says on stderr what was lost.
  */
-export function createEnding(platform, { onExit, report }) {
-  /** @type {{ status: number, message?: string } | undefined} */
+export function createEnding(platform, { onExit, isUnreported, report }) {
+  /** @type {{ status: number, message?: string, isLate?: boolean } | undefined} */
   let loss;
   let isWatching = false;
   let isExiting = false;
 
   /** @type {ChangeStatus} */
   function statusAfterLoss(status) {
-    if (!loss || status !== 0) return status;
+    // A program that fails after it was thrown the error has given its own account.
+    if (!loss || (status !== 0 && !loss.isLate && !isUnreported())) return status;
     const { message } = loss;
     loss = { status: loss.status };
     if (message) report(`${message}\n`);
-    return loss.status;
+    return status || loss.status;
   }
 
   /** This changes `process`, so it waits until there is output to hold or a loss to report. */
@@ -53,7 +55,7 @@ export function createEnding(platform, { onExit, report }) {
       }
       loss ??= hasLeft
         ? { status: BROKEN_PIPE_STATUS }
-        : { status: 1, message: `${name}: ${Object(error).message}` };
+        : { status: 1, message: `${name}: ${Object(error).message}`, isLate: isExiting };
       // Throwing from an exit listener would skip the other listeners.
       if (isExiting) platform.changeStatus(statusAfterLoss);
       else if (!hasLeft) throw error;

@@ -1,6 +1,7 @@
 // Decides when stdout holds output. It does so only inside `stdout.batch`, and only until the end of
 // the turn of the event loop.
 import { atEndOfTurn } from "./platform/clock.js";
+import { isStackOverflow } from "./write-all.js";
 
 /**
  * @param {{ limit: number }} held This file alone sets `limit`, which is 0 while nothing may be held.
@@ -14,12 +15,13 @@ export function createHolding(held, { batchBytes, flush }) {
   /** @type {unknown} A failure that no call of the program met. The end of the batch throws it. */
   let unreported;
 
-  /** Stops holding until the next call. It never throws, because it runs amid other things. */
+  /** Stops holding until the next call. It runs amid other things, so it keeps a failure for later. */
   function stopQuietly() {
     held.limit = 0;
     try {
       flush();
     } catch (error) {
+      if (isStackOverflow(error)) throw error;
       unreported = error;
     }
   }
@@ -36,9 +38,10 @@ export function createHolding(held, { batchBytes, flush }) {
   function finish(hasThrown) {
     if (openBatches > 0) return;
     stopQuietly();
+    if (!unreported || hasThrown) return;
     const error = unreported;
     unreported = undefined;
-    if (error && !hasThrown) throw error;
+    throw error;
   }
 
   /** @param {PromiseLike<unknown>} result */
@@ -57,6 +60,7 @@ export function createHolding(held, { batchBytes, flush }) {
 
   return {
     stopQuietly,
+    hasUnreported: () => unreported !== undefined,
 
     /** A call asks this when nothing is being held. It returns true if the call is to be held. */
     start() {

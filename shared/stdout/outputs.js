@@ -30,7 +30,8 @@ export function createOutputs(platform, wraps) {
    */
   const openOutlet = (fd) =>
     createOutlet(fd, platform, {
-      flush: () => batch.flush(),
+      // A failure of stdout must not cost stderr its message. The batch throws that failure later.
+      flush: () => (fd === 1 ? batch.flush() : holding.stopQuietly()),
       lose(name, error) {
         // From now on, each call meets the failure at once.
         if (fd === 1) holding.stopQuietly();
@@ -45,7 +46,7 @@ export function createOutputs(platform, wraps) {
    * @param {Outlet} outlet
    */
   const printerFor = (outlet) => (/** @type {string | Uint8Array} */ data) => {
-    batch.flush();
+    outlet.flush();
     if (data.length === 0 || (outlet.isTerminal() && printThroughHook(outlet.name, data))) return;
     outlet.send(outlet.writeLines, data);
   };
@@ -56,7 +57,7 @@ export function createOutputs(platform, wraps) {
     if (out.isTerminal() || !platform.isMainThread()) return false;
     try {
       ending.watch();
-      if (err.isTerminal()) flushBeforeStderr(batch.flush);
+      if (err.isTerminal()) flushBeforeStderr(err.flush);
       return true;
     } catch {
       // The program has frozen `process` or its stream.
@@ -76,6 +77,7 @@ export function createOutputs(platform, wraps) {
   const holding = createHolding(batch.held, { batchBytes, flush: batch.flush });
   const ending = createEnding(platform, {
     onExit: holding.stopQuietly,
+    isUnreported: holding.hasUnreported,
     report: (message) => err.send(err.writeLines, message),
   });
   const stdout = /** @type {Stdout} */ (withIsTerminal(batchedMethods(batch, holding, print), out));

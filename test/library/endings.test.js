@@ -67,6 +67,34 @@ for (const { name, argv } of RUNTIMES) {
         "no call meets it",
       );
     }
+    for (const between of [
+      'console.error("own");',
+      'console.error("%s", "own");',
+      'stderr.line("own");',
+    ]) {
+      const { status, stderr } = await run(
+        `${BATCH} stdout.line(1); ${between} process.exit(3)`,
+        full,
+      );
+      t.match(
+        { status, stderr },
+        { status: 3, stderr: /^own\nstdout: .*space left.*\n$/ },
+        between,
+      );
+    }
+    t.match(
+      await run("stdout.batch(() => [stdout.line(1), process.exit(3)])", full),
+      { status: 3, stderr: /^stdout: .*space left.*\n$/ },
+      "a status of the program's own does not hide it",
+    );
+    t.strictSame(
+      await run(
+        'try { console.log("a") } catch (error) { stderr.line(error.code); process.exit(3) }',
+        full,
+      ),
+      { status: 3, stdout: "", stderr: "ENOSPC\n" },
+      "the console's first call throws",
+    );
     const denied = `try { stdout.line(1) } catch {} ${onExit("process.exitCode = 0")}`;
     for (const ending of ["", "process.exit(0)"])
       t.equal((await run(denied + ending, full)).status, 1, "an exit listener cannot hide it");

@@ -105,7 +105,8 @@ export function wrapBunConsole(stdout, stderr) {
     }
     const method = (/** @type {unknown[]} */ ...args) => {
       if (intercept?.(args) === true) return undefined;
-      stdout.flush();
+      // This writes what stdout holds, and leaves any failure for the batch to throw.
+      stderr.flush();
       // This is a tail call, so that the printed trace has no frame of ours.
       if (name === "trace") return native.apply(console, args);
       nativeCalls++;
