@@ -216,6 +216,18 @@ const OTHERS = {
     await setImmediate();
     assert.deepEqual(await collect(input.lines()), ["a", "b"]);
   },
+  async "a child closes though its output has not been read to the end"({ node }) {
+    const code = "console.log('a\\n'.repeat(2000) + 'b'); console.error('c')";
+    for (const readsFirst of [false, true]) {
+      const child = spawn(node, ["-e", code], { stdio: ["ignore", "pipe", "pipe"] });
+      const [out, err] = [openInput(child.stdout), openInput(child.stderr)];
+      const closed = once(child, "close");
+      const start = readsFirst ? `${await out.promises.line()}\n` : "";
+      await closed;
+      assert.equal(start + (await out.promises.text()), `${"a\n".repeat(2000)}b\n`);
+      assert.equal(await err.promises.text(), "c\n");
+    }
+  },
   async "a socket can still reply after its input has ended"() {
     const server = createServer({ allowHalfOpen: true }).listen(0, "127.0.0.1");
     await once(server, "listening");

@@ -13,6 +13,9 @@ import { NO_BYTES } from "./read-ahead.js";
  *   one is waiting, or after the last.
  */
 
+/** A child that has exited can have left no more than the system's buffer holds, which is usually 208 KiB. */
+const MOST_LEFT_BY_CHILD = 2 ** 20;
+
 /**
  * The iterator of a Node stream will not do. It hears of no error until its first `next`, drops what
  * had arrived before a failure, and at the end destroys a socket that still has a reply to send.
@@ -25,14 +28,33 @@ function pullerOfNodeStream(stream) {
   let wake = () => {};
   let isHeld = false;
 
+  /** @type {Uint8Array[]} What has been taken from the stream before any call needed it. */
+  const early = [];
+  let earlyRoom = 0;
+
+  function onReadable() {
+    while (earlyRoom > 0) {
+      const chunk = stream.read();
+      if (chunk === null) break;
+      early.push(chunk);
+      earlyRoom -= chunk?.length || 1;
+    }
+    wake();
+  }
+
   /** A stream that has this listener keeps its data until `read` is called, and fills its own buffer. */
   function hold() {
-    if (!isHeld) stream.on("readable", () => wake());
+    if (!isHeld) stream.on("readable", onReadable);
     isHeld = true;
   }
-  // When a child exits, the runtime resumes its streams, which throws away all that nobody listens for.
   if (stream.readableFlowing) hold();
-  else stream.once("resume", hold);
+  // When a child exits, the runtime resumes its streams, which throws away all that nobody listens for.
+  // The child's `close` event then waits until they have been read to their end.
+  stream.once("resume", () => {
+    hold();
+    earlyRoom = MOST_LEFT_BY_CHILD;
+    onReadable();
+  });
 
   const unwatch = builtIn("node:stream").finished(stream, { writable: false }, (error) => {
     outcome = { error };
@@ -45,7 +67,7 @@ function pullerOfNodeStream(stream) {
     async next() {
       hold();
       for (;;) {
-        const value = stream.read();
+        const value = early.length > 0 ? early.shift() : stream.read();
         if (value !== null) return { value };
         if (outcome?.error) throw outcome.error;
         if (outcome) return { done: true };
