@@ -8,6 +8,7 @@ import { verdictOf, whyUntestable } from "../../bench/check/judge/verdict.js";
 import { cutsIn } from "../../bench/check/observe/input.js";
 import { isOverdue } from "../../bench/check/observe/readers.js";
 import { planFor } from "../../bench/check/plan.js";
+import { reproduce } from "../../bench/check/report/reproduce.js";
 import { ownTimeOf } from "../../bench/probe/samples.js";
 import { endsInCrash } from "../../bench/probe/symptoms.js";
 import { costing, lines, names, recording, spinning } from "../support/made-up-recordings.js";
@@ -42,6 +43,20 @@ function verdictOn(id, got, usual, more) {
   const experiment = observed.plan.find((planned) => planned.id === id);
   return verdictOf(experiment, observed, runsOf(got)[0]);
 }
+
+t.test("an endless command that loses a non-blocking input gets only the warning", async (t) => {
+  // Like `tail -f`, it never ends on a file, and ends with its input on a pipe.
+  const got = recording("", { tookInput: false });
+  const more = { runs: { "late-input": recording(ROWS) } };
+  const verdict = verdictOn("non-blocking-input", got, silentFor(9, ROWS), more);
+  t.equal(names(verdict), "fails-when-non-blocking");
+
+  const experiment = checkOf(ROWS).plan.find(({ id }) => id === "non-blocking-input");
+  const lineIf = (ends) =>
+    reproduce({ words: "tail -f", input: " <in", ends }, experiment, got, verdict.findings[0]);
+  t.match(lineIf(true), /tail -f <in >"\$f"/);
+  t.equal(lineIf(false), undefined, "and no line of shell that would run it for ever");
+});
 
 t.test("steady output must be exact, and the kind of change is named", async (t) => {
   const [start, middle, end] = [ROWS.slice(0, 9000), ROWS.slice(9000, 9500), ROWS.slice(9500)];

@@ -26,6 +26,10 @@ const ERRORS = [
   ["not-a-file", /ESPIPE|Illegal seek|EINVAL.*sync/i],
 ];
 
+/** A command may end well though its references were stopped. @param {Recording} run @param {Recording[]} references */
+export const endsOddly = (run, references) =>
+  !endsAsUsual(run, references) && (profileOf(references).ends || run.end?.status !== 0);
+
 /** @param {Recording} recording @param {Recording[]} references @param {Finding | undefined} damage @returns {Finding | undefined} */
 function failureOf(recording, references, damage) {
   const { end } = recording;
@@ -33,10 +37,7 @@ function failureOf(recording, references, damage) {
   const crash = crashOf(recording, references);
   const messages = newMessages(recording, references);
   const [cause] = ERRORS.find(([, name]) => messages.some(({ line }) => name.test(line))) ?? [];
-  // A command that was still running when the references were stopped may end well here.
-  const endsOddly =
-    !endsAsUsual(recording, references) && (profileOf(references).ends || end.status !== 0);
-  if (!endsOddly && !crash && !(damage && cause)) return undefined;
+  if (!endsOddly(recording, references) && !crash && !(damage && cause)) return undefined;
   const said = newError(recording, references);
   /** @type {Evidence} */
   const evidence = { kind: "ending", end, said, damage: damage?.evidence };

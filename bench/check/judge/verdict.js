@@ -2,7 +2,7 @@
 import { endsAsUsual, lastWords, newError } from "../../probe/symptoms.js";
 import { BURST, LATE_INPUT, LATE_PIPE } from "../plan.js";
 import { baselineOf } from "./baseline.js";
-import { judgeStderr, judgeStdout } from "./delivery.js";
+import { endsOddly, judgeStderr, judgeStdout } from "./delivery.js";
 import { judgeFullDisk, judgeLeavingReader, judgeLeavingStderr } from "./failure.js";
 import { lostWithInputAtOnce } from "./file.js";
 import { heldAfterBurst, judgeEndedInput, judgeInput, judgeSilentInput } from "./input.js";
@@ -55,8 +55,7 @@ const JUDGES = {
     if (lostWithInputAtOnce(observed))
       return { findings: [], notCompared: { kind: "references-lost" } };
     const failsAnyway =
-      !endsAsUsual(run, baseline.references) &&
-      failsAlike(run, observed.runs[LATE_INPUT], baseline);
+      endsOddly(run, baseline.references) && failsAlike(run, observed.runs[LATE_INPUT], baseline);
     const nonBlocking = feed?.through === "non-blocking pipe" && !failsAnyway;
     return withNotes(
       judgeInput(run, baseline, { nonBlocking }),

@@ -58,8 +58,9 @@ export function render(judgement, typed) {
   if ("notTested" in judgement)
     return { notTested: whyNotTested(judgement.notTested), experiments: [] };
   const { kind, reference, inFile, experiments, blindSpots } = judgement;
-  const { argv, input, expected } = typed;
-  const shown = { words: shellLine(argv), input, expected: expected && shellLine([expected]) };
+  const { argv, input } = typed;
+  const expected = typed.expected && shellLine([typed.expected]);
+  const shown = { words: shellLine(argv), input, expected, ends: Boolean(reference.end) };
 
   /** @type {CheckReport["experiments"]} */
   const rows = experiments.map(({ experiment, run, findings, notTested, notCompared }) => ({

@@ -12,6 +12,7 @@ import { PAGE } from "../../probe/session.js";
 /**
  * @typedef {object} Shown
  * @property {string} words The command as it was typed.
+ * @property {boolean} ends False if it would run for ever into a file.
  * @property {string} input The redirection of its input. It is empty if the input is piped in.
  * @property {string | undefined} [expected] The file that --expect names, quoted for a shell.
  */
@@ -126,7 +127,7 @@ function measured(scene, pipeline) {
 
   if (!finding.compared || (finding.name === "cut-output" && finding.compared === "exactly"))
     return `${pipeline(scene)} | wc -c`;
-  if (!run.end) return undefined;
+  if (!run.end || !shown.ends) return undefined;
   if (finding.compared === "by marks") {
     if (run.output.bytes <= PAGE && !watched)
       return `${SCRATCH} ${shown.words}${shown.input} >"$f"; ${pipeline(scene)} | diff "$f" -; rm "$f"`;
