@@ -1,6 +1,6 @@
 // Checks the arguments of the methods, and hands what they print to an output.
 // biome-ignore-all lint/complexity/noArguments: on Bun, a rest parameter costs as much as a short line.
-import { createCallSites, isTemplate, joinTemplate } from "./templates.js";
+import { createCallSites, isTemplate, joinParts, joinTemplate } from "./templates.js";
 
 /** @import { Batch } from "./batch.js" */
 /** @import { Print } from "./templates.js" */
@@ -125,8 +125,9 @@ export function batchedMethods(batch, { start, runBatch }, print) {
   function anyLine(first, ...values) {
     const count = arguments.length;
     if (count === 1 && typeof first === "number" && isHolding()) return addNumberLine(first);
-    const site = isHolding() ? findLineSite(first, count) : undefined;
+    const site = findLineSite(first, count);
     if (!site) printLine(textOfLine(...arguments));
+    else if (!isHolding()) print(joinParts(site.parts, ...values));
     else if (site.print) site.print(...values);
     else joinLine(site, ...values);
   }
@@ -135,8 +136,9 @@ export function batchedMethods(batch, { start, runBatch }, print) {
   function anyWrite(first, ...values) {
     const count = arguments.length;
     if (count === 1 && first instanceof Uint8Array) return printData(first);
-    const site = isHolding() ? findWriteSite(first, count) : undefined;
+    const site = findWriteSite(first, count);
     if (!site) printData(dataOfWrite(...arguments));
+    else if (!isHolding()) print(joinParts(site.parts, ...values));
     else if (site.print) site.print(...values);
     else joinText(site, ...values);
   }

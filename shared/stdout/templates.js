@@ -49,7 +49,7 @@ export function joinTemplate(parts, args) {
  * @param {readonly string[]} parts
  * @param {unknown[]} values
  */
-function joinParts(parts, ...values) {
+export function joinParts(parts, ...values) {
   let text = `${parts[0]}`;
   for (let i = 1; i < parts.length; i++) text = `${text}${values[i - 1]}${parts[i]}`;
   return text;
