@@ -118,7 +118,7 @@ function feed(scene) {
  */
 function measured(scene, pipeline) {
   const { shown, experiment, run, finding } = scene;
-  const { watched } = experiment.route;
+  const { watched = "stdout" } = experiment.route;
   if (finding.onStderr && finding.compared && watched !== "stderr") {
     const words = `sh -c 'exec "$@" 2>"$0"' "$f" ${shown.words}`;
     const usual = `${words}${shown.input} >/dev/null; wc -l <"$f"`;
@@ -129,15 +129,13 @@ function measured(scene, pipeline) {
     return `${pipeline(scene)} | wc -c`;
   if (!run.end || !shown.ends) return undefined;
   if (finding.compared === "by marks") {
-    if (run.output.bytes <= PAGE && !watched)
+    if (run.output.bytes <= PAGE && watched === "stdout")
       return `${SCRATCH} ${shown.words}${shown.input} >"$f"; ${pipeline(scene)} | diff "$f" -; rm "$f"`;
     return finding.cause === "repeated"
       ? `${pipeline(scene)} | sort | uniq -c | sort -rn | head -3`
       : undefined;
   }
-  const outputs = { stdout: '>"$f"', stderr: '2>"$f" >/dev/null', both: '>"$f" 2>&1' }[
-    watched ?? "stdout"
-  ];
+  const outputs = { stdout: '>"$f"', stderr: '2>"$f" >/dev/null', both: '>"$f" 2>&1' }[watched];
   const comparison =
     finding.compared === "by amount"
       ? `wc <"$f"; ${pipeline(scene)} | wc`
