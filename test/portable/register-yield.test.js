@@ -46,6 +46,16 @@ for (const [turn, runtime] of RUNTIMES.entries()) {
     t.match(await start(code), { status: 0, stderr: /^true 10\n$/ });
   });
 
+  t.test(`${runtime.name}: drain comes under fake timers`, async (t) => {
+    const code = `let time = 0; Date.now = () => (time += 10); process.uptime = () => Date.now() / 1000;
+      await import("${REGISTER}");
+      const timers = process.getBuiltinModule("node:timers"), out = process.stdout;
+      for (const name of ["setTimeout", "setImmediate"]) timers[name] = globalThis[name] = () => {};
+      while (out.write("x".repeat(500)));
+      out.once("drain", () => console.error("drained"));`;
+    t.match(await start(code), { status: 0, stderr: /^drained\n$/ });
+  });
+
   t.test(`${runtime.name}: register/finish, after the reader has left`, async (t) => {
     for (const seed of everyNth(seeds, 2, turn)) {
       const reader = leavesAfter(1);

@@ -4,7 +4,6 @@
 // that writes until it is told to wait, as `pipe` does, would then never run a timer or a signal
 // handler. So from time to time the stream is "yielding": `write` still writes, but returns false, and
 // `drain` and the callbacks of writes are put off until the next turn of the event loop.
-import { builtIn } from "../platform/built-ins.js";
 
 /** The time between two turns. */
 const TURN_MS = 50;
@@ -14,21 +13,15 @@ const LEAST_WRITING_MS = 5;
 const LEAST_OUTPUT = 16 * 1024;
 
 /**
- * Calls back in the next turn of the event loop, even if a test has since replaced the global timers.
- * Deno seldom looks for signals unless its loop has to wait, so there the turn is a short timer.
- * @type {(callback: () => void) => unknown}
- */
-const inNextTurn =
-  "Deno" in globalThis
-    ? (callback) => builtIn("node:timers").setTimeout(callback, 1)
-    : setImmediate;
-
-/**
  * Returns the record that decides when one stream asks for a wait.
  * @param {() => number} now
  * @param {() => boolean} canHaveSlowReader It is asked whenever a turn is due.
  */
 export function createTurns(now, canHaveSlowReader) {
+  // This is taken early, before a test can replace it. Deno seldom looks for signals unless its loop
+  // has to wait, so there the turn is a short timer.
+  /** @type {(callback: () => void, milliseconds: number) => unknown} */
+  const inNextTurn = "Deno" in globalThis ? setTimeout : setImmediate;
   let periodStart = now();
   let lastWrite = periodStart;
   let writingMs = 0;
@@ -67,7 +60,7 @@ export function createTurns(now, canHaveSlowReader) {
       periodStart = lastWrite;
       writingMs = 0;
       if (!isBusy || !canHaveSlowReader()) return;
-      inNextTurn(takeTurn);
+      inNextTurn(takeTurn, 1);
       turns.isYielding = true;
     },
   };
