@@ -7,6 +7,7 @@ import { atEndOfTurn, now } from "./platform/clock.js";
 import { createTurns } from "./register/turns.js";
 import {
   BROKEN_PIPE_STATUS,
+  isClosed,
   isStackOverflow,
   readerHasLeft,
   writeAll,
@@ -26,12 +27,6 @@ const SHORTER_THAN_ANY_BATCH = 512 / 3;
  * reader has left too, and that must not end the program before the listener has run.
  */
 const telling = new Set();
-
-/**
- * Returns true if the write failed because the program itself closed the descriptor.
- * @param {unknown} error
- */
-const isClosed = (error) => Object(error).code === "EBADF" || Object(error).name === "BadResource";
 
 function haveOneReader() {
   try {
@@ -62,6 +57,8 @@ export function createOutlet(fd, platform, { flush, lose, handler }) {
   /** True once the handler of `onBrokenPipe` has been called. Writes then seem to succeed. */
   let isDropping = false;
   let isWatchingUncaught = false;
+  /** @type {unknown} The error of the latest `error` event, and when that set out. */
+  let news;
   let tellingSince = 0;
   /** @type {boolean | undefined} */
   let terminal;
@@ -125,7 +122,9 @@ export function createOutlet(fd, platform, { flush, lose, handler }) {
   const isHeardOnTwin = () =>
     haveOneReader() && createListeners(() => process[fd === 1 ? "stderr" : "stdout"]).hasOwn();
 
-  function startTelling() {
+  /** @param {unknown} error */
+  function startTelling(error) {
+    news = error;
     tellingSince = now();
     telling.add(name);
     // The monitor runs before the program's listeners, and the tick after them.
@@ -140,11 +139,13 @@ export function createOutlet(fd, platform, { flush, lose, handler }) {
   function tellNow() {
     tellingSince = now();
     try {
-      getStream().emit("error", failure);
+      getStream().emit("error", news);
     } finally {
       telling.delete(name);
     }
   }
+
+  const tellIfOverdue = () => now() - tellingSince > LONGEST_TELLING_MS && tellNow();
 
   /**
    * Handles a write that fails because the reader has left. The first one is no different from the rest.
@@ -166,13 +167,13 @@ export function createOutlet(fd, platform, { flush, lose, handler }) {
         process.nextTick(() => listener.call(getStream(), Object(failure)));
       onBrokenPipe(failure);
     } else if (telling.has(name)) {
-      if (now() - tellingSince > LONGEST_TELLING_MS) tellNow();
+      tellIfOverdue();
     } else if (isThrown?.() && (isFirst || listeners.hasOwn())) {
       exitQuietlyIfUncaught();
       return true;
     } else if (listeners.isAwaited()) {
       exitQuietlyIfUncaught();
-      startTelling();
+      startTelling(failure);
       return true;
     } else if (!listeners.hasOwn() && telling.size === 0 && !isHeardOnTwin()) {
       lose(name, failure);
@@ -188,7 +189,11 @@ export function createOutlet(fd, platform, { flush, lose, handler }) {
    */
   function handleFailure(error, isThrown) {
     if (readerHasLeft(error)) return mustReportLeaving(error, isThrown) ? error : undefined;
-    return isClosed(error) || listeners.isAwaited() || listeners.hasOwn() ? error : fail(error);
+    if (isClosed(error)) return error;
+    if (isThrown?.() || !(listeners.isAwaited() || listeners.hasOwn())) return fail(error);
+    if (telling.has(name)) tellIfOverdue();
+    else startTelling(error);
+    return error;
   }
 
   /**
@@ -214,22 +219,11 @@ export function createOutlet(fd, platform, { flush, lose, handler }) {
     return error ? handleFailure(error, isThrown) : undefined;
   }
 
-  /**
-   * A console has no way to report an error, so the stream does it.
-   * @param {unknown} error
-   * @returns {unknown} The error, if the program itself has closed the descriptor.
-   */
-  function reportOnStream(error) {
-    if (error && !isClosed(error) && !readerHasLeft(error))
-      process.nextTick(() => getStream().emit("error", error));
-    return isClosed(error) ? error : undefined;
-  }
-
   return {
     ...{ fd, name, turns, flush, batchBytes, writeBytes, writeLines, send },
     isTerminal: () => (terminal ??= platform.isTerminal(fd)),
     isBroken: () => failure !== undefined && !readerHasLeft(failure),
-    readerHasLeft: () => failure !== undefined && readerHasLeft(failure),
+    isFailing: () => telling.has(name) || (failure !== undefined && readerHasLeft(failure)),
     /** Returns the error that the callback of a dropped write is to get, if there is one. */
     errorForCallback: () => (isDropping ? undefined : failure),
 
@@ -243,11 +237,11 @@ export function createOutlet(fd, platform, { flush, lose, handler }) {
       return error;
     },
 
-    /** @param {string} text It comes from a console that does not go through the stream. */
-    log: (text) => reportOnStream(deliver(text)),
+    /** Writes for a console that does not go through the stream. Its listeners are told of any error. */
+    log: deliver,
 
     /** @param {unknown} [error] The error that a write would meet. It was found without making one. */
-    skipFailedWrite: (error = failure) => reportOnStream(handleFailure(error)),
+    skipFailedWrite: (error = failure ?? news) => void handleFailure(error),
 
     /** Records that the program has shut its socket down, which would pass for a reader that left. */
     noteShutDown() {

@@ -85,6 +85,13 @@ export function readerHasLeft(error) {
 }
 
 /**
+ * Returns true if a write failed because the program itself closed the descriptor.
+ * @param {unknown} error
+ */
+export const isClosed = (error) =>
+  Object(error).code === "EBADF" || Object(error).name === "BadResource";
+
+/**
  * Returns true if an error from a write is a stack overflow, which says nothing about the output.
  * Deno throws a bare message when the stack has no room to make an error.
  * @param {unknown} error

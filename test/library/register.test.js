@@ -80,9 +80,26 @@ for (const [turn, { name, argv, preload }] of RUNTIMES.entries()) {
   });
 
   t.test(`${name}: a listener hears of a full disk, and decides`, async (t) => {
-    // Deno's own stream throws this one, and its console has only the event.
-    const code = `process.stdout.on("error", (error) => console.error(error.code)); ${name === "deno" ? "console.log" : "process.stdout.write"}("y")`;
-    t.match(await run(code, '"$@" >/dev/full'), { status: 0, stderr: /^ENOSPC\n$/ });
+    const full = '"$@" >/dev/full';
+    const listen = (then) =>
+      `process.stdout.on("error", (error) => { console.error(error.code); ${then} });`;
+    const second = 'new (process.getBuiltinModule("node:console").Console)(process.stdout).log';
+    for (const print of ["console.log", "process.stdout.write", second]) {
+      t.match(
+        await run(`${listen("")} ${print}("y")`, full),
+        { status: 0, stderr: /^ENOSPC\n$/ },
+        print,
+      );
+    }
+    for (const print of oneOf(["console.log", "process.stdout.write"], turn)) {
+      t.match(
+        await run(`${listen("process.exit(7)")} for (;;) ${print}("y")`, full),
+        { status: 7, stderr: /^ENOSPC\n$/ },
+        "in a loop that never yields too",
+      );
+    }
+    const piped = `process.getBuiltinModule("node:stream").pipeline(["y"], process.stdout, (error) => console.error(error.code))`;
+    t.match(await run(piped, full), { status: 0, stderr: /^ENOSPC\n$/ }, "and so does pipeline");
   });
 }
 

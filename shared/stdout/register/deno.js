@@ -1,9 +1,11 @@
 // Wraps Deno's two ways to print. Its process.stdout is a thin stream over Deno.stdout.writeSync, and
 // its console has a printer of its own, which ignores errors.
+import { isClosed } from "../write-all.js";
 import { addLayer, adopt, defineMethod, writeOfWritable } from "./write-layer.js";
 
 /** @import { DenoApi } from "../platform/deno.js" */
 /** @import { Outlet } from "../outlet.js" */
+/** @import { Callback } from "./write-layer.js" */
 
 /** @type {DenoApi} */
 const deno = Object(globalThis).Deno;
@@ -22,16 +24,29 @@ function wrapDenoWrite(outlet) {
   // A program that has frozen the console cannot load the Node layer, and so has no such stream.
   const stream = Object(Object.isExtensible(console) && process[outlet.name]);
   const isCalledByProgram = () => !stream._writableState?.writing;
+  /** @type {unknown} The last error that the outlet has left to the caller to report. */
+  let error;
 
   /** @param {Uint8Array} bytes */
   function writeSync(bytes) {
     if (!(bytes instanceof Uint8Array)) return nativeWriteSync.call(stdio, bytes);
-    const error = outlet.write(bytes, isCalledByProgram);
+    error = outlet.write(bytes, isCalledByProgram);
     if (error) throw error;
     return bytes.length;
   }
   defineMethod(stdio, "writeSync", writeSync);
-  if (adopt(stream, outlet)) addLayer(stream, outlet, writeOfWritable(stream, outlet));
+  if (!adopt(stream, outlet)) return;
+  addLayer(stream, outlet, writeOfWritable(stream, outlet));
+  // Deno's stream throws most errors, where a listener or `pipeline` would never hear of them.
+  const { _write } = stream;
+  stream._write = (/** @type {[unknown, unknown, Callback]} */ ...args) => {
+    try {
+      _write.apply(stream, args);
+    } catch (thrown) {
+      if (thrown !== error || isClosed(error)) throw thrown;
+      args[2](error);
+    }
+  };
 }
 
 /** @param {Outlet[]} outlets */
@@ -50,7 +65,7 @@ export function wrapDenoConsole(stdout, stderr) {
   const exact = new DenoConsole((text, level) => {
     const error = (level >= FIRST_STDERR_LEVEL ? stderr : stdout).log(text);
     // Deno's own console also throws once the program has closed the descriptor.
-    if (error) throw error;
+    if (isClosed(error)) throw error;
   });
   const methods = Object.entries(exact).filter(
     ([name, method]) => typeof method === "function" && !INSPECTOR_ONLY.includes(name),

@@ -90,7 +90,7 @@ function insertLayer(stream, properties) {
 export function writeOfWritable(stream, outlet) {
   const base = Object.getPrototypeOf(stream);
   return function write(chunk, encoding, callback) {
-    if (outlet.readerHasLeft() && stream.errored && chunk?.length > 0) {
+    if (outlet.isFailing() && stream.errored && chunk?.length > 0) {
       outlet.skipFailedWrite();
       const waiting = callback ?? (typeof encoding === "function" ? encoding : undefined);
       if (!waiting || isConsoleCallback(waiting)) return false;
