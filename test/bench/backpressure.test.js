@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { csvParse } from "d3-dsv";
 import t from "tap";
 import { compare, onTerminal, startCompare } from "../support/compare.js";
+import { QUEUEING_ENDS } from "../support/ladder.js";
 import { needs } from "../support/needs.js";
 import { ROOT, scratch } from "../support/project.js";
 import { FULL } from "../support/sampling.js";
@@ -220,8 +221,9 @@ t.test("the ladder runs every lesson, and stops one that eats memory", needs("pv
   t.equal(run.status, 0);
   const rows = csvParse(run.read("r.csv"));
   t.equal(rows.length, FULL ? 29 : 6);
+  const stopped = new RegExp(`^0[123].*: (${Object.values(QUEUEING_ENDS).join("|")})$`);
   for (const { name, state, reason, ratio } of rows.slice(0, -1)) {
-    if (state === "stopped") t.match(`${name}: ${reason}`, /^0[123].*(320 MiB cap|its lesson)/);
+    if (state === "stopped") t.match(`${name}: ${reason}`, stopped);
     else if (state === "skipped") t.match(`${name}: ${reason}`, /^09.*JSR/);
     else t.ok(ratio > 0, name);
   }
