@@ -8,11 +8,11 @@
 //   of memory, or dozens of processes. The other cores idle meanwhile, so keep such a file short.
 //   "Runs alone in a full run: WHY" does the same, but only under --full.
 import { execFile } from "node:child_process";
-import { fstatSync, fsyncSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, fstatSync, fsyncSync, readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { ENV, WINDOWS } from "./support/project.js";
+import { ENV, NODE26, WINDOWS } from "./support/project.js";
 import { packagesOf } from "./support/system-programs.js";
 
 /** The tests spend much of their time waiting on a stalled reader, so there are more than cores. */
@@ -81,11 +81,18 @@ function announce(file) {
   if (fstatSync(1).isFile()) fsyncSync(1);
 }
 
+/**
+ * Node 26 loads tap a third sooner than Node 20. The unit tests need no set-up, so they use the Node
+ * that is there, and so does a full run.
+ */
+const nodeFor = (file) =>
+  values.full || file.startsWith("unit/") || !existsSync(NODE26) ? process.execPath : NODE26;
+
 function execute(file) {
   const env = { ...ENV, TAP_TIMEOUT: "3000", FULL_TESTS: values.full ? "1" : undefined };
   const options = { env, maxBuffer: 2 ** 28 };
   return new Promise((done) => {
-    const child = execFile(process.execPath, argvOf(file), options, (error, stdout, stderr) => {
+    const child = execFile(nodeFor(file), argvOf(file), options, (error, stdout, stderr) => {
       running.delete(child);
       done({ error, stdout, stderr });
     });

@@ -9,7 +9,7 @@ import t from "tap";
 import { compare, onTerminal, startCompare } from "../support/compare.js";
 import { QUEUEING_ENDS } from "../support/ladder.js";
 import { needs } from "../support/needs.js";
-import { ROOT, scratch } from "../support/project.js";
+import { NODE20, ROOT, scratch } from "../support/project.js";
 import { FULL } from "../support/sampling.js";
 import { until } from "../support/shell.js";
 
@@ -62,7 +62,7 @@ t.test("the matrix", needs("script"), async (t) => {
 });
 
 t.test("--watch prints a lane for each runtime, even without a terminal", async (t) => {
-  const run = startCompare(["backpressure", "--watch=4", "--duration=60"]);
+  const run = startCompare(["backpressure", "--watch=4", "--duration=60"], { node: NODE20 });
   const lane = (start) => `${start}.*\\[█+\\] +STALLED\n +loop \\w+ .* 64 KiB full +0 bytes`;
   const lanes = new RegExp(["node waiting", "deno blocked", "bun  waiting"].map(lane).join("[^]*"));
   await until(() => lanes.test(run.stdout), "the three lanes");

@@ -8,7 +8,7 @@ import { conclude } from "../../bench/check/report/present.js";
 import { check } from "../support/check.js";
 import { compare, startCompare } from "../support/compare.js";
 import { needs } from "../support/needs.js";
-import { BUN, DENO, NODE26, ROOT, scratch } from "../support/project.js";
+import { BUN, DENO, NODE20, NODE26, ROOT, scratch } from "../support/project.js";
 import { FULL, sample } from "../support/sampling.js";
 import { shell, until } from "../support/shell.js";
 
@@ -16,7 +16,9 @@ const fixture = (path) => join(ROOT, "test/fixtures", path);
 t.jobs = 4;
 
 t.test("a clean command, and one whose status is not 0", async (t) => {
-  const run = await check(["sh", "-c", "seq 100000; exit 3"], ["--csv=r.csv", "--html=r.html"]);
+  const run = await check(["sh", "-c", "seq 100000; exit 3"], ["--csv=r.csv", "--html=r.html"], {
+    node: NODE20,
+  });
   t.match(run, {
     status: 0,
     last: /^no faults$/,

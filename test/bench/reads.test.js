@@ -92,6 +92,8 @@ t.test("a folder in memory gives no cold figure", async (t) => {
 t.test("the open-file limit is an outcome", async (t) => {
   const run = await reads(["--count=1000", "--only=node readFile all times,node pool times"], {
     script: 'ulimit -n 200; exec "$@"',
+    // Node 26 stays under this limit.
+    node: NODE20,
   });
   t.equal(run.status, 0);
   const rows = Object.fromEntries(

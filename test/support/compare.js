@@ -1,9 +1,12 @@
 import { constants, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { mayAccess, NODE20, ROOT, scratch } from "./project.js";
+import { mayAccess, NODE20, NODE26, ROOT, scratch } from "./project.js";
+import { FULL } from "./sampling.js";
 import { launch } from "./shell.js";
 
-export const COMPARE = [NODE20, join(ROOT, "bench/main.js")];
+const MAIN = join(ROOT, "bench/main.js");
+/** The tests start the benchmarks about 150 times, and Node 26 starts them a third sooner. */
+const USUAL_NODE = FULL ? NODE20 : NODE26;
 
 /** /tmp is often in memory, where the benchmarks that need a disk cannot run. */
 const ON_DISK = ["/var/tmp"].find((folder) => mayAccess(folder, constants.W_OK));
@@ -21,9 +24,12 @@ function marked(text) {
 }
 
 /** Starts the benchmarks in a new folder, with a temporary folder of their own. */
-export function startCompare(args, { script = 'exec "$@"', env, cwd = scratch() } = {}) {
+export function startCompare(
+  args,
+  { script = 'exec "$@"', env, cwd = scratch(), node = USUAL_NODE } = {},
+) {
   const TMPDIR = scratch(ON_DISK);
-  const run = launch(script, [...COMPARE, ...args], { cwd, env: { TMPDIR, ...env }, seconds: 600 });
+  const run = launch(script, [node, MAIN, ...args], { cwd, env: { TMPDIR, ...env }, seconds: 600 });
   const read = (file) => readFileSync(join(cwd, file), "utf8");
   return Object.assign(run, {
     cwd,
