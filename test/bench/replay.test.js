@@ -3,13 +3,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
 import t from "tap";
 import { SCENES } from "../../scripts/replay-scenes.js";
+import { launchBrowser } from "../support/browser.js";
 import { compare } from "../support/compare.js";
 import { sessionsIn, TEACHERS_PAGE, tableIn, textOf } from "../support/course.js";
-import { fileNeeds, pathOf } from "../support/needs.js";
-import { ENV, ROOT, scratch } from "../support/project.js";
+import { fileNeeds } from "../support/needs.js";
+import { ROOT, scratch } from "../support/project.js";
 import { oneOf } from "../support/sampling.js";
 import { PATIENCE_SECONDS, until } from "../support/shell.js";
 
@@ -22,13 +22,7 @@ const PHONE = { width: 360, height: 740 };
 /** By this second of a recording, every pipe is full and the reader has not yet come back. */
 const IN_STALL = 3.5;
 
-const browser = await chromium.launch({
-  executablePath: pathOf("chromium"),
-  env: ENV,
-  // A smooth scroll would still be moving when a test reads the position.
-  args: ["--disable-background-networking", "--disable-smooth-scrolling"],
-});
-t.teardown(() => browser.close());
+const browser = await launchBrowser(t);
 const page = await browser.newPage({ viewport: PROJECTOR, reducedMotion: "reduce", offline: true });
 page.setDefaultTimeout(1000 * PATIENCE_SECONDS);
 const problems = [];

@@ -10,10 +10,11 @@ import { openResults } from "../../bench/cli/saved-runs.js";
 import { toHtml } from "../../bench/report/html.js";
 import { toTerminal } from "../../bench/report/terminal.js";
 import { RESULT_KINDS } from "../../bench/suites/index.js";
+import { launchBrowser } from "../support/browser.js";
 import { compare } from "../support/compare.js";
-import { needs, pathOf } from "../support/needs.js";
-import { ENV, ROOT, scratch } from "../support/project.js";
-import { FULL, oneOf } from "../support/sampling.js";
+import { needs } from "../support/needs.js";
+import { ROOT, scratch } from "../support/project.js";
+import { FULL, oneOf, sample } from "../support/sampling.js";
 
 const SAVED = join(ROOT, "test/saved");
 const EXPORTS = ["json", "markdown", "csv", "svg", "html"].map(
@@ -23,6 +24,10 @@ const shootout = readFileSync(join(SAVED, "shootout-v1.json"), "utf8");
 
 /** The tests look at the PNG of these benchmarks. Drawing one is slow, so most wait for a full run. */
 const POSTED = ["shootout", "race", ...(FULL ? ["lines", "ladder", "reads"] : [])];
+/** All the pages share one layout. Between them, these have a PNG, charts, a wide table and no chart. */
+const BROWSED = sample(readdirSync(SAVED), (file) =>
+  /^(shootout|race|backpressure|check)/.test(file),
+);
 const BROWSER = needs("chromium");
 const PHONE = { width: 375, height: 700 };
 const DESKTOP = { width: 1280, height: 800 };
@@ -30,13 +35,7 @@ const requests = [];
 const page = BROWSER.skip ? undefined : await openPage();
 
 async function openPage() {
-  const { chromium } = await import("playwright-core");
-  const browser = await chromium.launch({
-    executablePath: pathOf("chromium"),
-    args: ["--disable-background-networking"],
-    env: ENV,
-  });
-  t.teardown(() => browser.close());
+  const browser = await launchBrowser(t);
   const opened = await browser.newPage({ viewport: PHONE });
   // The runner ends a test that hangs, and a busy machine must not end one sooner.
   opened.setDefaultTimeout(0);
@@ -130,41 +129,42 @@ for (const [turn, file] of readdirSync(SAVED).entries()) {
     for (const format of ["markdown", "csv", "svg", "html"])
       t.notMatch(run.read(`out.${format}`), /NaN|undefined|Infinity/);
 
-    await t.test("in a browser", BROWSER, async (t) => {
-      for (const scheme of oneOf(["light", "dark"], turn)) {
-        await open(run, "out.html", scheme);
-        const dark = scheme === "dark";
-        t.strictSame(
-          await page.evaluate(inspect),
-          { overflow: 0, dark, lightLabels: dark, cutTables: [], legible: true, clipped: [] },
-          `on a ${scheme} phone`,
-        );
-        t.equal(requests.length, 1, "self-contained");
-      }
-      await page.setViewportSize(DESKTOP);
-      t.strictSame((await page.evaluate(inspect)).cutTables, [], "on a desktop");
-      await page.setViewportSize(PHONE);
-      await open(run, "out.svg");
-      t.equal(await page.locator("parsererror").count(), 0);
-      const overflowing = () =>
-        [...document.querySelectorAll("text")]
-          .filter(
-            (text) =>
-              text.getBoundingClientRect().right > document.documentElement.width.baseVal.value,
-          )
-          .map((text) => text.textContent);
-      t.strictSame(await page.evaluate(overflowing), []);
-      t.equal((await page.locator("svg svg").count()) > 0, saved.benchmark !== "check", "charts");
+    if (BROWSED.includes(file))
+      await t.test("in a browser", BROWSER, async (t) => {
+        for (const scheme of oneOf(["light", "dark"], turn)) {
+          await open(run, "out.html", scheme);
+          const dark = scheme === "dark";
+          t.strictSame(
+            await page.evaluate(inspect),
+            { overflow: 0, dark, lightLabels: dark, cutTables: [], legible: true, clipped: [] },
+            `on a ${scheme} phone`,
+          );
+          t.equal(requests.length, 1, "self-contained");
+        }
+        await page.setViewportSize(DESKTOP);
+        t.strictSame((await page.evaluate(inspect)).cutTables, [], "on a desktop");
+        await page.setViewportSize(PHONE);
+        await open(run, "out.svg");
+        t.equal(await page.locator("parsererror").count(), 0);
+        const overflowing = () =>
+          [...document.querySelectorAll("text")]
+            .filter(
+              (text) =>
+                text.getBoundingClientRect().right > document.documentElement.width.baseVal.value,
+            )
+            .map((text) => text.textContent);
+        t.strictSame(await page.evaluate(overflowing), []);
+        t.equal((await page.locator("svg svg").count()) > 0, saved.benchmark !== "check", "charts");
 
-      if (POSTED.includes(saved.benchmark)) {
-        const png = readFileSync(join(run.cwd, "out.png")).toString("base64");
-        await page.goto("about:blank");
-        t.strictSame(await page.evaluate(inspectCard, png), {
-          width: 1800,
-          inked: { title: true, chart: true, footer: true, left: false, right: false },
-        });
-      }
-    });
+        if (POSTED.includes(saved.benchmark)) {
+          const png = readFileSync(join(run.cwd, "out.png")).toString("base64");
+          await page.goto("about:blank");
+          t.strictSame(await page.evaluate(inspectCard, png), {
+            width: 1800,
+            inked: { title: true, chart: true, footer: true, left: false, right: false },
+          });
+        }
+      });
 
     const empty = {
       ...saved,
