@@ -82,14 +82,20 @@ t.test("--watch stalls, resumes and leaves by itself", TERMINAL, async (t) => {
   t.ok(stdout.split("F\x1b[J").length > 2, "redrawn in place");
 });
 
-/** Runs --watch on a terminal. Each step is a pattern to wait for on the screen, and a key to press. */
+/**
+ * Runs --watch on a terminal. Each step is a pattern to wait for on the screen, and a key to press.
+ * The pattern must describe a screen that lasts until that key, because a passing one can be missed.
+ */
 async function withKeys(words, steps, size = "cols 80 rows 24") {
   const run = startCompare(["backpressure", ...words], {
     script: `mkfifo keys; SHELL=$BASH script -qfec "stty ${size}; $(printf "%q " "$@")" /dev/null <>keys`,
   });
   const screen = () => run.stdout.slice(run.stdout.lastIndexOf("[J") + 1).replaceAll("\r\n", " ");
   for (const [pattern, key] of steps) {
-    await until(() => new RegExp(pattern).test(screen()), pattern);
+    await until(() => new RegExp(pattern).test(screen()), pattern).catch((error) => {
+      run.stop();
+      throw new Error(`${error.message}, on this screen: ${screen()}`);
+    });
     writeFileSync(join(run.cwd, "keys"), key, { flag: "r+" });
   }
   const ended = await run.ended;
@@ -105,7 +111,7 @@ t.test(
       ["--watch=3"],
       [
         ["Nothing is running yet", "s"],
-        ["node running.*[MG]iB. +64 KiB full.*slow motion.*deno blocked.*empty. +64 KiB full", "c"],
+        ["node running.*[MG]iB. +64 KiB full.*deno blocked.*empty. +64 KiB full", "c"],
         ["gone.*gone.*gone", "n"],
         ["reading.*reading.*reading", "q"],
       ],
@@ -126,6 +132,18 @@ t.test(
     );
   },
 );
+
+// A screen of 14 rows drops these words when a note needs their room.
+t.test("--watch says when it runs a program in slow motion", TERMINAL, async (t) => {
+  const { status } = await withKeys(
+    ["--watch=3", "--only=node"],
+    [
+      ["Nothing is running yet", "s"],
+      ["node running.*[MG]iB. +64 KiB full.*slow motion", "q"],
+    ],
+  );
+  t.equal(status, 0);
+});
 
 t.test(
   "--watch keeps a pipe full after its program has ended, until it is read",
